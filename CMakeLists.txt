@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.21...3.31)
+
+include(cmake/Version.cmake)
+project(costate
+    VERSION ${costate_version}
+    DESCRIPTION "Game state machines in which each state is a C++20 coroutine"
+    LANGUAGES CXX)
+
+option(COSTATE_BUILD_DEMO "Build costate-demo (needs SFML)" ${PROJECT_IS_TOP_LEVEL})
+option(COSTATE_BUILD_SFML "Build costate::sfml even without the demo" OFF)
+option(COSTATE_BUILD_TESTS "Build the tests (needs Catch2)" ${PROJECT_IS_TOP_LEVEL})
+option(COSTATE_BUILD_BENCH "Build the benchmark (needs Google Benchmark, Boost and LuaJIT)" OFF)
+option(COSTATE_INSTALL "Install costate as a CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(COSTATE_WARNINGS_AS_ERRORS "Fail on a warning in costate's own code" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/CMakeLists.txt)
+    add_subdirectory(src)
+endif()
+if(COSTATE_BUILD_SFML OR COSTATE_BUILD_DEMO)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/src/sfml/CMakeLists.txt)
+        add_subdirectory(src/sfml)
+    endif()
+endif()
+if(COSTATE_BUILD_DEMO)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/demo/CMakeLists.txt)
+        add_subdirectory(demo)
+    endif()
+endif()
+if(COSTATE_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(COSTATE_BUILD_BENCH)
+    add_subdirectory(tests/bench)
+endif()
+if(COSTATE_INSTALL)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/src/CMakeLists.txt)
+        include(cmake/Install.cmake)
+    endif()
+endif()

@@ -1,0 +1,36 @@
+# How costate's own targets are compiled. Nothing here reaches a project that uses costate.
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+    endif()
+    if(NOT DEFINED CMAKE_CXX_STANDARD)
+        set(CMAKE_CXX_STANDARD 20)
+    endif()
+    set(CMAKE_CXX_EXTENSIONS OFF)
+    # Windows looks for a program's DLLs beside it.
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
+# The headers declare no data symbols, so a DLL needs no export macros.
+set(CMAKE_WINDOWS_EXPORT_ALL_SYMBOLS ON)
+set(CMAKE_CXX_VISIBILITY_PRESET default)
+# There are no modules to scan for.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+# Turns on the project's warnings for the sources of `target` alone.
+function(costate_warnings target)
+    if(MSVC)
+        set(warnings /W4 /permissive-)
+        set(as_errors /WX)
+    else()
+        set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+        set(as_errors -Werror)
+    endif()
+    target_compile_options(${target} PRIVATE ${warnings})
+    if(COSTATE_WARNINGS_AS_ERRORS)
+        target_compile_options(${target} PRIVATE ${as_errors})
+    endif()
+endfunction()
+
+include(${CMAKE_CURRENT_LIST_DIR}/WarnAboutGcc12.cmake)

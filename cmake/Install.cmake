@@ -1,0 +1,53 @@
+# Installs the CMake package, and lets CPack put the same files in an archive.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/costate)
+
+# Installs the targets that follow `export`, and the file through which find_package imports them.
+function(costate_install export)
+    # Templates compile the library's internals into the game, so only a patch keeps the ABI.
+    set_target_properties(${ARGN} PROPERTIES
+        VERSION ${PROJECT_VERSION}
+        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    install(TARGETS ${ARGN}
+        EXPORT ${export}
+        OBJECTS DESTINATION ${CMAKE_INSTALL_LIBDIR}/costate
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(EXPORT ${export} NAMESPACE costate:: DESTINATION ${package_dir})
+endfunction()
+
+costate_install(costate-targets costate costate_rewind_check)
+# A file of its own, so that only a user who asks for this component needs SFML.
+if(TARGET costate_sfml)
+    set_target_properties(costate_sfml PROPERTIES EXPORT_NAME sfml)
+    costate_install(costate-sfml-targets costate_sfml)
+endif()
+
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/costate TYPE INCLUDE)
+
+configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/costate-config.cmake.in
+    costate-config.cmake
+    INSTALL_DESTINATION ${package_dir}
+    NO_SET_AND_CHECK_MACRO
+    NO_CHECK_REQUIRED_COMPONENTS_MACRO)
+write_basic_package_version_file(costate-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES
+    ${PROJECT_BINARY_DIR}/costate-config.cmake
+    ${PROJECT_BINARY_DIR}/costate-config-version.cmake
+    ${CMAKE_CURRENT_LIST_DIR}/WarnAboutGcc12.cmake
+    DESTINATION ${package_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(WIN32)
+        set(CPACK_GENERATOR ZIP)
+    else()
+        set(CPACK_GENERATOR TGZ)
+    endif()
+    set(CPACK_PACKAGE_VENDOR costate)
+    set(CPACK_SOURCE_GENERATOR TGZ)
+    set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "/\\.cache/" "${PROJECT_SOURCE_DIR}/build[^/]*/")
+    set(CPACK_VERBATIM_VARIABLES ON)
+    include(CPack)
+endif()

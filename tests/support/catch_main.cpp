@@ -1,0 +1,10 @@
+#if COSTATE_CATCH_VERSION >= 3
+#include <catch2/catch_session.hpp>
+#else
+#define CATCH_CONFIG_RUNNER
+#include "support/catch.hpp"
+#endif
+
+int main(int argc, char** argv) {
+    return Catch::Session{}.run(argc, argv);
+}
