@@ -27,6 +27,7 @@ endif()
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/costate TYPE INCLUDE)
 
+string(REGEX MATCH "^[0-9]+" fmt_major "${fmt_VERSION}")
 configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/costate-config.cmake.in
     costate-config.cmake
     INSTALL_DESTINATION ${package_dir}

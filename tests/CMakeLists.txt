@@ -1,5 +1,7 @@
-find_package(Catch2 QUIET)
-if(NOT Catch2_FOUND)
+if(NOT Catch2_VERSION_MAJOR)
+    find_package(Catch2 QUIET)
+endif()
+if(NOT TARGET Catch2::Catch2)
     message(FATAL_ERROR
         "The tests need Catch2 2 or 3. Install it (catch2 on Debian), "
         "or leave the tests out with -DCOSTATE_BUILD_TESTS=OFF.")
@@ -29,7 +31,7 @@ function(costate_add_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
-set(suites core tools property compile_errors manual)
+set(suites core tools property threads compile_errors manual)
 if(TARGET costate_sfml)
     list(APPEND suites sfml)
 endif()

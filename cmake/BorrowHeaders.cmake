@@ -1,0 +1,19 @@
+# For the toolchains of `./dev matrix` that cannot link the system's libraries (libc++, mingw-w64):
+# lends them the system's fmt and Catch2 2 as header-only libraries. The headers are linked into a
+# folder of their own, to keep the rest of /usr/include out of sight.
+
+include_guard(GLOBAL)
+
+set(borrowed ${CMAKE_BINARY_DIR}/borrowed)
+file(MAKE_DIRECTORY ${borrowed})
+foreach(library fmt catch2)
+    file(CREATE_LINK /usr/include/${library} ${borrowed}/${library} SYMBOLIC)
+endforeach()
+
+add_library(fmt::fmt INTERFACE IMPORTED)
+target_include_directories(fmt::fmt INTERFACE ${borrowed})
+target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+
+add_library(Catch2::Catch2 INTERFACE IMPORTED)
+target_include_directories(Catch2::Catch2 INTERFACE ${borrowed})
+set(Catch2_VERSION_MAJOR 2)

@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# What ./dev needs from the system, by Debian's names, and how it gets it.
+
+build_packages=(g++ cmake ninja-build libfmt-dev)
+demo_packages=(libsfml-dev fonts-dejavu-core)
+test_packages=(catch2 xvfb xauth xdotool libgl1-mesa-dri graphviz jq)
+bench_packages=(libbenchmark-dev libboost-dev libluajit-5.1-dev pkg-config)
+clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
+conda_packages=(gxx 'fmt>=12' 'catch2>=3' 'sfml=2.6')
+
+# Installs those of the given packages that are missing. Without apt, or with COSTATE_NO_APT set,
+# it only names them.
+need() {
+    if [[ -n ${COSTATE_NO_APT:-} ]] || ! command -v apt-get >/dev/null; then
+        say "this needs your system's equivalents of these Debian packages: $*"
+        return
+    fi
+
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null ||
+            fail "there is no sudo here; as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    say "installing ${missing[*]}"
+    # One unreachable source fails the update, though the packages may well be in another.
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
+        fail "could not install ${missing[*]}; get them another way and set COSTATE_NO_APT=1"
+}
+
+# Makes a conda environment with the newest compiler and libraries in the folder $1.
+need_conda() {
+    [[ ! -x $1/bin/g++ ]] || return 0
+    command -v micromamba >/dev/null ||
+        fail "this needs micromamba, to get ${conda_packages[*]} from conda-forge"
+    micromamba create -y -q -p "$1" -c conda-forge "${conda_packages[@]}" >&2
+}
