@@ -1,0 +1,23 @@
+#pragma once
+
+// The whole library, but for its opt-in parts: inspect.hpp, testing.hpp, rewind.hpp and sfml.hpp.
+
+#include <costate/detail/config.hpp>
+
+#include <costate/combinators.hpp>
+#include <costate/duration.hpp>
+#include <costate/error.hpp>
+#include <costate/fixed_step.hpp>
+#include <costate/input.hpp>
+#include <costate/machine.hpp>
+#include <costate/on.hpp>
+#include <costate/on_exit.hpp>
+#include <costate/resumable.hpp>
+#include <costate/scheduler.hpp>
+#include <costate/signal.hpp>
+#include <costate/state.hpp>
+#include <costate/stopwatch.hpp>
+#include <costate/task.hpp>
+#include <costate/transition.hpp>
+#include <costate/version.hpp>
+#include <costate/waits.hpp>

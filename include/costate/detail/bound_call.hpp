@@ -1,0 +1,92 @@
+#pragma once
+
+#include <costate/detail/frame.hpp>
+#include <costate/detail/pack.hpp>
+#include <costate/state.hpp>
+
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+namespace costate {
+
+/// A function, member function or lambda that makes a `State` from `args`. Arguments that are
+/// rvalues are stored, so `F` may take them in any way.
+template <class F, class... Args>
+concept StateFunction = std::is_invocable_r_v<State, std::decay_t<F>&, Args...> ||
+                        std::is_invocable_r_v<State, std::decay_t<F>&, Args&...>;
+
+namespace detail {
+
+template <class F, class... Args>
+State invoke_state(F& fn, Args&&... args) {
+    if constexpr (!std::is_invocable_v<F&, Args...>)
+        return detail::invoke_state(fn, args...);
+    else if constexpr (std::is_member_pointer_v<F>)
+        return std::apply(fn, std::forward_as_tuple(std::forward<Args>(args)...));
+    else
+        return fn(std::forward<Args>(args)...);
+}
+
+/// A state function with its rvalue arguments, and references to the others.
+template <class F, class... Args>
+struct KeptCall final : Kept {
+    template <class G>
+    KeptCall(Role call_role, G&& callable, Args&&... values)
+        : Kept(call_role), fn(std::forward<G>(callable)), args{{std::forward<Args>(values)}...} {
+        note_owner(fn);
+    }
+
+    State operator()() {
+        return args.apply([this](std::remove_reference_t<Args>&... values) {
+            (note_if_owned<Args>(values), ...);
+            return detail::invoke_state(fn, std::forward<Args>(values)...);
+        });
+    }
+
+    template <class Arg>
+    static void note_if_owned([[maybe_unused]] const std::remove_reference_t<Arg>& value) noexcept {
+        if constexpr (!std::is_reference_v<Arg>)
+            note_owner(value);
+    }
+
+    F fn;
+    Pack<Args...> args;
+};
+
+inline void drop(Kept& kept) noexcept {
+    delete &kept;
+}
+
+/// Makes `fn(args...)`, and has its frame keep `fn` and the rvalues alive.
+template <class F, class... Args>
+Frame* make_state(Kept::Role role, F&& fn, Args&&... args) {
+    using Fn = std::decay_t<F>;
+    if constexpr ((std::is_pointer_v<Fn> || std::is_member_pointer_v<Fn>) &&
+                  (std::is_lvalue_reference_v<Args> && ...)) {
+        State state = detail::invoke_state(fn, args...);
+        return Access::release(state);
+    } else {
+        auto* call =
+            new KeptCall<Fn, Args...>{role, std::forward<F>(fn), std::forward<Args>(args)...};
+        Owned<Kept> kept{call};
+        State state = (*call)();
+        Frame* frame = Access::release(state);
+        if (frame)
+            call->next = std::exchange(frame->kept, kept.release());
+        return frame;
+    }
+}
+
+/// Passes `start` a `Maker` of `fn(args...)` that keeps them alive through all successors.
+template <class Start, class F, class... Args>
+decltype(auto) with_maker(Start start, F&& fn, Args&&... args) {
+    auto make = [&] {
+        return make_state(Kept::Role::for_successors, std::forward<F>(fn),
+                          std::forward<Args>(args)...);
+    };
+    return start(Maker::of(make));
+}
+
+} // namespace detail
+} // namespace costate

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <costate/detail/node.hpp>
+#include <costate/detail/wait_for.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace costate::detail {
+
+/// A user's callable in the form that a tick calls it in. The scheduler keeps these in dense
+/// arrays, so that it can poll a machine without touching its frames.
+struct Poll {
+    bool operator()(float argument) { return call(closure, argument); }
+
+    /// Returns whether the wait has ended.
+    bool (*call)(void* closure, float argument);
+    alignas(void*) std::byte closure[2 * sizeof(void*)];
+};
+
+/// Fills in the `Poll` of a wait.
+using Bind = void (*)(Wait& wait, Poll& poll) noexcept;
+
+struct Condition : Wait {
+    explicit Condition(Label condition_label = Label::until) noexcept
+        : Wait(Kind::condition, condition_label) {}
+
+    Bind bind = nullptr;
+};
+
+/// A wait for the update step.
+struct Update : Wait {
+    using Wait::Wait;
+
+    /// Set if it began during an update step, which it then sits out.
+    std::uint64_t skipped_tick = 0;
+};
+
+struct EachFrame : Update {
+    EachFrame() noexcept : Update(Kind::each_frame, Label::each_frame) {}
+
+    Bind bind = nullptr;
+};
+
+struct Tween : Timer {
+    explicit Tween(Span span) noexcept : Timer(span, Kind::tween, Label::over) {}
+
+    Bind bind = nullptr;
+    /// It has reported progress 0, which a thaw does not repeat.
+    bool begun = false;
+};
+
+/// Whether calling a copy of `F` is the same as calling `F`: it is a function pointer, or a lambda
+/// (nothing else lacks assignment) that is not `mutable` and captures little, and trivially.
+template <class F>
+concept CopyToPoll =
+    sizeof(F) <= sizeof(Poll::closure) && alignof(F) <= alignof(void*) &&
+    std::is_trivially_copy_constructible_v<F> && std::is_trivially_destructible_v<F> &&
+    (std::is_pointer_v<F> || std::is_empty_v<F> || !std::is_copy_assignable_v<F>) &&
+    (std::is_invocable_v<const F&> || std::is_invocable_v<const F&, float>);
+
+/// `Base` (a `Condition`, `EachFrame` or `Tween`) with its callable.
+template <class Base, class F>
+struct [[nodiscard]] Calling : Base {
+    template <class G, class... Args>
+        requires std::is_constructible_v<F, G>
+    explicit Calling(G&& callable, Args... args) : Base(args...), fn(std::forward<G>(callable)) {
+        this->bind = [](Wait& wait, Poll& poll) noexcept {
+            F& own = static_cast<Calling&>(wait).fn;
+            if constexpr (CopyToPoll<F>)
+                ::new (static_cast<void*>(poll.closure)) F(own);
+            else
+                ::new (static_cast<void*>(poll.closure)) F*(std::addressof(own));
+            poll.call = &call;
+        };
+    }
+
+    static bool call(void* closure, [[maybe_unused]] float argument) {
+        F* target = nullptr;
+        if constexpr (CopyToPoll<F>)
+            target = std::launder(static_cast<F*>(closure));
+        else
+            target = *std::launder(static_cast<F**>(closure));
+
+        if constexpr (std::is_same_v<Base, Condition>) {
+            return static_cast<bool>((*target)());
+        } else {
+            static_cast<void>((*target)(argument));
+            return false;
+        }
+    }
+
+    F fn;
+};
+
+} // namespace costate::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <costate/detail/handle.hpp>
+#include <costate/detail/memory.hpp>
+#include <costate/detail/node.hpp>
+#include <costate/detail/owned.hpp>
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace costate::detail {
+
+/// The source of a signal's or an input's events, shared by its handle, its queued events and the
+/// waits on it.
+struct Channel;
+Channel* make_channel(Core& core);
+/// Refuses the null channel of a `Signal` or `Input` that has been moved from.
+Channel* share(Channel* channel);
+void drop(Channel& channel) noexcept;
+
+struct Event : Pooled {
+    Event() noexcept = default;
+    Event(const Event&) = delete;
+    Event& operator=(const Event&) = delete;
+    virtual ~Event() = default;
+
+    Event* next = nullptr;
+    Channel* channel = nullptr;
+};
+
+/// Queues the event that `make(context)` makes, in the channel's arena.
+void post(Channel* channel, Event* (*make)(void* context), void* context);
+
+/// What a wait does with an event.
+enum class Verdict : std::uint8_t {
+    /// Goes on waiting.
+    decline,
+    /// Ends, and keeps the event from the later branches of its races.
+    take,
+    /// Ends, and lets the event go on.
+    notice,
+    /// Goes on waiting, but keeps the event from later branches.
+    block,
+};
+
+/// A wait for an event.
+struct Listener : Wait {
+    /// `event` is null as the wait begins or thaws, and when a level is checked.
+    using Judge = Verdict (*)(Listener& listener, const Event* event);
+
+    Listener(Kind listener_kind, Label listener_label, Channel* source) noexcept
+        : Wait(listener_kind, listener_label), channel(source) {}
+
+    Channel* channel;
+    Judge judge = nullptr;
+    // While it waits: its machine, its neighbours in the channel's list, and the first event for
+    // it.
+    Record* machine = nullptr;
+    Listener* previous = nullptr;
+    Listener* next = nullptr;
+    std::uint64_t first_event = 0;
+};
+
+/// The filter of a wait that has no `when`.
+struct Anything {
+    template <class... Ts>
+    constexpr bool operator()(const Ts&...) const noexcept {
+        return true;
+    }
+};
+
+} // namespace costate::detail

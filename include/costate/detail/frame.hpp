@@ -1,0 +1,112 @@
+#pragma once
+
+#include <costate/detail/memory.hpp>
+#include <costate/detail/node.hpp>
+#include <costate/detail/owned.hpp>
+#include <costate/duration.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace costate::detail {
+
+/// Something that a frame keeps alive.
+struct Kept : Pooled {
+    enum class Role : std::uint8_t { for_state, for_successors, referents };
+
+    explicit Kept(Role kept_role) noexcept : role(kept_role) {}
+    Kept(const Kept&) = delete;
+    Kept& operator=(const Kept&) = delete;
+    virtual ~Kept() = default;
+
+    Kept* next = nullptr;
+    Role role;
+};
+
+/// What the library knows of a state or task: the base of its promise.
+struct Frame : Node {
+    using Node::Node;
+
+    /// Its wait has been frozen, and `entered` is relative to that moment.
+    bool frozen : 1 = false;
+    /// A machine has taken it over.
+    bool adopted : 1 = false;
+    /// A `Rewind` wants to know where its owner is until then, and whether that is in the arena.
+    bool tracked : 1 = false;
+    bool held_in_arena : 1 = false;
+    /// See `gcc12::header_offset`.
+    std::uint8_t header_offset = 0;
+    /// Of the latest `co_await`, `co_yield` or `co_return`.
+    int line = 0;
+    const char* function = nullptr;
+    const char* file = nullptr;
+    /// The wait that it is suspended on, or the successor that it has yielded.
+    Node* child = nullptr;
+    Kept* kept = nullptr;
+    /// In its machine's time.
+    Duration entered{};
+};
+
+/// Awaits a task or a child machine.
+struct Call : Wait {
+    explicit Call(Kind call_kind = Kind::call, Label call_label = Label::finished) noexcept
+        : Wait(call_kind, call_label) {}
+
+    Frame* frame = nullptr;
+    /// How many coroutines `frame` is nested in.
+    std::uint32_t depth = 0;
+};
+
+/// An object that a coroutine's parameter refers or points to.
+struct Referent {
+    const volatile void* address = nullptr;
+    std::size_t size = 0;
+};
+
+/// Remembers them for the checks against dangling references.
+void keep_referents(Frame& frame, const Referent* referents, std::size_t count);
+
+/// Counts a new frame, whose owner is at `holder`.
+void register_frame(Frame& frame, const void* holder) noexcept;
+void track_holder(Frame& frame, const void* holder) noexcept;
+
+/// Destroys a frame that never started.
+void drop(Frame& frame) noexcept;
+
+/// Owns a frame until a machine takes it over.
+class FramePtr {
+public:
+    FramePtr() noexcept = default;
+    explicit FramePtr(Frame& frame) noexcept : frame_(&frame) { register_frame(frame, this); }
+    FramePtr(FramePtr&& other) noexcept : frame_(other.release()) { moved(); }
+
+    FramePtr& operator=(FramePtr&& other) noexcept {
+        frame_.reset(other.release());
+        moved();
+        return *this;
+    }
+
+    [[nodiscard]] Frame* get() const noexcept { return frame_.get(); }
+    [[nodiscard]] Frame* release() noexcept { return frame_.release(); }
+
+private:
+    void moved() noexcept {
+        if (get() && get()->tracked)
+            track_holder(*get(), this);
+    }
+
+    Owned<Frame> frame_;
+};
+
+/// A call that makes a state, handed to the library to make in the scheduler's arena.
+struct Maker {
+    Frame* (*make)(void* context);
+    void* context;
+
+    template <class F>
+    static Maker of(F& fn) noexcept {
+        return {[](void* erased) -> Frame* { return (*static_cast<F*>(erased))(); }, &fn};
+    }
+};
+
+} // namespace costate::detail

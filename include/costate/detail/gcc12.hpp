@@ -1,0 +1,77 @@
+#pragma once
+
+// Guards against the ways in which g++ 12 miscompiles coroutines. On other compilers they are
+// empty.
+
+#include <costate/detail/config.hpp>
+
+#include <coroutine>
+#include <cstdint>
+#include <type_traits>
+
+namespace costate::detail::gcc12 {
+
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
+
+/// Holds an owning pointer. The result of `c ? a() : b()` under `co_await` or `co_yield` is copied
+/// bit for bit, and both copies are destroyed. A copy sees that it has moved, and so defers to the
+/// original.
+template <class T>
+class Cell {
+public:
+    explicit Cell(T* pointer) noexcept : pointer_(pointer) {}
+    Cell(const Cell&) = delete;
+    Cell& operator=(const Cell&) = delete;
+
+    [[nodiscard]] T*& pointer() const noexcept { return original_->pointer_; }
+    [[nodiscard]] bool is_original() const noexcept { return original_ == this; }
+
+private:
+    T* pointer_;
+    Cell* original_ = this;
+};
+
+/// A coroutine with no locals and a `co_await` in a condition gets a stray field before its frame's
+/// header. The handle that it suspends with points at the block, and this is the header's offset.
+inline std::uint8_t header_offset(std::coroutine_handle<> suspended,
+                                  std::coroutine_handle<> from_promise) noexcept {
+    return static_cast<std::uint8_t>(static_cast<char*>(from_promise.address()) -
+                                     static_cast<char*>(suspended.address()));
+}
+
+/// A temporary lambda inside `co_await` is destroyed twice. Only lambdas cannot be assigned to.
+template <class F>
+constexpr void check_callable() noexcept {
+    static_assert(std::is_lvalue_reference_v<F> || std::is_trivially_destructible_v<F> ||
+                      std::is_move_assignable_v<F>,
+                  "costate: g++ 12 destroys a temporary lambda inside co_await twice, and this one "
+                  "captures something with a destructor. Name the lambda first (auto f = [...]; "
+                  "then pass f, or std::ref(f) if it cannot be copied), or capture by reference");
+}
+
+#else
+
+template <class T>
+class Cell {
+public:
+    explicit Cell(T* pointer) noexcept : pointer_(pointer) {}
+    Cell(const Cell&) = delete;
+    Cell& operator=(const Cell&) = delete;
+
+    [[nodiscard]] T*& pointer() const noexcept { return pointer_; }
+    [[nodiscard]] static constexpr bool is_original() noexcept { return true; }
+
+private:
+    mutable T* pointer_;
+};
+
+inline std::uint8_t header_offset(std::coroutine_handle<>, std::coroutine_handle<>) noexcept {
+    return 0;
+}
+
+template <class F>
+constexpr void check_callable() noexcept {}
+
+#endif
+
+} // namespace costate::detail::gcc12

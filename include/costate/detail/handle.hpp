@@ -1,0 +1,64 @@
+#pragma once
+
+#include <costate/detail/config.hpp>
+
+#include <cstdint>
+#include <utility>
+
+namespace costate::detail {
+
+/// The public objects that point into an arena.
+enum class HandleKind : std::uint8_t { machine, signal, input, hold, stopwatch, resumable };
+
+/// Counts a handle to `block` that now stands at `address`, and returns whether that is in the
+/// block's arena. A snapshot is refused while any handle stands elsewhere.
+[[nodiscard]] bool count_handle(const void* block, HandleKind kind, const void* address) noexcept;
+void uncount_handle(const void* block, HandleKind kind, bool in_arena) noexcept;
+
+/// A move-only pointer to a block in an arena that ends in `drop(T&)`, and is counted as above.
+template <class T, HandleKind Kind>
+class Handle {
+public:
+    Handle() noexcept = default;
+    explicit Handle(T* target) noexcept { take(target); }
+    Handle(Handle&& other) noexcept { take(other.release()); }
+
+    Handle& operator=(Handle&& other) noexcept {
+        T* target = other.release();
+        const Handle old{release()};
+        take(target);
+        return *this;
+    }
+
+    ~Handle() {
+        if (T* target = release())
+            drop(*target);
+    }
+
+    [[nodiscard]] T* get() const noexcept { return target_; }
+
+private:
+    void take(T* target) noexcept {
+        target_ = target;
+        in_arena_ = target && count_handle(target, Kind, this);
+    }
+
+    T* release() noexcept {
+        if (target_)
+            uncount_handle(target_, Kind, in_arena_);
+        return std::exchange(target_, nullptr);
+    }
+
+    T* target_ = nullptr;
+    bool in_arena_ = false;
+};
+
+/// All that a scheduler changes.
+struct Core;
+
+/// A machine, shared by all that refer to it.
+struct Record;
+Record* share(Record* record) noexcept;
+void drop(Record& record) noexcept;
+
+} // namespace costate::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+// `Input` with its actions as plain numbers.
+
+#include <costate/detail/channel.hpp>
+#include <costate/detail/gcc12.hpp>
+#include <costate/duration.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace costate::detail {
+
+using ActionId = std::int64_t;
+
+/// The most actions in a chord or sequence, and so how many presses an input remembers.
+inline constexpr std::size_t longest_combo = 16;
+
+Channel* make_input(Core& core);
+void set_action(Channel* input, ActionId action, float amount);
+void release_actions(Channel* input);
+void clear_input(Channel* input);
+[[nodiscard]] float action_value(const Channel* input, ActionId action);
+[[nodiscard]] bool action_down(const Channel* input, ActionId action);
+bool take_press(Channel* input, ActionId action, Span window);
+
+/// A wait on an input. Its label says which.
+struct InputListener : Listener {
+    InputListener(Label listener_label, Channel* input, ActionId awaited);
+    /// Also looks in the buffer, or back through the history, this far.
+    void look_back(Span span);
+
+    ActionId action;
+    Duration window{};
+    bool looks_back = false;
+    /// Asks the predicate of `when`.
+    bool (*wanted)(InputListener&) = nullptr;
+};
+
+struct ActionList {
+    void add(ActionId action);
+
+    ActionId actions[longest_combo] = {};
+    std::size_t size = 0;
+};
+
+struct ComboListener : InputListener {
+    ComboListener(Label listener_label, Channel* input, const ActionList& actions, Span span);
+
+    ActionList combo;
+};
+
+/// `Base` with its share of the channel.
+template <class Base>
+struct [[nodiscard]] InputWait : Base {
+    template <class... Args>
+    InputWait(Label wait_label, Channel* input, const Args&... args)
+        : Base(wait_label, input, args...), reference(share(input)) {}
+
+    Owned<Channel> reference;
+};
+
+template <class Base, class F>
+struct [[nodiscard]] FilteredWait : InputWait<Base> {
+    template <class G>
+    FilteredWait(InputWait<Base>&& wait, G&& predicate)
+        : InputWait<Base>(std::move(wait)), filter(std::forward<G>(predicate)) {
+        this->wanted = [](InputListener& self) {
+            return static_cast<bool>(static_cast<FilteredWait&>(self).filter());
+        };
+    }
+
+    F filter;
+};
+
+/// A wait that takes a press.
+template <class Base>
+struct [[nodiscard]] PressWait : InputWait<Base> {
+    using InputWait<Base>::InputWait;
+
+    /// Leaves a press that `wanted()` declines to later branches and to the buffer.
+    template <std::predicate F>
+    FilteredWait<Base, std::decay_t<F>> when(F&& predicate) && {
+        gcc12::check_callable<F>();
+        return {std::move(*this), std::forward<F>(predicate)};
+    }
+};
+
+} // namespace costate::detail

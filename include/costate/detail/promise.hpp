@@ -1,0 +1,213 @@
+#pragma once
+
+#include <costate/detail/frame.hpp>
+#include <costate/detail/gcc12.hpp>
+#include <costate/detail/wait_for.hpp>
+
+#include <coroutine>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace costate {
+
+class State;
+class Exit;
+
+namespace detail {
+
+struct Access {
+    /// Takes the frame out of a `State`, `Task` or `Exit`.
+    template <class T>
+    static Frame* release(T& owner) noexcept {
+        return owner.frame_.release();
+    }
+
+    template <class T>
+    static auto& frame(T& owner) noexcept {
+        return owner.frame_;
+    }
+
+    /// What a public handle stands for.
+    template <class T>
+    static auto* target(const T& handle) noexcept {
+        return handle.target();
+    }
+
+    template <class T, class... Args>
+    static T make(Args&&... args) {
+        return T{std::forward<Args>(args)...};
+    }
+};
+
+/// Hands the exception being handled to the running machine.
+void hold_exception() noexcept;
+/// Throws the exception with which a wait has failed.
+[[noreturn]] void throw_held_exception();
+[[noreturn]] void refuse_used_wait();
+
+/// Always suspends, even if the wait will end at once: only the library's loop begins waits and
+/// resumes frames, so the call stack never grows. `W` is a wait, or a reference to a temporary one.
+template <class W>
+struct Awaiter : std::suspend_always {
+    W wait;
+
+    void await_suspend(std::coroutine_handle<>) noexcept {
+        auto& frame = static_cast<Frame&>(*wait.parent);
+        frame.child = &wait;
+        frame.status = Status::waiting;
+        wait.link();
+    }
+
+    typename std::remove_reference_t<W>::Result await_resume() {
+        if (wait.status == Status::failed) [[unlikely]]
+            throw_held_exception();
+        return wait.result();
+    }
+};
+
+template <class T>
+Referent referent_of(const T& parameter) noexcept {
+    if constexpr (std::is_function_v<T>) {
+        return {};
+    } else if constexpr (requires { sizeof(T); }) {
+        return {std::addressof(parameter), sizeof(T)}; // NOLINT(bugprone-sizeof-expression)
+    } else {
+        return {std::addressof(parameter), 1};
+    }
+}
+
+template <class T>
+Referent pointee_of(const T& parameter) noexcept {
+    if constexpr (std::is_pointer_v<T>) {
+        if constexpr (std::is_void_v<std::remove_pointer_t<T>>)
+            return {parameter, 1};
+        else if (parameter)
+            return referent_of(*parameter);
+    }
+    return {};
+}
+
+#ifdef NDEBUG
+using CheckLifetimes = std::false_type;
+#else
+using CheckLifetimes = std::true_type;
+#endif
+
+/// What the promises of states and tasks share.
+struct Promise : Frame {
+    template <class... Parameters>
+    Promise(Kind frame_kind, std::false_type, const Parameters&...) noexcept : Frame(frame_kind) {}
+
+    template <class... Parameters>
+    Promise(Kind frame_kind, std::true_type, const Parameters&... parameters) : Frame(frame_kind) {
+        if constexpr (sizeof...(Parameters) > 0) {
+            const Referent referents[] = {referent_of(parameters)..., pointee_of(parameters)...};
+            keep_referents(*this, referents, 2 * sizeof...(Parameters));
+        }
+    }
+
+    static void* operator new(std::size_t size) { return allocate(size); }
+    static void operator delete(void* block) noexcept { deallocate(block); }
+
+    struct Start : std::suspend_always {
+        Frame& frame;
+
+        void await_suspend(std::coroutine_handle<> handle) const noexcept {
+            frame.header_offset =
+                gcc12::header_offset(handle, std::coroutine_handle<Frame>::from_promise(frame));
+        }
+    };
+
+    Start initial_suspend() noexcept { return {{}, *this}; }
+    std::suspend_always final_suspend() noexcept { return {}; }
+
+    void unhandled_exception() noexcept {
+        status = Status::threw;
+        hold_exception();
+    }
+
+    template <class T>
+    auto await_transform(T&& awaited, int at = __builtin_LINE()) {
+        line = at;
+        if constexpr (!Awaitable<T>) {
+            reject<T>();
+            return std::suspend_never{};
+        } else if constexpr (std::is_base_of_v<Wait, T>) {
+            if (awaited.used())
+                refuse_used_wait();
+            awaited.parent = this;
+            return Awaiter<T&>{{}, awaited};
+        } else {
+            return Made<WaitOf<T>>{*this, std::forward<T>(awaited)};
+        }
+    }
+
+    template <class T>
+    std::suspend_always yield_value(T&& next, int at = __builtin_LINE()) noexcept {
+        line = at;
+        if constexpr (std::is_same_v<T, State> || std::is_same_v<T, Exit>) {
+            child = Access::release(next);
+            status = std::is_same_v<T, Exit> ? Status::exited : Status::yielded;
+        } else {
+            static_assert(always_false<T>,
+                          "costate: co_yield takes the next state, as in co_yield idle(hero). Use "
+                          "std::move for a named State, and co_await for a Task or a wait");
+        }
+        return {};
+    }
+
+protected:
+    FramePtr own(const char* in_function, const char* in_file, int at) noexcept {
+        function = in_function;
+        file = in_file;
+        line = at;
+        return FramePtr{*this};
+    }
+
+private:
+    /// Awaits what is not itself a wait, such as a duration or a state.
+    template <class W>
+    struct Made : Awaiter<W> {
+        template <class T>
+        Made(Frame& frame, T&& awaited)
+            : Awaiter<W>{{}, WaitFor<T>::make(std::forward<T>(awaited))} {
+            this->wait.parent = &frame;
+        }
+    };
+
+    template <class T>
+    static void reject() noexcept {
+        using Plain = std::remove_cvref_t<T>;
+        if constexpr (std::is_arithmetic_v<Plain>) {
+            static_assert(always_false<T>,
+                          "costate: a number has no unit. Await a duration, as in co_await 500ms "
+                          "or co_await std::chrono::duration<float>{seconds}, or frames(n)");
+        } else if constexpr (Awaitable<Plain>) {
+            static_assert(always_false<T>,
+                          "costate: a wait, Task or State is used once. Await it where it is "
+                          "made, or write co_await std::move(name)");
+        } else {
+            static_assert(always_false<T>,
+                          "costate: co_await takes a duration, a wait, a Task, a State, or a named "
+                          "Signal or Resumable. To wait for anything else, poll it with until(...) "
+                          "or have it send a Signal");
+        }
+    }
+};
+
+/// Awaits the frame of a `Task` or `State`.
+struct OwningCall : Call {
+    explicit OwningCall(FramePtr&& owned) noexcept : unlinked(std::move(owned)) {}
+
+    void link() noexcept {
+        frame = unlinked.release();
+        if (frame)
+            frame->parent = this;
+    }
+
+    FramePtr unlinked;
+};
+
+} // namespace detail
+} // namespace costate

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <costate/detail/node.hpp>
+#include <costate/duration.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace costate {
+namespace detail {
+
+/// `make(x)` gives the wait for an expression of type `T` (a reference for an lvalue).
+/// Each header that adds something to await specialises it.
+template <class T>
+struct WaitFor {};
+
+template <class W>
+    requires std::is_base_of_v<Wait, W>
+struct WaitFor<W> {
+    static W make(W&& wait) { return std::move(wait); }
+};
+
+struct Timer : Wait {
+    constexpr explicit Timer(Span span, Kind timer_kind = Kind::timer,
+                             Label timer_label = Label::after) noexcept
+        : Wait(timer_kind, timer_label), length(span.clamped()), end(length) {}
+
+    Duration length;
+    /// While it waits, its deadline in the machine's time. While idle, what it has left.
+    Duration end;
+};
+
+template <class T>
+inline constexpr bool is_duration = false;
+
+template <class Rep, class Period>
+inline constexpr bool is_duration<std::chrono::duration<Rep, Period>> = true;
+
+template <class T>
+    requires is_duration<std::remove_cvref_t<T>>
+struct WaitFor<T> {
+    static constexpr Timer make(Span span) noexcept { return Timer{span}; }
+};
+
+template <class T>
+using WaitOf = decltype(WaitFor<T>::make(std::declval<T>()));
+
+template <class T>
+using ResultOf = typename WaitOf<T>::Result;
+
+} // namespace detail
+
+/// What `co_await`, `race`, `all`, `within` and `on` take: a chrono duration, an unnamed (or moved)
+/// wait, `Task` or `State`, or a named `Signal` or `Resumable`.
+template <class T>
+concept Awaitable = requires { typename detail::WaitOf<T>; };
+
+/// Any `std::chrono::duration`.
+template <class T>
+concept ChronoDuration = detail::is_duration<T>;
+
+} // namespace costate

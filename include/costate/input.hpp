@@ -1,0 +1,127 @@
+#pragma once
+
+#include <costate/detail/input_channel.hpp>
+#include <costate/scheduler.hpp>
+
+#include <concepts>
+#include <type_traits>
+
+namespace costate {
+
+/// The actions of a chord or sequence: `{a, b, c}`, or a range of them. At most 16.
+template <class Action>
+    requires std::is_enum_v<Action>
+class Combo {
+public:
+    // Not an initializer_list, which g++ 12 cannot compile inside co_await.
+    template <std::same_as<Action>... Actions>
+    Combo(Action first, Actions... rest) {
+        static_assert(sizeof...(rest) < detail::longest_combo,
+                      "costate: a chord or sequence has at most 16 actions. Split it in two");
+        add(first);
+        (add(rest), ...);
+    }
+
+    template <class Range>
+        requires std::same_as<std::remove_cvref_t<decltype(*std::declval<const Range&>().begin())>,
+                              Action>
+    Combo(const Range& actions) {
+        for (const Action action : actions)
+            add(action);
+    }
+
+private:
+    friend detail::Access;
+    [[nodiscard]] const detail::ActionList* target() const noexcept { return &list_; }
+    void add(Action action) { list_.add(static_cast<detail::ActionId>(action)); }
+
+    detail::ActionList list_;
+};
+
+/// A player's input, as the game's own enum. Presses and releases are events: they are queued when
+/// fed and delivered in the tick, and all that reads the input sees only those delivered so far.
+template <class Action>
+    requires std::is_enum_v<Action>
+class Input {
+    using Plain = detail::InputWait<detail::InputListener>;
+    using Press = detail::PressWait<detail::InputListener>;
+    using Presses = detail::PressWait<detail::ComboListener>;
+    using Label = detail::Label;
+
+public:
+    explicit Input(Scheduler& scheduler)
+        : channel_(detail::make_input(*detail::Access::target(scheduler))) {}
+
+    /// A press of what is already down, such as a key repeat, is ignored.
+    void press(Action action) { set(action, 1); }
+    void release(Action action) { set(action, 0); }
+    void release_all() { detail::release_actions(channel()); }
+
+    /// Feeds an analog amount, clamped to 0 to 1. It is down from 0.5, and up again below 0.3.
+    void set(Action action, float amount) { detail::set_action(channel(), id(action), amount); }
+
+    /// Forgets queued events, buffered presses and what is down. For coming back from a menu.
+    void clear() { detail::clear_input(channel()); }
+
+    [[nodiscard]] bool down(Action action) const {
+        return detail::action_down(channel(), id(action));
+    }
+
+    [[nodiscard]] float value(Action action) const {
+        return detail::action_value(channel(), id(action));
+    }
+
+    [[nodiscard]] float axis(Action minus, Action plus) const { return value(plus) - value(minus); }
+
+    /// True, once, if the latest press of `action` was taken by no wait, and was delivered in the
+    /// latest tick or at most `window` ago. All machines share this buffer.
+    template <ChronoDuration D = Duration>
+    bool take(Action action, D window = D::zero()) {
+        return detail::take_press(channel(), id(action), window);
+    }
+
+    /// Waits for the next press. `.when(predicate)` declines some.
+    Press pressed(Action action) const { return {Label::pressed, channel(), id(action)}; }
+
+    /// The same, but first tries `take(action, window)` as it begins or thaws.
+    template <ChronoDuration D>
+    Press pressed(Action action, D window) const {
+        Press wait = pressed(action);
+        wait.look_back(window);
+        return wait;
+    }
+
+    /// Waits for the next release. For a held key prefer `until_up`, which a pause cannot miss.
+    Plain released(Action action) const { return {Label::released, channel(), id(action)}; }
+
+    /// Conditions that end at once if already so, else at that event or the next check.
+    /// They leave the event to other branches.
+    Plain until_down(Action action) const { return {Label::until_down, channel(), id(action)}; }
+    Plain until_up(Action action) const { return {Label::until_up, channel(), id(action)}; }
+
+    /// Waits for the press that has all of `actions` down, the first at most `window` before.
+    template <ChronoDuration D>
+    Presses chord(const Combo<Action>& actions, D window) const {
+        return {Label::chord, channel(), *detail::Access::target(actions), detail::Span{window}};
+    }
+
+    /// Waits for the press that completes `actions`, with no other press between, within `window`.
+    template <ChronoDuration D>
+    Presses sequence(const Combo<Action>& actions, D window) const {
+        return {Label::sequence, channel(), *detail::Access::target(actions), detail::Span{window}};
+    }
+
+    /// Never ends. Keeps presses from the later branches of its races, and leaves them buffered.
+    Plain mute() const { return {Label::mute, channel(), detail::ActionId{}}; }
+
+private:
+    static detail::ActionId id(Action action) noexcept {
+        return static_cast<detail::ActionId>(action);
+    }
+
+    [[nodiscard]] detail::Channel* channel() const noexcept { return channel_.get(); }
+
+    detail::Handle<detail::Channel, detail::HandleKind::input> channel_;
+};
+
+} // namespace costate

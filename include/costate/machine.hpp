@@ -1,0 +1,133 @@
+#pragma once
+
+#include <costate/detail/bound_call.hpp>
+#include <costate/detail/callback.hpp>
+#include <costate/detail/handle.hpp>
+#include <costate/detail/owned.hpp>
+#include <costate/duration.hpp>
+#include <costate/state.hpp>
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+namespace costate {
+namespace detail {
+
+bool is_running(const Record* record) noexcept;
+
+struct HasFinished {
+    bool operator()() const noexcept { return !is_running(machine.get()); }
+
+    Owned<Record> machine;
+};
+
+} // namespace detail
+
+/// Keeps a machine paused for as long as it lives.
+class [[nodiscard]] Hold {
+public:
+    /// Holds nothing.
+    Hold() noexcept = default;
+    Hold(Hold&&) noexcept = default;
+    Hold& operator=(Hold&& other) noexcept;
+    ~Hold();
+
+private:
+    friend class Machine;
+    explicit Hold(detail::Record* shared) noexcept : machine_(shared) {}
+
+    detail::Handle<detail::Record, detail::HandleKind::hold> machine_;
+};
+
+/// Owns a state machine: destroying it stops the machine.
+///
+/// Its calls act at once. The exception is a machine whose own code is on the call stack: there
+/// `go`, `push`, `stop`, `pause` and destruction take effect, in order, at that code's next
+/// `co_await`, `co_yield` or end.
+class [[nodiscard]] Machine {
+public:
+    /// Empty, and not running.
+    Machine() noexcept = default;
+    Machine(Machine&& other) noexcept;
+    Machine& operator=(Machine&& other) noexcept;
+    ~Machine();
+
+    /// Whether it has a state, even a paused one.
+    [[nodiscard]] bool running() const noexcept { return detail::is_running(record_); }
+
+    /// The name given to `spawn`, else that of its first state.
+    [[nodiscard]] std::string_view name() const noexcept;
+
+    /// Unique among its scheduler's machines, as in `Transition::id`. Zero if it is empty.
+    [[nodiscard]] std::uint64_t id() const noexcept;
+
+    /// The innermost running state on the first branch that has one; empty if it is not running.
+    [[nodiscard]] std::string_view state() const noexcept;
+
+    /// How long `state()` has run, in the machine's time and not counting while it was frozen.
+    [[nodiscard]] Duration time_in_state() const noexcept;
+
+    /// Whether that state is running at any depth. Frozen ones do not count.
+    [[nodiscard]] bool is_in(std::string_view state) const noexcept;
+
+    /// Ends whatever runs, pushed states too, and starts `state`. Restarts a finished machine.
+    void go(State state) { start_instead(detail::maker_of(state)); }
+
+    /// The same for `fn(args...)`. Lvalues pass by reference; `fn` and rvalues are kept alive
+    /// through all successors.
+    template <class F, class... Args>
+        requires StateFunction<F, Args...>
+    void go(F&& fn, Args&&... args) {
+        detail::with_maker([this](detail::Maker maker) { start_instead(maker); },
+                           std::forward<F>(fn), std::forward<Args>(args)...);
+    }
+
+    /// Freezes what runs, runs `state` until it finishes, then thaws.
+    void push(State state) { start_above(detail::maker_of(state)); }
+
+    template <class F, class... Args>
+        requires StateFunction<F, Args...>
+    void push(F&& fn, Args&&... args) {
+        detail::with_maker([this](detail::Maker maker) { start_above(maker); }, std::forward<F>(fn),
+                           std::forward<Args>(args)...);
+    }
+
+    void stop() noexcept;
+
+    /// Lets the machine run on, owned by the scheduler until it finishes. This becomes empty.
+    void detach() noexcept;
+
+    /// While paused, nothing of it runs, its time stands still, and events pass it by. A pause
+    /// outlasts `go` and `stop`; a state given meanwhile starts as the pause ends.
+    void pause();
+    void resume();
+
+    /// Whether `pause` or a hold is in force.
+    [[nodiscard]] bool paused() const noexcept;
+
+    /// Pauses it while the result lives, whatever `resume` says.
+    Hold hold();
+
+    /// Scales its time, what is left of running waits included, and its `dt`.
+    void set_speed(double speed);
+    [[nodiscard]] double speed() const noexcept;
+
+    /// Waits until it is not running. The wait is safe if the `Machine` is destroyed.
+    detail::Calling<detail::Condition, detail::HasFinished> finished() const {
+        return detail::Calling<detail::Condition, detail::HasFinished>{
+            detail::HasFinished{detail::Owned{detail::share(record_)}}, detail::Label::finished};
+    }
+
+private:
+    friend detail::Access;
+    explicit Machine(detail::Record* shared) noexcept;
+    [[nodiscard]] detail::Record* target() const noexcept { return record_; }
+
+    void start_instead(detail::Maker maker);
+    void start_above(detail::Maker maker);
+
+    detail::Record* record_ = nullptr;
+};
+
+} // namespace costate

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <costate/detail/bound_call.hpp>
+#include <costate/detail/gcc12.hpp>
+#include <costate/detail/pack.hpp>
+#include <costate/detail/wait_for.hpp>
+#include <costate/state.hpp>
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+namespace costate {
+namespace detail {
+
+/// Yields a successor from the enclosing state when its trigger ends.
+struct On : Wait {
+    using Make = Frame* (*)(On&);
+
+    On(Make make_successor, bool exit_parent) noexcept
+        : Wait(Kind::on, Label::on), make(make_successor), exits(exit_parent) {}
+
+    Wait* trigger = nullptr;
+    Make make;
+    bool exits;
+};
+
+template <class W>
+struct OnWait : On {
+    template <class T>
+    OnWait(T&& awaited, Make make_successor, bool exit_parent)
+        : On(make_successor, exit_parent), wait(WaitFor<T>::make(std::forward<T>(awaited))) {}
+
+    void link() noexcept {
+        trigger = &wait;
+        wait.parent = this;
+        wait.link();
+    }
+
+    W wait;
+};
+
+template <class W>
+struct [[nodiscard]] OnState : OnWait<W> {
+    template <class T, class Next>
+    OnState(T&& awaited, Next& next)
+        : OnWait<W>(std::forward<T>(awaited), &take, std::is_same_v<Next, Exit>),
+          successor(std::move(Access::frame(next))) {}
+
+    static Frame* take(On& on) noexcept { return static_cast<OnState&>(on).successor.release(); }
+
+    FramePtr successor;
+};
+
+template <class F, class Result, class... Args>
+concept TakesResult = !std::is_void_v<Result> && StateFunction<F, Args..., Result>;
+
+template <class W, class F, class... Args>
+struct [[nodiscard]] OnCall : OnWait<W> {
+    template <class T, class G>
+    OnCall(T&& awaited, G&& callable, Args&&... values)
+        : OnWait<W>(std::forward<T>(awaited), &call, false), fn(std::forward<G>(callable)),
+          args{{std::forward<Args>(values)}...} {}
+
+    static Frame* call(On& on) {
+        auto& self = static_cast<OnCall&>(on);
+        return self.args.apply([&self](std::remove_reference_t<Args>&... values) {
+            if constexpr (TakesResult<F, typename W::Result, Args...>) {
+                return make_state(Kept::Role::for_state, std::move(self.fn),
+                                  std::forward<Args>(values)..., self.wait.result());
+            } else {
+                return make_state(Kept::Role::for_state, std::move(self.fn),
+                                  std::forward<Args>(values)...);
+            }
+        });
+    }
+
+    F fn;
+    Pack<Args...> args;
+};
+
+} // namespace detail
+
+/// Never ends. When `wait` does, the enclosing state yields `next`, a state or an `exit_to`.
+template <Awaitable T, class Next>
+    requires std::same_as<Next, State> || std::same_as<Next, Exit>
+detail::OnState<detail::WaitOf<T>> on(T&& wait, Next&& next) {
+    return {std::forward<T>(wait), next};
+}
+
+/// The same, but makes `fn(args...)` only when `wait` has ended, with the wait's result as the last
+/// argument if `fn` takes it. Lvalues pass by reference; `fn` and rvalues live as long as the
+/// state.
+template <Awaitable T, class F, class... Args>
+    requires StateFunction<F, Args...> || detail::TakesResult<F, detail::ResultOf<T>, Args...>
+detail::OnCall<detail::WaitOf<T>, std::decay_t<F>, Args...> on(T&& wait, F&& fn, Args&&... args) {
+    detail::gcc12::check_callable<F>();
+    return {std::forward<T>(wait), std::forward<F>(fn), std::forward<Args>(args)...};
+}
+
+} // namespace costate

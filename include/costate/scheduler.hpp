@@ -1,0 +1,166 @@
+#pragma once
+
+#include <costate/detail/bound_call.hpp>
+#include <costate/detail/handle.hpp>
+#include <costate/detail/memory.hpp>
+#include <costate/duration.hpp>
+#include <costate/error.hpp>
+#include <costate/machine.hpp>
+#include <costate/state.hpp>
+#include <costate/transition.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace costate {
+namespace detail {
+
+/// A stored callable. `Base` decides where it is allocated.
+template <class Base, class... Args>
+struct Function : Base {
+    virtual ~Function() = default;
+    virtual void operator()(Args... args) = 0;
+};
+
+template <class F, class Base, class... Args>
+struct FunctionOf final : Function<Base, Args...> {
+    explicit FunctionOf(F callable) : fn(std::move(callable)) {}
+    void operator()(Args... args) override { static_cast<void>(fn(args...)); }
+
+    F fn;
+};
+
+/// On the heap, since observers and error handlers are not rewound.
+struct Unpooled {};
+using Observer = Function<Unpooled, const Transition&>;
+using ErrorHandler = Function<Unpooled, const Fault&>;
+
+struct Queued : Pooled {
+    Function<Queued>* next = nullptr;
+};
+using Deferred = Function<Queued>;
+
+struct Subscription;
+
+} // namespace detail
+
+/// Keeps an observer attached for as long as it lives.
+class [[nodiscard]] Watch {
+public:
+    /// Watches nothing.
+    Watch() noexcept = default;
+    Watch(Watch&& other) noexcept : subscription_(std::exchange(other.subscription_, nullptr)) {}
+    Watch& operator=(Watch&& other) noexcept;
+    ~Watch();
+
+private:
+    friend class Scheduler;
+    explicit Watch(detail::Subscription* subscription) noexcept : subscription_(subscription) {}
+
+    detail::Subscription* subscription_ = nullptr;
+};
+
+/// Runs machines on a clock of its own. A scheduler and all on it belong to one thread at a time;
+/// schedulers share nothing.
+class Scheduler {
+public:
+    /// Bounds on runaways. Passing one stops the guilty machine with an `Error`.
+    struct Limits {
+        /// Transitions, and waits that end at once, with no real wait between.
+        std::size_t instant_steps = 100'000;
+        /// Nested coroutines, or pushes.
+        std::size_t depth = 1'000;
+        /// Events sent by states in one instant, or timers of one machine ending in one tick.
+        std::size_t events = 10'000'000;
+    };
+
+    Scheduler();
+    explicit Scheduler(Limits limits);
+    Scheduler(const Scheduler&) = delete;
+    Scheduler& operator=(const Scheduler&) = delete;
+    /// Stops its machines, newest first.
+    ~Scheduler();
+
+    /// Starts `state` and runs it to its first wait. Keep the result or `detach()` it: destroying a
+    /// `Machine` stops it.
+    Machine spawn(State state) { return start({}, detail::maker_of(state)); }
+    Machine spawn(std::string_view name, State state) {
+        return start(name, detail::maker_of(state));
+    }
+
+    /// The same for `fn(args...)`. Lvalues pass by reference; `fn` and rvalues are kept alive
+    /// through all successors.
+    template <class F, class... Args>
+        requires StateFunction<F, Args...>
+    Machine spawn(F&& fn, Args&&... args) {
+        return spawn(std::string_view{}, std::forward<F>(fn), std::forward<Args>(args)...);
+    }
+
+    template <class F, class... Args>
+        requires StateFunction<F, Args...>
+    Machine spawn(std::string_view name, F&& fn, Args&&... args) {
+        return detail::with_maker([this, name](detail::Maker maker) { return start(name, maker); },
+                                  std::forward<F>(fn), std::forward<Args>(args)...);
+    }
+
+    /// Covers the time from `now()` to `now() + dt` in five steps: checks, events, the update,
+    /// timers and tweens. Then rethrows the first fault, unless there is an `on_error` handler.
+    template <ChronoDuration D>
+    void tick(D dt) {
+        advance(dt);
+    }
+
+    template <class Number>
+        requires std::is_arithmetic_v<Number>
+    void tick(Number) {
+        static_assert(detail::always_false<Number>,
+                      "costate: a number has no unit. Tick by a duration, as in tick(16ms) or "
+                      "tick(std::chrono::duration<float>{seconds})");
+    }
+
+    /// The time ticked so far. In code that a timer wakes, that timer's deadline.
+    [[nodiscard]] Duration now() const noexcept;
+
+    /// Calls `fn` for each state entered and each machine or child machine that ends.
+    template <std::invocable<const Transition&> F>
+    Watch observe(F fn) {
+        return attach(
+            new detail::FunctionOf<F, detail::Unpooled, const Transition&>{std::move(fn)});
+    }
+
+    /// Gives each fault to `fn` instead of throwing it. Replaces the previous handler.
+    template <std::invocable<const Fault&> F>
+    void on_error(F fn) {
+        handle_with(new detail::FunctionOf<F, detail::Unpooled, const Fault&>{std::move(fn)});
+    }
+
+    /// Calls `fn` as the outermost call into the scheduler returns, or now if there is none.
+    /// This is how a state removes its own owner.
+    template <std::invocable F>
+    void defer(F fn) {
+        constexpr auto make = [](void* erased) -> detail::Deferred* {
+            return new detail::FunctionOf<F, detail::Queued>{std::move(*static_cast<F*>(erased))};
+        };
+        queue(make, std::addressof(fn));
+    }
+
+    /// The most bytes that its arena has had in use, free blocks among them included.
+    [[nodiscard]] std::size_t memory_used() const noexcept;
+
+private:
+    friend detail::Access;
+    [[nodiscard]] detail::Core* target() const noexcept { return core_; }
+
+    Machine start(std::string_view name, detail::Maker maker);
+    void advance(detail::Span dt);
+    Watch attach(detail::Observer* owned);
+    void handle_with(detail::ErrorHandler* owned);
+    void queue(detail::Deferred* (*make)(void* context), void* context);
+
+    detail::Core* core_;
+};
+
+} // namespace costate

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <costate/detail/channel.hpp>
+#include <costate/detail/gcc12.hpp>
+#include <costate/detail/wait_for.hpp>
+#include <costate/scheduler.hpp>
+
+#include <concepts>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace costate {
+namespace detail {
+
+struct Nothing {};
+
+template <class T>
+using Payload = std::conditional_t<std::is_void_v<T>, Nothing, T>;
+
+template <class T>
+struct SignalEvent final : Event {
+    explicit SignalEvent(Payload<T>&& sent) : value(std::move(sent)) { note_owner(value); }
+
+    Payload<T> value;
+};
+
+template <class T, class Filter>
+struct [[nodiscard]] SignalWait : Listener {
+    using Result = T;
+
+    template <class F>
+    SignalWait(Channel* source, F&& wanted)
+        : Listener(Kind::listener, Label::signal, source), reference(share(source)),
+          filter(std::forward<F>(wanted)) {
+        judge = [](Listener& listener, const Event* event) {
+            auto& self = static_cast<SignalWait&>(listener);
+            return event && self.take(static_cast<const SignalEvent<T>*>(event)->value)
+                       ? Verdict::take
+                       : Verdict::decline;
+        };
+    }
+
+    bool take([[maybe_unused]] const Payload<T>& sent) {
+        if constexpr (std::is_void_v<T>) {
+            return static_cast<bool>(filter());
+        } else {
+            if (filter(sent))
+                value.emplace(sent);
+            return value.has_value();
+        }
+    }
+
+    T result() {
+        if constexpr (!std::is_void_v<T>)
+            return std::move(*value);
+    }
+
+    Owned<Channel> reference;
+    Filter filter;
+    std::optional<Payload<T>> value;
+};
+
+} // namespace detail
+
+/// An event that states can await. Each event goes, as a copy, to every machine that waits for it
+/// when it is delivered, and is then gone. Events already queued outlive the signal.
+template <class T = void>
+    requires std::is_void_v<T> || (std::is_object_v<T> && std::is_copy_constructible_v<T>)
+class Signal {
+public:
+    explicit Signal(Scheduler& scheduler)
+        : channel_(detail::make_channel(*detail::Access::target(scheduler))) {}
+
+    /// Queues an event for the current or the next tick.
+    void send()
+        requires std::is_void_v<T>
+    {
+        post({});
+    }
+
+    void send(detail::Payload<T> value)
+        requires(!std::is_void_v<T>)
+    {
+        post(std::move(value));
+    }
+
+    /// Waits for the next event that `wanted(value)` accepts, or `wanted()` if there is no value.
+    template <class F>
+        requires(std::is_void_v<T> ? std::predicate<F&>
+                                   : std::predicate<F&, const detail::Payload<T>&>)
+    detail::SignalWait<T, std::decay_t<F>> when(F&& wanted) const {
+        detail::gcc12::check_callable<F>();
+        return {channel_.get(), std::forward<F>(wanted)};
+    }
+
+private:
+    void post(detail::Payload<T>&& value) {
+        constexpr auto make = [](void* sent) -> detail::Event* {
+            return new detail::SignalEvent<T>{std::move(*static_cast<detail::Payload<T>*>(sent))};
+        };
+        detail::post(channel_.get(), make, std::addressof(value));
+    }
+
+    detail::Handle<detail::Channel, detail::HandleKind::signal> channel_;
+};
+
+template <class T>
+struct detail::WaitFor<const Signal<T>&> {
+    static SignalWait<T, Anything> make(const Signal<T>& signal) { return signal.when(Anything{}); }
+};
+
+template <class T>
+struct detail::WaitFor<Signal<T>&> : WaitFor<const Signal<T>&> {};
+
+} // namespace costate

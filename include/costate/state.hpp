@@ -1,0 +1,85 @@
+#pragma once
+
+#include <costate/detail/promise.hpp>
+
+#include <utility>
+
+namespace costate {
+
+/// What a state function returns. Calling the function makes the state; it starts when it is
+/// spawned, yielded or awaited.
+///
+/// `co_yield next(args)` ends the state and starts `next`. `co_return` finishes the machine.
+/// `co_await child(args)` runs a child machine, through all its successors, until it finishes.
+class [[nodiscard]] State {
+public:
+    struct promise_type;
+
+    /// An empty state, to assign to later. Starting it is an error.
+    State() noexcept = default;
+
+    /// Whether it holds a state that has not been started.
+    explicit operator bool() const noexcept { return frame_.get() != nullptr; }
+
+private:
+    friend detail::Access;
+    State(promise_type& promise, const char* function, const char* file, int line) noexcept;
+
+    detail::FramePtr frame_;
+};
+
+struct State::promise_type : detail::Promise {
+    // `Check` is a template argument so that files built with and without NDEBUG can be linked.
+    template <class... Parameters, class Check = detail::CheckLifetimes>
+    explicit promise_type(const Parameters&... parameters)
+        : Promise(detail::Kind::state, Check{}, parameters...) {}
+
+    State get_return_object(const char* in_function = __builtin_FUNCTION(),
+                            const char* in_file = __builtin_FILE(),
+                            int at = __builtin_LINE()) noexcept {
+        return {*this, in_function, in_file, at};
+    }
+
+    void return_void(int at = __builtin_LINE()) noexcept {
+        line = at;
+        status = detail::Status::returned;
+    }
+
+private:
+    friend State;
+};
+
+inline State::State(promise_type& promise, const char* function, const char* file,
+                    int line) noexcept
+    : frame_(promise.own(function, file, line)) {}
+
+/// What `exit_to` gives, for `co_yield` or `on`.
+class [[nodiscard]] Exit {
+private:
+    friend detail::Access;
+    explicit Exit(State&& next) noexcept : frame_(std::move(detail::Access::frame(next))) {}
+
+    detail::FramePtr frame_;
+};
+
+/// Yielding this ends the parent state too, and `next` takes the parent's place.
+/// In a top state it is a plain `co_yield`.
+inline Exit exit_to(State&& next) noexcept {
+    return detail::Access::make<Exit>(std::move(next));
+}
+
+namespace detail {
+
+inline Maker maker_of(State& state) noexcept {
+    return {[](void* erased) { return Access::release(*static_cast<State*>(erased)); }, &state};
+}
+
+template <>
+struct WaitFor<State> {
+    static OwningCall make(State&& state) noexcept {
+        return OwningCall{std::move(Access::frame(state))};
+    }
+};
+
+} // namespace detail
+} // namespace costate

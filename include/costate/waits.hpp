@@ -1,0 +1,86 @@
+#pragma once
+
+#include <costate/detail/callback.hpp>
+#include <costate/detail/gcc12.hpp>
+#include <costate/detail/wait_for.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace costate {
+namespace detail {
+
+struct [[nodiscard]] Never : Wait {
+    constexpr Never() noexcept : Wait(Kind::never, Label::never) {}
+};
+
+struct [[nodiscard]] Frames : Wait {
+    constexpr Frames(Label frames_label, std::uint64_t count) noexcept
+        : Wait(Kind::frames, frames_label), end(count) {}
+
+    /// While it waits, the number of the tick that it ends in. While idle, how many are left.
+    std::uint64_t end;
+};
+
+struct [[nodiscard]] NextUpdate : Update {
+    using Result = float;
+
+    constexpr NextUpdate() noexcept : Update(Kind::next_update, Label::next_update) {}
+    [[nodiscard]] constexpr float result() const noexcept { return dt; }
+
+    float dt = 0;
+};
+
+template <class F>
+using Until = Calling<Condition, std::decay_t<F>>;
+
+} // namespace detail
+
+/// Never ends.
+constexpr detail::Never never() noexcept {
+    return {};
+}
+
+/// Ends as the next tick starts, so a frame is drawn in between.
+constexpr detail::Frames next_frame() noexcept {
+    return {detail::Label::next_frame, 1};
+}
+
+/// Ends as the `count`-th tick from now starts; at once for zero or less.
+template <std::integral Count>
+constexpr detail::Frames frames(Count count) noexcept {
+    return {detail::Label::frames, count > 0 ? static_cast<std::uint64_t>(count) : 0};
+}
+
+/// Ends in the next update step, and gives that tick's `dt` in seconds: `each_frame` as a loop.
+constexpr detail::NextUpdate next_update() noexcept {
+    return {};
+}
+
+/// Ends at once if `condition()` holds, else at the first check where it does.
+/// It may be called several times in one tick.
+template <std::predicate F>
+detail::Until<F> until(F&& condition) {
+    detail::gcc12::check_callable<F>();
+    return detail::Until<F>{std::forward<F>(condition)};
+}
+
+/// Calls `fn(dt)`, with `dt` in seconds, in the update step of every tick. Never ends.
+template <std::invocable<float> F>
+detail::Calling<detail::EachFrame, std::decay_t<F>> each_frame(F&& fn) {
+    detail::gcc12::check_callable<F>();
+    return detail::Calling<detail::EachFrame, std::decay_t<F>>{std::forward<F>(fn)};
+}
+
+/// Ends after `length`. Calls `fn(progress)` with 0 as it begins, then at the end of each tick, and
+/// with exactly 1 as it ends. If `length` is zero or less, only that last call is made.
+template <ChronoDuration D, std::invocable<float> F>
+detail::Calling<detail::Tween, std::decay_t<F>> over(D length, F&& fn) {
+    detail::gcc12::check_callable<F>();
+    return detail::Calling<detail::Tween, std::decay_t<F>>{std::forward<F>(fn),
+                                                           detail::Span{length}};
+}
+
+} // namespace costate
