@@ -1,0 +1,61 @@
+set(compile ${CMAKE_CXX_COMPILER} -I${PROJECT_SOURCE_DIR}/include)
+separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
+list(APPEND compile ${flags})
+if(MSVC)
+    list(APPEND compile /nologo /Zs /EHsc)
+    set(cxx17 /std:c++17)
+    set(cxx20 /std:c++20)
+else()
+    list(APPEND compile -fsyntax-only -fdiagnostics-color=never -Werror=unused-result)
+    set(cxx17 -std=c++17)
+    set(cxx20 -std=c++20)
+endif()
+if(CMAKE_OSX_SYSROOT)
+    list(APPEND compile -isysroot ${CMAKE_OSX_SYSROOT})
+endif()
+
+set(misuse ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
+set(header ${CMAKE_CURRENT_SOURCE_DIR}/only_the_header.cpp)
+
+function(compiles name)
+    add_test(NAME compiles_${name} COMMAND ${compile} ${ARGN})
+    set_tests_properties(compiles_${name} PROPERTIES LABELS compile)
+endfunction()
+
+function(rejects name expected)
+    set(command ${compile} ${ARGN})
+    add_test(NAME rejects_${name}
+        COMMAND ${CMAKE_COMMAND} "-DCOMPILE=${command}" "-DEXPECTED=${expected}"
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/FirstError.cmake)
+    set_tests_properties(rejects_${name} PROPERTIES LABELS compile)
+endfunction()
+
+function(rejects_misuse name expected)
+    string(TOUPPER ${name} macro)
+    rejects(${name} "${expected}" ${cxx20} -D${macro} ${misuse})
+endfunction()
+
+compiles(correct_twins ${cxx20} ${misuse})
+rejects_misuse(await_number "a number has no unit.*co_await 500ms")
+rejects_misuse(await_foreign "co_await takes a duration.*poll it with until")
+rejects_misuse(await_named "is used once.*co_await std::move")
+rejects_misuse(yield_task "co_yield takes the next state.*co_await for a Task")
+rejects_misuse(yield_named "co_yield takes the next state.*std::move for a named State")
+rejects_misuse(tick_number "a number has no unit.*tick.16ms")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    rejects_misuse(temporary_lambda "destroys a temporary lambda.*Name the lambda first")
+else()
+    compiles(temporary_lambda ${cxx20} -DTEMPORARY_LAMBDA ${misuse})
+endif()
+
+compiles(only_the_header ${cxx20} ${header})
+rejects(cxx17 "costate needs C..20: compile with -std=c..20" ${cxx17} ${header})
+
+if(NOT MSVC)
+    rejects(no_coroutine_header "costate needs the standard header <coroutine>"
+        ${cxx20} -nostdinc++ ${header})
+    foreach(name IN ITEMS discard_wait discard_state discard_machine)
+        rejects_misuse(${name} "ignoring return.*nodiscard")
+    endforeach()
+endif()

@@ -1,0 +1,1 @@
+#include <costate/costate.hpp>
