@@ -33,7 +33,8 @@ template <class F, class... Args>
 struct KeptCall final : Kept {
     template <class G>
     KeptCall(Role call_role, G&& callable, Args&&... values)
-        : Kept(call_role), fn(std::forward<G>(callable)), args{{std::forward<Args>(values)}...} {
+        : Kept(call_role, sizeof(KeptCall)), fn(std::forward<G>(callable)),
+          args{{std::forward<Args>(values)}...} {
         note_owner(fn);
     }
 

@@ -14,12 +14,14 @@ namespace costate::detail {
 struct Kept : Pooled {
     enum class Role : std::uint8_t { for_state, for_successors, referents };
 
-    explicit Kept(Role kept_role) noexcept : role(kept_role) {}
+    Kept(Role kept_role, std::size_t whole_size) noexcept : size(whole_size), role(kept_role) {}
     Kept(const Kept&) = delete;
     Kept& operator=(const Kept&) = delete;
     virtual ~Kept() = default;
 
     Kept* next = nullptr;
+    /// Of the derived object.
+    std::size_t size;
     Role role;
 };
 

@@ -20,12 +20,12 @@ using ActionId = std::int64_t;
 inline constexpr std::size_t longest_combo = 16;
 
 Channel* make_input(Core& core);
-void set_action(Channel* input, ActionId action, float amount);
-void release_actions(Channel* input);
-void clear_input(Channel* input);
-[[nodiscard]] float action_value(const Channel* input, ActionId action);
-[[nodiscard]] bool action_down(const Channel* input, ActionId action);
-bool take_press(Channel* input, ActionId action, Span window);
+void set_action(Channel* channel, ActionId id, float amount);
+void release_actions(Channel* channel);
+void clear_input(Channel* channel);
+[[nodiscard]] float action_value(const Channel* channel, ActionId id);
+[[nodiscard]] bool action_down(const Channel* channel, ActionId id);
+bool take_press(Channel* channel, ActionId id, Span window);
 
 /// A wait on an input. Its label says which.
 struct InputListener : Listener {

@@ -1,0 +1,22 @@
+#pragma once
+
+// The two ways in which part of a tree stops without ending by itself.
+
+#include "core.hpp"
+#include "notices.hpp"
+
+namespace costate::detail {
+
+/// Ends a subtree, innermost first and later branches before earlier ones, running its exit
+/// actions. Resumable children in it are frozen instead. Observers are told of the child machines
+/// that end, but not of `top`.
+void cancel(Core& core, Record& record, Node& top, const Cause& cause) noexcept;
+
+/// Turns each waiting leaf back into one that has not begun, holding what it had left.
+/// Thawing is therefore the same as beginning. Pause, push and `Resumable` all use this.
+void freeze(Core& core, const Record& record, Frame& top) noexcept;
+
+/// Gives a resumable's child, if it has not finished, back to its body.
+void let_go(ResumableCall& call) noexcept;
+
+} // namespace costate::detail

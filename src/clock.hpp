@@ -1,0 +1,75 @@
+#pragma once
+
+#include <costate/duration.hpp>
+
+#include <algorithm>
+#include <chrono>
+
+namespace costate::detail {
+
+inline constexpr Duration forever = Span::forever;
+
+/// How far past its end a tick, or an input window, reaches. It absorbs the rounding of tick
+/// lengths that are not whole nanoseconds.
+inline constexpr Duration slack = std::chrono::microseconds{1};
+
+/// Adds two times that are not negative, stopping at `forever`.
+constexpr Duration later(Duration time, Duration delay) noexcept {
+    return delay >= forever - time ? forever : time + delay;
+}
+
+/// A machine's own time, as a function of its scheduler's.
+class Clock {
+public:
+    [[nodiscard]] Duration read(Duration now) const noexcept {
+        if (stopped_ || now <= since_)
+            return reading_;
+        const Duration passed = now - since_;
+        return later(reading_, speed_ == 1 ? passed : nearest(count(passed) * speed_));
+    }
+
+    /// The scheduler's time at which it will read `deadline`.
+    [[nodiscard]] Duration when(Duration deadline) const noexcept {
+        if (stopped_ || deadline == forever)
+            return forever;
+        if (deadline <= reading_)
+            return since_;
+        const Duration left = deadline - reading_;
+        if (speed_ == 1)
+            return later(since_, left);
+        return speed_ == 0 ? forever : later(since_, nearest(count(left) / speed_));
+    }
+
+    [[nodiscard]] double speed() const noexcept { return speed_; }
+
+    void set_speed(Duration now, double speed) noexcept {
+        rebase(now);
+        speed_ = speed;
+    }
+
+    void set_stopped(Duration now, bool stopped) noexcept {
+        rebase(now);
+        stopped_ = stopped;
+    }
+
+private:
+    static double count(Duration duration) noexcept {
+        return static_cast<double>(duration.count());
+    }
+
+    static Duration nearest(double nanoseconds) noexcept {
+        return Span{std::chrono::duration<double, std::nano>{nanoseconds}}.clamped();
+    }
+
+    void rebase(Duration now) noexcept {
+        reading_ = read(now);
+        since_ = std::max(since_, now);
+    }
+
+    Duration since_{};
+    Duration reading_{};
+    double speed_ = 1;
+    bool stopped_ = false;
+};
+
+} // namespace costate::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <costate/error.hpp>
+
+#include <exception>
+#include <string>
+#include <string_view>
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define COSTATE_EXCEPTIONS
+#endif
+
+namespace costate::detail {
+
+/// A place in a user's state, or nowhere.
+struct Site {
+    std::string_view state;
+    std::string_view file;
+    int line = 0;
+};
+
+/// As in `'fuse' (bomb.cpp:12)`.
+std::string describe(const Site& site);
+
+/// Throws an `Error`, or without exceptions prints it and aborts.
+[[noreturn]] void raise(const Site& site, std::string_view problem);
+[[noreturn]] void raise_out_of_memory();
+
+/// Runs `action`. If that throws, runs `recover` as its handler and returns false.
+template <class Action, class Recover>
+bool attempt(Action&& action, [[maybe_unused]] Recover&& recover) noexcept {
+#ifdef COSTATE_EXCEPTIONS
+    try {
+        action();
+    } catch (...) {
+        recover();
+        return false;
+    }
+#else
+    action();
+#endif
+    return true;
+}
+
+/// Prints a fault that no call is left to throw.
+void print_unreported(const Fault& fault) noexcept;
+
+} // namespace costate::detail

@@ -1,0 +1,72 @@
+#include "frames.hpp"
+
+namespace costate::detail {
+namespace {
+
+void set_held_in_arena(Arena& home, Frame& frame, bool held) noexcept {
+    if (held && !frame.held_in_arena)
+        --home.loose_frames;
+    if (!held && frame.held_in_arena)
+        ++home.loose_frames;
+    frame.held_in_arena = held;
+}
+
+} // namespace
+
+void call_displaced(Frame& frame, int function) noexcept {
+    using Function = void (*)(void*);
+    static_cast<Function*>(handle_of(frame).address())[function](block_of(frame));
+}
+
+void register_frame(Frame& frame, const void* holder) noexcept {
+    Arena* home = current_arena;
+    if (!home)
+        return;
+    ++home->loose_frames;
+    if (home->tracks) [[unlikely]] {
+        frame.tracked = true;
+        set_held_in_arena(*home, frame, home->contains(holder));
+    }
+}
+
+void track_holder(Frame& frame, const void* holder) noexcept {
+    Arena& home = *Arena::of(block_of(frame));
+    set_held_in_arena(home, frame, home.contains(holder));
+}
+
+void adopt_foreign(Core& core, Frame& frame) noexcept {
+    if (Arena* home = Arena::of(block_of(frame)))
+        set_held_in_arena(*home, frame, false);
+    ++core.foreign_frames;
+}
+
+void drop(Frame& frame) noexcept {
+    if (!frame.held_in_arena) [[unlikely]] {
+        if (Arena* home = Arena::of(block_of(frame)))
+            --home->loose_frames;
+    }
+    Kept* kept = frame.kept;
+    if (frame.header_offset == 0) [[likely]]
+        handle_of(frame).destroy();
+    else
+        call_displaced(frame, 1);
+    while (kept)
+        delete std::exchange(kept, kept->next);
+}
+
+void hand_over(Frame& state, Frame& successor) noexcept {
+    Kept** tail = &successor.kept;
+    while (*tail)
+        tail = &(*tail)->next;
+    for (Kept** link = &state.kept; *link;) {
+        if ((*link)->role != Kept::Role::for_successors) {
+            link = &(*link)->next;
+            continue;
+        }
+        *tail = std::exchange(*link, (*link)->next);
+        tail = &(*tail)->next;
+        *tail = nullptr;
+    }
+}
+
+} // namespace costate::detail

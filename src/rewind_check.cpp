@@ -1,0 +1,219 @@
+// The target costate::rewind_check. It replaces global `new` and `delete` in order to know which
+// heap blocks were allocated by rewindable code, and looks for pointers to those in an arena.
+
+#include "heap_check.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <new>
+#include <utility>
+
+namespace costate::detail {
+namespace {
+
+/// Keeps the registry's own memory out of the registry.
+template <class T>
+struct Malloc {
+    using value_type = T;
+
+    Malloc() = default;
+    template <class U>
+    Malloc(const Malloc<U>&) noexcept {}
+
+    T* allocate(std::size_t count) {
+        void* block = std::malloc(count * sizeof(T));
+        if (!block)
+            raise_out_of_memory();
+        return static_cast<T*>(block);
+    }
+
+    void deallocate(T* block, std::size_t) noexcept { std::free(block); }
+    bool operator==(const Malloc&) const = default;
+};
+
+struct Block {
+    /// What `malloc` returned, which differs from the block's address if that is over-aligned.
+    void* memory;
+    std::size_t size;
+    /// Set if an arena that points to the block owns it.
+    std::optional<Site> site;
+    /// It has been deleted, but an arena may have a stale pointer to it. Until a search finds none
+    /// it is not reused, or that pointer would seem to own the next block at its address.
+    bool retired = false;
+    bool seen = false;
+};
+
+class Registry {
+public:
+    void* allocate(std::size_t size, std::size_t alignment) noexcept {
+        const std::size_t padding = alignment > alignof(std::max_align_t) ? alignment : 0;
+        void* memory = size + padding >= size
+                           ? std::malloc(std::max<std::size_t>(size + padding, 1))
+                           : nullptr;
+        if (!memory)
+            return nullptr;
+        auto* block = static_cast<std::byte*>(memory);
+        if (padding)
+            block += padding - address_of(memory) % padding;
+
+        const Block entry{memory, size, rewindable_site()};
+        const std::scoped_lock lock{mutex_};
+        if (attempt([&] { blocks_.insert_or_assign(address_of(block), entry); }, [] {}))
+            return block;
+        std::free(memory);
+        return nullptr;
+    }
+
+    void deallocate(void* block) noexcept {
+        const std::scoped_lock lock{mutex_};
+        const auto found = blocks_.find(address_of(block));
+        if (found == blocks_.end())
+            return std::free(block);
+        Block& entry = found->second;
+        if (entry.site && retired_bytes_ < most_retired_bytes) {
+            entry.retired = true;
+            retired_bytes_ += cost_of(entry);
+        } else {
+            std::free(entry.memory);
+            blocks_.erase(found);
+        }
+    }
+
+    void note_owner(std::span<const std::byte> object) noexcept {
+        const std::scoped_lock lock{mutex_};
+        for_each_word(object, [this](const std::byte*, std::uintptr_t word) {
+            if (const auto found = blocks_.find(word);
+                found != blocks_.end() && !found->second.site)
+                found->second.site = Site{};
+        });
+    }
+
+    std::optional<HeapClaim> find_claim(std::span<const std::span<const std::byte>> parts) {
+        const std::scoped_lock lock{mutex_};
+        std::optional<HeapClaim> claim;
+        for (const std::span<const std::byte> part : parts) {
+            for_each_word(part, [&](const std::byte* place, std::uintptr_t word) {
+                Block* block = block_at(word);
+                if (!block || !block->site)
+                    return;
+                if (block->retired)
+                    block->seen = true;
+                else if (!claim)
+                    claim = HeapClaim{place, block->size, *block->site};
+            });
+        }
+        std::erase_if(blocks_, [this](auto& entry) {
+            auto& block = const_cast<Block&>(entry.second);
+            if (!block.retired || std::exchange(block.seen, false))
+                return false;
+            retired_bytes_ -= cost_of(block);
+            std::free(block.memory);
+            return true;
+        });
+        return claim;
+    }
+
+private:
+    static constexpr std::size_t most_retired_bytes = std::size_t{64} << 20;
+
+    static std::uintptr_t address_of(const void* pointer) noexcept {
+        return reinterpret_cast<std::uintptr_t>(pointer);
+    }
+
+    static std::size_t cost_of(const Block& block) noexcept { return block.size + sizeof block; }
+
+    template <class Visit>
+    static void for_each_word(std::span<const std::byte> bytes, Visit visit) {
+        for (std::size_t at = 0; at + sizeof(void*) <= bytes.size(); at += alignof(void*)) {
+            std::uintptr_t word = 0;
+            std::memcpy(&word, &bytes[at], sizeof word);
+            if (word != 0)
+                visit(&bytes[at], word);
+        }
+    }
+
+    /// The block that starts at `address`, or just after a header there as an array or a shared
+    /// object does. A pointer deeper inside is taken for a mere reference.
+    Block* block_at(std::uintptr_t address) noexcept {
+        auto found = blocks_.upper_bound(address);
+        if (found == blocks_.begin())
+            return nullptr;
+        --found;
+        constexpr std::size_t header = 16;
+        const std::uintptr_t offset = address - found->first;
+        return offset <= header && offset < found->second.size ? &found->second : nullptr;
+    }
+
+    std::mutex mutex_;
+    std::map<std::uintptr_t, Block, std::less<>, Malloc<std::pair<const std::uintptr_t, Block>>>
+        blocks_;
+    std::size_t retired_bytes_ = 0;
+};
+
+/// Never destroyed, since `delete` is called until the program has ended.
+Registry& registry() noexcept {
+    alignas(Registry) static std::byte storage[sizeof(Registry)];
+    static Registry& instance = *::new (static_cast<void*>(storage)) Registry;
+    return instance;
+}
+
+constexpr HeapCheck check{
+    [](std::span<const std::byte> object) noexcept { registry().note_owner(object); },
+    [](std::span<const std::span<const std::byte>> parts) { return registry().find_claim(parts); }};
+
+[[maybe_unused]] const bool is_installed = (install_heap_check(check), true);
+
+void* try_new(std::size_t size, std::align_val_t alignment = {}) noexcept {
+    return registry().allocate(size, static_cast<std::size_t>(alignment));
+}
+
+void* new_block(std::size_t size, std::align_val_t alignment = {}) {
+    for (;;) {
+        if (void* block = try_new(size, alignment))
+            return block;
+        const std::new_handler make_room = std::get_new_handler();
+        if (!make_room)
+            raise_out_of_memory();
+        make_room();
+    }
+}
+
+void delete_block(void* block) noexcept {
+    if (block)
+        registry().deallocate(block);
+}
+
+} // namespace
+} // namespace costate::detail
+
+// Every form is replaced, since a sanitizer's own would not forward to the basic ones.
+// clang-format off
+using costate::detail::delete_block, costate::detail::new_block, costate::detail::try_new;
+using std::align_val_t, std::nothrow_t, std::size_t;
+
+void* operator new(size_t size) { return new_block(size); }
+void* operator new[](size_t size) { return new_block(size); }
+void* operator new(size_t size, align_val_t to) { return new_block(size, to); }
+void* operator new[](size_t size, align_val_t to) { return new_block(size, to); }
+void* operator new(size_t size, const nothrow_t&) noexcept { return try_new(size); }
+void* operator new[](size_t size, const nothrow_t&) noexcept { return try_new(size); }
+void* operator new(size_t size, align_val_t to, const nothrow_t&) noexcept { return try_new(size, to); }
+void* operator new[](size_t size, align_val_t to, const nothrow_t&) noexcept { return try_new(size, to); }
+
+void operator delete(void* block) noexcept { delete_block(block); }
+void operator delete[](void* block) noexcept { delete_block(block); }
+void operator delete(void* block, size_t) noexcept { delete_block(block); }
+void operator delete[](void* block, size_t) noexcept { delete_block(block); }
+void operator delete(void* block, align_val_t) noexcept { delete_block(block); }
+void operator delete[](void* block, align_val_t) noexcept { delete_block(block); }
+void operator delete(void* block, size_t, align_val_t) noexcept { delete_block(block); }
+void operator delete[](void* block, size_t, align_val_t) noexcept { delete_block(block); }
+void operator delete(void* block, const nothrow_t&) noexcept { delete_block(block); }
+void operator delete[](void* block, const nothrow_t&) noexcept { delete_block(block); }
+void operator delete(void* block, align_val_t, const nothrow_t&) noexcept { delete_block(block); }
+void operator delete[](void* block, align_val_t, const nothrow_t&) noexcept { delete_block(block); }
+// clang-format on

@@ -1,0 +1,343 @@
+#include "runner.hpp"
+
+#include "cancel.hpp"
+#include "frames.hpp"
+#include "lifetimes.hpp"
+#include "limits.hpp"
+#include "tree.hpp"
+
+#include <costate/detail/promise.hpp>
+
+namespace costate::detail {
+namespace {
+
+constexpr std::string_view used_wait =
+    "this wait has been used or moved from. Make a new one each time";
+
+Wait* first_unfinished(Wait* branch) noexcept {
+    while (branch && branch->status == Status::done)
+        branch = next_sibling(*branch);
+    return branch;
+}
+
+} // namespace
+
+/// Returns the node after which a pass over the tree may go on, or null if it may not.
+Node* Runner::run(Next next) noexcept {
+    while (next.node) {
+        // An exception is never left waiting in the tree.
+        if (record_.interrupted && next.move != Move::fail && must_break_off()) [[unlikely]]
+            return nullptr;
+
+        switch (next.move) {
+        case Move::enter:
+            next = enter(*next.node);
+            break;
+        case Move::end:
+            next = end(static_cast<Wait&>(*next.node));
+            break;
+        case Move::fail:
+            next = fail(static_cast<Wait&>(*next.node));
+            break;
+        case Move::park:
+            next = park(*next.node);
+            break;
+        case Move::rest:
+            return next.node;
+        }
+    }
+    return nullptr;
+}
+
+Runner::Next Runner::enter(Node& node) noexcept {
+    if (is_frame(node)) {
+        auto& frame = static_cast<Frame&>(node);
+        if (frame.status == Status::idle)
+            return start(frame, {});
+        if (frame.frozen) {
+            frame.frozen = false;
+            frame.entered += origin(core_, record_);
+        }
+        return frame.status == Status::runnable ? resume(frame) : proceed(frame);
+    }
+
+    auto& wait = static_cast<Wait&>(node);
+    if (wait.status == Status::ready)
+        return {&wait, Move::end};
+    if (wait.status == Status::spent) [[unlikely]] {
+        guarded(&wait, [&] { raise(site_of(wait), used_wait); });
+        return {&wait, Move::fail};
+    }
+    if (is_leaf(wait))
+        return wait.status == Status::idle ? begin(wait) : park(wait);
+    if (is_group(wait))
+        return enter_branch(static_cast<Group&>(wait));
+    if (wait.kind != Kind::on)
+        return enter_call(static_cast<Call&>(wait));
+    wait.status = Status::waiting;
+    return {static_cast<On&>(wait).trigger, Move::enter};
+}
+
+Runner::Next Runner::enter_call(Call& call) noexcept {
+    const bool usable = guarded(&call, [&] {
+        if (call.kind == Kind::resumable)
+            attach(static_cast<ResumableCall&>(call));
+        else if (!call.frame)
+            raise(site_of(call), "it awaits an empty State or Task. Each can be started only "
+                                 "once: call its function again to make a new one");
+    });
+    if (!usable)
+        return {&call, Move::fail};
+    if (!call.frame)
+        return ended(call);
+
+    const auto* outer = static_cast<Call*>(frame_at(call).parent);
+    call.depth = outer ? outer->depth + 1 : 1;
+    if (call.depth >= core_.limits.depth) [[unlikely]]
+        return halt(&call, [&] { raise_nested_too_deep(site_of(call), core_.limits.depth); });
+    call.status = Status::waiting;
+    return {call.frame, Move::enter};
+}
+
+Runner::Next Runner::enter_branch(Group& group) noexcept {
+    group.status = Status::waiting;
+    if (group.size > 0)
+        return {first_unfinished(group.branches[0]), Move::enter};
+    if (group.kind == Kind::all)
+        return ended(group);
+    guarded(&group, [&] {
+        raise(site_of(group), "a race of an empty vector has no winner. Check for that first, or "
+                              "await never()");
+    });
+    return {&group, Move::fail};
+}
+
+Runner::Next Runner::start(Frame& frame, const Departure& from) noexcept {
+    adopt(core_, frame);
+    if (frame.kept)
+        record_.checked = true;
+    frame.entered = origin(core_, record_);
+    if (frame.kind == Kind::state) {
+        const Cause cause = std::exchange(cause_, {});
+        if (core_.hooks->observed()) [[unlikely]] {
+            frame.status = Status::runnable;
+            notify(core_, record_, place_under(frame.parent), from, &frame, cause);
+            return {&frame, Move::enter};
+        }
+    }
+    return resume(frame);
+}
+
+Runner::Next Runner::resume(Frame& frame) noexcept {
+    frame.status = Status::running;
+    resume_coroutine(frame);
+    if (frame.status == Status::waiting)
+        return {frame.child, Move::enter};
+    if (frame.status == Status::threw) [[unlikely]]
+        return unwind(frame);
+    return {&frame, Move::enter};
+}
+
+/// Acts on what a frame did last.
+Runner::Next Runner::proceed(Frame& frame) noexcept {
+    switch (frame.status) {
+    case Status::waiting:
+        return {frame.child, Move::enter};
+    case Status::yielded:
+    case Status::exited:
+        return transition(frame, static_cast<Frame*>(std::exchange(frame.child, nullptr)),
+                          frame.status == Status::exited);
+    case Status::returned:
+        return finish(frame);
+    default:
+        return halt(&frame, [&] {
+            raise(site_of(frame), "a Task with a result reached its end without one. End every "
+                                  "path of it with co_return and a value");
+        });
+    }
+}
+
+Runner::Next Runner::park(Node& node) noexcept {
+    for (Node* at = &node; at != top_; at = at->parent) {
+        if (Wait* branch = first_unfinished(next_sibling(*at)))
+            return {branch, Move::enter};
+    }
+    return {top_, Move::rest};
+}
+
+Runner::Next Runner::end(Wait& wait) noexcept {
+    wait.status = Status::done;
+    Node& parent = *wait.parent;
+    const bool at_once = &wait != top_;
+
+    if (parent.kind == Kind::all) {
+        auto& group = static_cast<Group&>(parent);
+        if (++group.tally < group.size)
+            return {&wait, Move::park};
+    }
+    if (!at_once)
+        top_ = &parent;
+
+    if (is_frame(parent)) {
+        auto& frame = static_cast<Frame&>(parent);
+        const bool plain_call = wait.label == Label::at_once;
+        if (at_once && !plain_call && !take_step(frame))
+            return {nullptr, Move::rest};
+        return resume(frame);
+    }
+    if (parent.kind == Kind::on)
+        return fire(static_cast<On&>(parent));
+    if (parent.kind == Kind::race) {
+        static_cast<Group&>(parent).tally = wait.index;
+        cancel(core_, record_, parent, cause_);
+    }
+    parent.status = Status::ready;
+    return {&parent, Move::end};
+}
+
+Runner::Next Runner::fail(Wait& wait) noexcept {
+    Frame& frame = frame_at(wait);
+    rise(wait, frame);
+    cause_ = {Label::fault};
+    cancel(core_, record_, *frame.child, cause_);
+    if (record_.interrupted && is_asked_to_end()) {
+        stop_with_fault();
+        return {nullptr, Move::rest};
+    }
+    if (!take_step(frame))
+        return {nullptr, Move::rest};
+    frame.child->status = Status::failed;
+    return resume(frame);
+}
+
+Runner::Next Runner::fire(On& on) noexcept {
+    Frame* successor = nullptr;
+    if (!guarded(&on, [&] { successor = on.make(on); }))
+        return {&on, Move::fail};
+    return transition(on, successor, on.exits);
+}
+
+/// Replaces the state that `origin` runs under, or its parent, with `successor`.
+Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noexcept {
+    Owned<Frame> owned{successor};
+    Frame* state = &state_at(origin);
+    Frame* left_in = &frame_at(origin);
+    if (exits && state->parent) {
+        if (state->parent->kind == Kind::resumable)
+            static_cast<ResumableCall*>(state->parent)->body->abandoned = true;
+        left_in = state = &state_at(*state->parent);
+    }
+
+    if (!successor) [[unlikely]] {
+        return halt(&origin, [&] {
+            raise(site_of(origin), "it yields an empty State. A State can be started only once: "
+                                   "call its function again to make a new one");
+        });
+    }
+    if (successor->kept && !guarded(&origin, [&] { check_successor(*successor, *state, true); })) {
+        owned.reset();
+        return halt(nullptr, [] {});
+    }
+    if (!take_step(*left_in))
+        return {nullptr, Move::rest};
+
+    rise(origin, *state);
+    if (top_ == state)
+        top_ = successor;
+    if (state->kept)
+        hand_over(*state, *successor);
+    const Departure from{*state, *left_in};
+    Node* holder = state->parent;
+    cancel(core_, record_, *state, cause_);
+
+    successor->parent = holder;
+    (holder ? static_cast<Call*>(holder)->frame : record_.root) = owned.release();
+    if (record_.interrupted && must_break_off()) [[unlikely]] {
+        adopt(core_, *successor);
+        notify_end(core_, record_, holder, from, cause_);
+        return {nullptr, Move::rest};
+    }
+    return start(*successor, from);
+}
+
+Runner::Next Runner::finish(Frame& frame) noexcept {
+    auto* call = static_cast<Call*>(frame.parent);
+    const bool is_state = frame.kind == Kind::state;
+    const Departure from = is_state ? Departure{frame} : Departure{};
+    if (top_ == &frame)
+        top_ = call;
+    cancel(core_, record_, frame, cause_);
+
+    if (!call) {
+        record_.running = pop_layer();
+        notify_end(core_, record_, nullptr, from, cause_);
+        cause_ = {Label::finished};
+        top_ = record_.root;
+        return {record_.root, Move::enter};
+    }
+
+    if (call->kind == Kind::resumable)
+        let_go(static_cast<ResumableCall&>(*call));
+    call->status = Status::ready;
+    notify_end(core_, record_, call, from, cause_);
+    // A task is transparent: the cause stays whichever wait last ended inside it.
+    if (is_state)
+        cause_ = {Label::finished};
+    else
+        call->label = Label::at_once;
+    return {call, Move::end};
+}
+
+/// An exception has left the frame.
+Runner::Next Runner::unwind(Frame& frame) noexcept {
+    if (failure_->site.state.empty())
+        failure_->site = site_of(frame);
+    auto* call = static_cast<Call*>(frame.parent);
+    if (!call) {
+        stop_with_fault();
+        return {nullptr, Move::rest};
+    }
+    const Departure from = frame.kind == Kind::state ? Departure{frame} : Departure{};
+    rise(frame, *call);
+    cancel(core_, record_, frame, {Label::fault});
+    notify_end(core_, record_, call, from, {Label::fault});
+    return {call, Move::fail};
+}
+
+/// Control moves up from `from` to its ancestor `to`.
+void Runner::rise(const Node& from, Node& to) noexcept {
+    for (const Node* node = &from; node != &to; node = node->parent) {
+        if (node == top_)
+            top_ = &to;
+    }
+}
+
+/// Counts a step that takes no time. Returns false if that has stopped the machine.
+bool Runner::take_step(Frame& frame) noexcept {
+    return ++steps_ + steps_shown <= core_.limits.instant_steps || step_near_limit(frame);
+}
+
+void Runner::hold(Node* where) noexcept {
+    // An exception that is only passing through keeps the site where it began.
+    std::exception_ptr error = std::current_exception();
+    if (!failure_ || failure_->error != error)
+        failure_ = Failure{std::move(error), where ? site_of(*where) : Site{}};
+}
+
+void Runner::throw_held() const {
+    std::rethrow_exception(failure_->error);
+}
+
+void hold_exception() noexcept {
+    current_core()->runner->hold(nullptr);
+}
+
+void throw_held_exception() {
+    current_core()->runner->throw_held();
+}
+
+void refuse_used_wait() {
+    refuse(used_wait);
+}
+
+} // namespace costate::detail

@@ -1,0 +1,165 @@
+#include "tick.hpp"
+
+#include "events.hpp"
+#include "runner.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace costate::detail {
+namespace {
+
+std::size_t lowest(std::uint64_t bits) noexcept {
+    return static_cast<std::size_t>(std::countr_zero(bits));
+}
+
+/// The machines of a page that are in `lane` now, and come after the one at `index`.
+std::uint64_t bits_after(const Slots::Page& page, Lane lane, std::size_t index) noexcept {
+    return page.bits[lane] & (~std::uint64_t{1} << index);
+}
+
+template <class Visit>
+void for_each_page(Core& core, Lane lane, Visit visit) noexcept {
+    for (std::size_t index = core.slots.next_page(lane, 0); index != Slots::no_page;
+         index = core.slots.next_page(lane, index + 1))
+        visit(core.slots.page(index), index * Slots::page_size);
+}
+
+/// Polls the machines of a lane in spawn order. One whose callable is in the dense array is not
+/// touched unless that ends its wait; any other gets `walk(runner)`.
+template <Lane lane, class Walk>
+void poll_lane(Core& core, float argument, Walk walk) noexcept {
+    constexpr Kind kind = lane == check_lane ? Kind::condition : Kind::each_frame;
+    for_each_page(core, lane, [&](Slots::Page& page, std::size_t) {
+        Poll* const polls = page.polls[lane];
+        core.disturbed = false;
+        for (std::uint64_t bits = page.bits[lane]; bits != 0;) {
+            const std::size_t index = lowest(bits);
+            bits &= bits - 1;
+
+            if (Poll& poll = polls[index]; poll.call) {
+                core.polled = &page.records[index];
+                bool ended = false;
+                std::exception_ptr error;
+                attempt([&] { ended = poll(argument); },
+                        [&] {
+                            error = std::current_exception();
+                            ended = true;
+                        });
+                if (!ended && !core.disturbed) [[likely]]
+                    continue;
+
+                core.polled = nullptr;
+                Runner runner{core, *page.records[index]};
+                if (ended)
+                    runner.end_polled(kind, std::move(error));
+            } else {
+                core.polled = nullptr;
+                Runner runner{core, *page.records[index]};
+                walk(runner);
+            }
+            if (std::exchange(core.disturbed, false))
+                bits = bits_after(page, lane, index);
+        }
+    });
+    core.polled = nullptr;
+}
+
+void check(Core& core, bool count_frames) noexcept {
+    poll_lane<check_lane>(core, 0, [=](Runner& runner) { runner.check(count_frames); });
+}
+
+void deliver(Core& core, Event& event) noexcept {
+    if (!event.channel->arrive(event))
+        return;
+    core.first_event = ++core.event_number + 1;
+    // The lane puts the listeners' machines in spawn order, each once.
+    for (const Listener* listener = event.channel->listeners; listener; listener = listener->next)
+        core.slots.join(event_lane, listener->machine->slot);
+
+    for_each_page(core, event_lane, [&](Slots::Page& page, std::size_t first_slot) {
+        while (const std::uint64_t bits = page.bits[event_lane]) {
+            core.slots.leave(event_lane, first_slot + lowest(bits));
+            if (Record* record = page.records[lowest(bits)])
+                Runner{core, *record}.offer(event);
+        }
+    });
+}
+
+/// Returns whether there were any.
+bool deliver_events(Core& core) noexcept {
+    const bool any = core.events.first != nullptr;
+    while (Event* event = core.events.pop()) {
+        deliver(core, *event);
+        discard(*event);
+    }
+    return any;
+}
+
+void update(Core& core) noexcept {
+    poll_lane<update_lane>(core, static_cast<float>(core.dt_seconds),
+                           [](Runner& runner) { runner.update(); });
+}
+
+void begin_moment(Core& core, Duration instant) noexcept {
+    core.instant = instant;
+    ++core.moment;
+    core.events_sent = 0;
+    core.most_events_sent = 0;
+}
+
+void end_timers(Core& core) noexcept {
+    while (core.alarms.earliest() <= core.tick_end + slack) {
+        if (core.alarms.earliest() > core.instant)
+            begin_moment(core, core.alarms.earliest());
+        while (core.alarms.earliest() <= core.instant) {
+            if (Record* record = core.alarms.pop(core.slots))
+                Runner{core, *record}.end_timers();
+        }
+        deliver_events(core);
+    }
+    if (core.instant != core.tick_end)
+        begin_moment(core, core.tick_end);
+}
+
+void tween(Core& core) noexcept {
+    for_each_page(core, tween_lane, [&](Slots::Page& page, std::size_t) {
+        for (std::uint64_t bits = page.bits[tween_lane]; bits != 0;) {
+            const std::size_t index = lowest(bits);
+            Runner{core, *page.records[index]}.tween();
+            bits = bits_after(page, tween_lane, index);
+        }
+    });
+}
+
+} // namespace
+
+void run_tick(Core& core, Duration end) noexcept {
+    ++core.ticks;
+    begin_moment(core, core.tick_end);
+    core.tick_end = end;
+
+    core.step = Step::checks;
+    check(core, true);
+
+    core.step = Step::events;
+    if (deliver_events(core)) {
+        check(core, false);
+        deliver_events(core);
+    }
+
+    core.step = Step::update;
+    update(core);
+    deliver_events(core);
+
+    core.step = Step::timers;
+    end_timers(core);
+
+    core.step = Step::tweens;
+    tween(core);
+    deliver_events(core);
+
+    core.step = Step::none;
+}
+
+} // namespace costate::detail
