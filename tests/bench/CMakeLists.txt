@@ -1,0 +1,37 @@
+find_package(benchmark 1.7 REQUIRED)
+find_package(Boost REQUIRED CONFIG)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(luajit REQUIRED IMPORTED_TARGET luajit)
+
+# The MSM of Boost 1.74 is not valid C++20.
+add_library(costate_bench_msm OBJECT crowd_msm.cpp)
+set_target_properties(costate_bench_msm PROPERTIES CXX_STANDARD 17)
+target_link_libraries(costate_bench_msm PRIVATE benchmark::benchmark Boost::headers)
+costate_warnings(costate_bench_msm)
+
+add_executable(costate-bench
+    comparison.cpp
+    compile_time.cpp
+    crowd_costate.cpp
+    crowd_lua.cpp
+    crowd_switch.cpp
+    crowd_virtual.cpp
+    main.cpp
+    memory.cpp
+    rewind.cpp
+    scaling.cpp
+    session.cpp
+    states.cpp
+    threads.cpp
+    three_states.cpp
+    world.cpp)
+target_link_libraries(costate-bench PRIVATE
+    costate::costate costate_bench_msm benchmark::benchmark PkgConfig::luajit Threads::Threads)
+target_compile_definitions(costate-bench PRIVATE
+    COSTATE_BENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>"
+    COSTATE_BENCH_CXX="${CMAKE_CXX_COMPILER}"
+    COSTATE_BENCH_INCLUDE="${PROJECT_SOURCE_DIR}/include"
+    COSTATE_BENCH_LUA="${CMAKE_CURRENT_SOURCE_DIR}/crowd.lua"
+    COSTATE_BENCH_THREE_STATES="${CMAKE_CURRENT_SOURCE_DIR}/three_states.cpp")
+costate_warnings(costate-bench)

@@ -1,0 +1,81 @@
+#include "session.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <exception>
+#include <span>
+#include <stdexcept>
+#include <string_view>
+
+namespace {
+
+void print_help() {
+    fmt::print(R"(usage: costate-bench [measurement...] [--rivals] [--fastest] [--benchmark_...]
+
+Prints Markdown tables. With no measurement named it runs all of them, with all rivals.
+
+  sleep garden move loop churn hero signal spawn    costate beside the virtual State pattern
+  observer idle scaling memory threads compile rewind
+
+  --rivals     also run the switch, Boost.MSM and LuaJIT on the workloads named
+  --fastest    report the fastest repetition, not the median; steadier on a busy machine
+
+Google Benchmark's flags work too. To profile one contender: --benchmark_filter=sleep/costate
+)");
+}
+
+bench::Session::Options parse(std::span<char*> arguments) {
+    bench::Session::Options options;
+    for (const std::string_view argument : arguments) {
+        if (argument == "--rivals")
+            options.all_rivals = true;
+        else if (argument == "--fastest")
+            options.fastest = true;
+        else if (argument.starts_with('-'))
+            throw std::runtime_error(fmt::format("unknown option '{}'; see --help", argument));
+        else
+            options.groups.emplace(argument);
+    }
+    options.all_rivals = options.all_rivals || options.groups.empty();
+    return options;
+}
+
+void run(bench::Session& session) {
+    bench::add_comparison(session);
+    bench::add_scaling(session);
+    bench::add_memory(session);
+    bench::add_threads(session);
+    bench::add_compile_time(session);
+    bench::add_rewind(session);
+    session.check_groups();
+
+    benchmark::RunSpecifiedBenchmarks(&session);
+
+    bench::print_comparison(session);
+    bench::print_scaling(session);
+    bench::print_memory(session);
+    bench::print_threads(session);
+    bench::print_compile_time(session);
+    bench::print_rewind(session);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    // Interleaved, a slow spell of the machine falls on every contender alike.
+    std::string interleave = "--benchmark_enable_random_interleaving=true";
+    std::vector<char*> arguments(argv, argv + argc);
+    arguments.insert(arguments.begin() + 1, interleave.data());
+    int count = argc + 1;
+    arguments.push_back(nullptr);
+    benchmark::Initialize(&count, arguments.data(), print_help);
+
+    try {
+        bench::Session session{parse({arguments.data() + 1, arguments.data() + count})};
+        run(session);
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "costate-bench: {}\n", error.what());
+        return 1;
+    }
+}

@@ -1,0 +1,78 @@
+// How much memory a machine takes, and whether it is used again.
+
+#include "session.hpp"
+#include "states.hpp"
+
+#include <random>
+
+namespace bench {
+namespace {
+
+using namespace costate;
+
+constexpr int ticks_per_minute = 60 * 60;
+
+/// The arena's share of a flytrap that has been through its states, and the handle that owns it.
+void flytrap_bytes(benchmark::State& state) {
+    World world{100'000};
+    Scheduler scheduler;
+    std::vector<Machine> machines;
+    machines.reserve(world.agents.size());
+    for (Agent& agent : world.agents)
+        machines.push_back(scheduler.spawn(open(agent, world.player)));
+    for ([[maybe_unused]] auto iteration : state) {
+        world.advance();
+        scheduler.tick(frame_time);
+    }
+    const std::size_t total = scheduler.memory_used() + (machines.size() * sizeof(Machine));
+    state.counters["bytes"] = static_cast<double>(total) / static_cast<double>(machines.size());
+}
+
+/// Machines of three kinds, one of which is replaced by a new one in every tick.
+void hour_of_churn(benchmark::State& state) {
+    World world{300};
+    Scheduler scheduler;
+    std::vector<Machine> machines(world.agents.size());
+    const auto respawn = [&](std::size_t index) {
+        Agent& agent = world.agents[index];
+        if (index % 3 == 0)
+            machines[index] = scheduler.spawn(ping(agent));
+        else if (index % 3 == 1)
+            machines[index] = scheduler.spawn(open(agent, world.player));
+        else
+            machines[index] = scheduler.spawn(patrol(agent, world.player));
+    };
+    for (std::size_t index = 0; index < machines.size(); ++index)
+        respawn(index);
+
+    std::mt19937 random;
+    for ([[maybe_unused]] auto iteration : state) {
+        respawn(random() % machines.size());
+        world.advance();
+        scheduler.tick(frame_time);
+        if (world.ticks % ticks_per_minute == 0) {
+            state.counters[std::to_string(world.ticks / ticks_per_minute)] =
+                static_cast<double>(scheduler.memory_used());
+        }
+    }
+}
+
+} // namespace
+
+void add_memory(Session& session) {
+    session.add("memory", "flytrap", 1200, flytrap_bytes, 1);
+    session.add("memory", "churn", 60 * ticks_per_minute, hour_of_churn, 1);
+}
+
+void print_memory(const Session& session) {
+    Table table{{"what", "bytes"}};
+    if (const auto bytes = session.counter("memory/flytrap", "bytes"))
+        table.push_back({"a flytrap among 100,000, with its `Machine`", rounded(*bytes)});
+    for (const std::string minute : {"1", "10", "60"}) {
+        if (const auto bytes = session.counter("memory/churn", minute))
+            table.push_back({"300 churning machines, at minute " + minute, rounded(*bytes)});
+    }
+    print_table("Memory", table);
+}
+
+} // namespace bench

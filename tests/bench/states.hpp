@@ -1,0 +1,22 @@
+#pragma once
+
+// The workloads as costate states.
+
+#include "world.hpp"
+
+#include <costate/costate.hpp>
+
+namespace bench {
+
+inline constexpr std::chrono::microseconds frame_time{tick_length};
+
+costate::State graze(Agent& agent);
+costate::State open(Agent& agent, const Point& player);
+costate::State flying(Agent& agent);
+costate::State flying_in_a_loop(Agent& agent);
+costate::State ping(Agent& agent);
+costate::State pong(Agent& agent);
+costate::State patrol(Agent& agent, const Point& player);
+costate::State listening(Agent& agent, costate::Signal<std::uint32_t>& alarm);
+
+} // namespace bench
