@@ -1,6 +1,7 @@
 #include "arena.hpp"
 
 #include "errors.hpp"
+#include "heap_check.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -75,6 +76,8 @@ void Arena::find_room(std::size_t size) {
     while (next < chunks.size() && word + size > chunks[next].capacity)
         ++next;
     if (next == chunks.size()) {
+        // The arena's own memory is not a state's, whatever state it grows in.
+        const ArenaScope outside{nullptr};
         // Growing by an eighth keeps both the unused tail and the number of chunks small.
         chunks.reserve(std::bit_ceil(next + 1));
         chunks.push_back(new_chunk(std::max({smallest_chunk, used() / 8, word + size})));
@@ -91,6 +94,8 @@ void Arena::scrub(void* block) noexcept {
 void* Arena::allocate_on_heap(std::size_t size) {
     auto* start = static_cast<std::byte*>(::operator new(block_alignment + size, chunk_alignment));
     std::memcpy(start, &size, sizeof size);
+    if (const HeapCheck* check = heap_check())
+        check->note_owner(std::as_bytes(std::span{&start, 1}));
     void* block = start + block_alignment;
     static_cast<Pool**>(block)[-1] = nullptr;
     return block;

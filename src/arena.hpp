@@ -24,6 +24,8 @@
 
 namespace costate::detail {
 
+struct Frame;
+
 inline void poison([[maybe_unused]] const void* bytes, [[maybe_unused]] std::size_t size) noexcept {
 #ifdef COSTATE_ASAN
     ASAN_POISON_MEMORY_REGION(bytes, size);
@@ -84,6 +86,7 @@ public:
             return deallocate_on_heap(block);
         if (pool->arena->scrubs) [[unlikely]]
             scrub(block);
+        unpoison(block, word);
         *static_cast<void**>(block) = std::exchange(pool->free, block);
         poison(block, pool->arena->size_of(*pool));
         pool->arena->release();
@@ -119,6 +122,8 @@ public:
     bool tracks = false;
     /// Frames from this arena that nothing in it is known to own.
     std::size_t loose_frames = 0;
+    /// Some of them, for an error to name.
+    std::array<const Frame*, 4> named_loose_frames{};
     /// Handles to this arena that are not known to stand in it, by `HandleKind`.
     std::array<std::size_t, 6> loose_handles{};
 

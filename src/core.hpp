@@ -116,6 +116,9 @@ struct Core : Arena {
     Hooks* hooks = nullptr;
     /// What `Rewind::make` has made, newest first.
     Kept* made = nullptr;
+    /// What `Rewind::resource` gives. Frames may use it after the `Rewind` has gone.
+    void* resource = nullptr;
+    bool has_rewind = false;
 };
 
 /// Of a block that is known to be in an arena.

@@ -1,14 +1,23 @@
 #include "frames.hpp"
 
+#include <algorithm>
+
 namespace costate::detail {
 namespace {
 
+void replace_named(Arena& home, const Frame* old, const Frame* frame) noexcept {
+    if (const auto place = std::ranges::find(home.named_loose_frames, old);
+        place != home.named_loose_frames.end())
+        *place = frame;
+}
+
 void set_held_in_arena(Arena& home, Frame& frame, bool held) noexcept {
-    if (held && !frame.held_in_arena)
-        --home.loose_frames;
-    if (!held && frame.held_in_arena)
-        ++home.loose_frames;
+    if (held != frame.held_in_arena)
+        held ? --home.loose_frames : ++home.loose_frames;
     frame.held_in_arena = held;
+    replace_named(home, &frame, nullptr);
+    if (!held)
+        replace_named(home, nullptr, &frame);
 }
 
 } // namespace
@@ -34,16 +43,18 @@ void track_holder(Frame& frame, const void* holder) noexcept {
     set_held_in_arena(home, frame, home.contains(holder));
 }
 
-void adopt_foreign(Core& core, Frame& frame) noexcept {
-    if (Arena* home = Arena::of(block_of(frame)))
-        set_held_in_arena(*home, frame, false);
-    ++core.foreign_frames;
+void adopt_carefully(Core& core, Frame& frame) noexcept {
+    Arena* home = Arena::of(block_of(frame));
+    if (home)
+        set_held_in_arena(*home, frame, home == &core);
+    if (home != &core)
+        ++core.foreign_frames;
 }
 
 void drop(Frame& frame) noexcept {
     if (!frame.held_in_arena) [[unlikely]] {
         if (Arena* home = Arena::of(block_of(frame)))
-            --home->loose_frames;
+            set_held_in_arena(*home, frame, true);
     }
     Kept* kept = frame.kept;
     if (frame.header_offset == 0) [[likely]]

@@ -8,6 +8,7 @@
 
 #include <coroutine>
 #include <cstddef>
+#include <cstdint>
 
 namespace costate::detail {
 
@@ -18,6 +19,16 @@ inline std::coroutine_handle<> handle_of(Frame& frame) noexcept {
 /// What the promise's `operator new` returned.
 inline void* block_of(Frame& frame) noexcept {
     return static_cast<std::byte*>(handle_of(frame).address()) - frame.header_offset;
+}
+
+inline Referent storage_of(Frame& frame) noexcept {
+    return {block_of(frame), Arena::size_of(block_of(frame))};
+}
+
+inline bool lies_in(const volatile void* address, const Referent& object) noexcept {
+    return reinterpret_cast<std::uintptr_t>(address) -
+               reinterpret_cast<std::uintptr_t>(object.address) <
+           object.size;
 }
 
 /// For a frame that g++ 12 laid out wrongly: calls its resume (0) or destroy (1) function with the
@@ -31,17 +42,16 @@ inline void resume_coroutine(Frame& frame) noexcept {
         call_displaced(frame, 0);
 }
 
-void adopt_foreign(Core& core, Frame& frame) noexcept;
+void adopt_carefully(Core& core, Frame& frame) noexcept;
 
 /// A machine of `core` takes the frame over.
 inline void adopt(Core& core, Frame& frame) noexcept {
     if (frame.adopted)
         return;
     frame.adopted = true;
-    if (Arena::of(block_of(frame)) != &core) [[unlikely]]
-        return adopt_foreign(core, frame);
-    if (!frame.held_in_arena)
-        --core.loose_frames;
+    if (frame.tracked || Arena::of(block_of(frame)) != &core) [[unlikely]]
+        return adopt_carefully(core, frame);
+    --core.loose_frames;
     frame.held_in_arena = true;
 }
 

@@ -26,7 +26,7 @@ struct Change {
 };
 
 struct InputEvent final : Event {
-    explicit InputEvent(const Change& fed) noexcept : change(fed) {}
+    explicit InputEvent(const Change& fed) noexcept : Event(sizeof(InputEvent)), change(fed) {}
 
     Change change;
 };

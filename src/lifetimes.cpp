@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <span>
 
 namespace costate::detail {
@@ -18,12 +17,6 @@ struct Referents final : Kept {
 
     std::array<Referent, 4> objects;
 };
-
-bool holds(const Referent& object, const volatile void* address) noexcept {
-    return reinterpret_cast<std::uintptr_t>(address) -
-               reinterpret_cast<std::uintptr_t>(object.address) <
-           object.size;
-}
 
 template <class Predicate>
 bool any_referent(const Node& node, Predicate matches) noexcept {
@@ -39,7 +32,7 @@ bool any_referent(const Node& node, Predicate matches) noexcept {
 
 bool refers_into(const Frame& frame, const Referent& storage) noexcept {
     return any_referent(frame,
-                        [&](const Referent& object) { return holds(storage, object.address); });
+                        [&](const Referent& object) { return lies_in(object.address, storage); });
 }
 
 /// Whether `successor` refers to a local of `frame`, or to something that ends with it.
@@ -49,8 +42,7 @@ bool would_dangle(const Frame& successor, Frame& frame, bool hands_over) noexcep
         if (!lives_on && refers_into(successor, {kept, kept->size}))
             return true;
     }
-    void* block = block_of(frame);
-    return refers_into(successor, {block, Arena::size_of(block)});
+    return refers_into(successor, storage_of(frame));
 }
 
 } // namespace
@@ -99,15 +91,12 @@ void check_successor(Frame& successor, Frame& ending, bool hands_over) {
 bool refers_to_former_owner(const Record& record, const void* from, const void* to) noexcept {
     const auto refers = [&](Node& node) {
         return any_referent(node, [&](const Referent& object) {
-            return holds(object, from) && !holds(object, to);
+            return lies_in(from, object) && !lies_in(to, object);
         });
     };
-    for (Command* layer = record.extras ? record.extras->pushed : nullptr; layer;
-         layer = layer->next) {
-        if (find_node(layer->frame, refers))
-            return true;
-    }
-    return find_node(record.root, refers) != nullptr;
+    bool found = false;
+    for_each_root(record, [&](Frame& root) { found = found || find_node(&root, refers); });
+    return found;
 }
 
 } // namespace costate::detail

@@ -16,7 +16,8 @@ void notify(Core& core, const Record& record, const Place& place, const Departur
                         .line = from ? from.line : 0,
                         .waited = timed ? cause.waited : Duration::zero(),
                         .depth = place.depth,
-                        .region = place.region});
+                        .region = place.region,
+                        .finished = cause.finished});
 }
 
 } // namespace costate::detail

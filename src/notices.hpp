@@ -9,6 +9,8 @@ namespace costate::detail {
 struct Cause {
     Label label = Label::at_once;
     Duration waited{};
+    /// The state reached its own end.
+    bool finished = false;
 };
 
 /// What observers are told of a state that has gone. Empty for none.

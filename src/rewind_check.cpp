@@ -45,6 +45,8 @@ struct Block {
     /// it is not reused, or that pointer would seem to own the next block at its address.
     bool retired = false;
     bool seen = false;
+    /// The library knows it to be owned by whatever points anywhere into it.
+    bool noted = false;
 };
 
 class Registry {
@@ -58,11 +60,11 @@ public:
             return nullptr;
         auto* block = static_cast<std::byte*>(memory);
         if (padding)
-            block += padding - address_of(memory) % padding;
+            block += padding - number_of(memory) % padding;
 
         const Block entry{memory, size, rewindable_site()};
         const std::scoped_lock lock{mutex_};
-        if (attempt([&] { blocks_.insert_or_assign(address_of(block), entry); }, [] {}))
+        if (attempt([&] { blocks_.insert_or_assign(number_of(block), entry); }, [] {}))
             return block;
         std::free(memory);
         return nullptr;
@@ -70,7 +72,7 @@ public:
 
     void deallocate(void* block) noexcept {
         const std::scoped_lock lock{mutex_};
-        const auto found = blocks_.find(address_of(block));
+        const auto found = blocks_.find(number_of(block));
         if (found == blocks_.end())
             return std::free(block);
         Block& entry = found->second;
@@ -86,9 +88,11 @@ public:
     void note_owner(std::span<const std::byte> object) noexcept {
         const std::scoped_lock lock{mutex_};
         for_each_word(object, [this](const std::byte*, std::uintptr_t word) {
-            if (const auto found = blocks_.find(word);
-                found != blocks_.end() && !found->second.site)
-                found->second.site = Site{};
+            const auto found = blocks_.find(word);
+            if (found == blocks_.end())
+                return;
+            found->second.site = found->second.site.value_or(Site{});
+            found->second.noted = true;
         });
     }
 
@@ -120,7 +124,7 @@ public:
 private:
     static constexpr std::size_t most_retired_bytes = std::size_t{64} << 20;
 
-    static std::uintptr_t address_of(const void* pointer) noexcept {
+    static std::uintptr_t number_of(const void* pointer) noexcept {
         return reinterpret_cast<std::uintptr_t>(pointer);
     }
 
@@ -145,7 +149,8 @@ private:
         --found;
         constexpr std::size_t header = 16;
         const std::uintptr_t offset = address - found->first;
-        return offset <= header && offset < found->second.size ? &found->second : nullptr;
+        Block& block = found->second;
+        return offset < block.size && (offset <= header || block.noted) ? &block : nullptr;
     }
 
     std::mutex mutex_;

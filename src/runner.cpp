@@ -264,13 +264,14 @@ Runner::Next Runner::finish(Frame& frame) noexcept {
     auto* call = static_cast<Call*>(frame.parent);
     const bool is_state = frame.kind == Kind::state;
     const Departure from = is_state ? Departure{frame} : Departure{};
+    const Cause cause{cause_.label, cause_.waited, true};
     if (top_ == &frame)
         top_ = call;
     cancel(core_, record_, frame, cause_);
 
     if (!call) {
         record_.running = pop_layer();
-        notify_end(core_, record_, nullptr, from, cause_);
+        notify_end(core_, record_, nullptr, from, cause);
         cause_ = {Label::finished};
         top_ = record_.root;
         return {record_.root, Move::enter};
@@ -279,7 +280,7 @@ Runner::Next Runner::finish(Frame& frame) noexcept {
     if (call->kind == Kind::resumable)
         let_go(static_cast<ResumableCall&>(*call));
     call->status = Status::ready;
-    notify_end(core_, record_, call, from, cause_);
+    notify_end(core_, record_, call, from, cause);
     // A task is transparent: the cause stays whichever wait last ended inside it.
     if (is_state)
         cause_ = {Label::finished};

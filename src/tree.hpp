@@ -76,6 +76,21 @@ void for_each_node(Node* top, Visit visit) {
         visit(*node);
 }
 
+/// Visits the top of what runs, then of what pushes have frozen, then of its frozen resumables.
+template <class Visit>
+void for_each_root(const Record& record, Visit visit) {
+    if (record.root)
+        visit(*record.root);
+    if (!record.extras)
+        return;
+    for (const Command* layer = record.extras->pushed; layer; layer = layer->next)
+        visit(*layer->frame);
+    for (const Body* body = record.extras->bodies; body; body = body->next) {
+        if (body->frame)
+            visit(*body->frame);
+    }
+}
+
 /// The frame that `node` is or is in.
 inline Frame& frame_at(Node& node) noexcept {
     Node* at = &node;

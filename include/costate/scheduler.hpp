@@ -144,7 +144,7 @@ public:
         constexpr auto make = [](void* erased) -> detail::Deferred* {
             return new detail::FunctionOf<F, detail::Queued>{std::move(*static_cast<F*>(erased))};
         };
-        queue(make, std::addressof(fn));
+        queue(make, detail::address_of(fn));
     }
 
     /// The most bytes that its arena has had in use, free blocks among them included.

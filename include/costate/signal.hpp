@@ -20,7 +20,9 @@ using Payload = std::conditional_t<std::is_void_v<T>, Nothing, T>;
 
 template <class T>
 struct SignalEvent final : Event {
-    explicit SignalEvent(Payload<T>&& sent) : value(std::move(sent)) { note_owner(value); }
+    explicit SignalEvent(Payload<T>&& sent) : Event(sizeof(SignalEvent)), value(std::move(sent)) {
+        note_owner(value);
+    }
 
     Payload<T> value;
 };
@@ -99,7 +101,7 @@ private:
         constexpr auto make = [](void* sent) -> detail::Event* {
             return new detail::SignalEvent<T>{std::move(*static_cast<detail::Payload<T>*>(sent))};
         };
-        detail::post(channel_.get(), make, std::addressof(value));
+        detail::post(channel_.get(), make, detail::address_of(value));
     }
 
     detail::Handle<detail::Channel, detail::HandleKind::signal> channel_;

@@ -30,6 +30,8 @@ struct Transition {
     int depth = 0;
     /// Tells apart the child machines that run side by side under `parent`.
     int region = 0;
+    /// `from` reached its own end: it was not replaced, cancelled or stopped.
+    bool finished = false;
 };
 
 } // namespace costate

@@ -45,12 +45,6 @@ struct KeptCall final : Kept {
         });
     }
 
-    template <class Arg>
-    static void note_if_owned([[maybe_unused]] const std::remove_reference_t<Arg>& value) noexcept {
-        if constexpr (!std::is_reference_v<Arg>)
-            note_owner(value);
-    }
-
     F fn;
     Pack<Args...> args;
 };

@@ -73,7 +73,7 @@ struct [[nodiscard]] Calling : Base {
             if constexpr (CopyToPoll<F>)
                 ::new (static_cast<void*>(poll.closure)) F(own);
             else
-                ::new (static_cast<void*>(poll.closure)) F*(std::addressof(own));
+                ::new (static_cast<void*>(poll.closure)) F*(detail::address_of(own));
             poll.call = &call;
         };
     }

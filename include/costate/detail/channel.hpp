@@ -20,13 +20,15 @@ Channel* share(Channel* channel);
 void drop(Channel& channel) noexcept;
 
 struct Event : Pooled {
-    Event() noexcept = default;
+    explicit Event(std::size_t whole_size) noexcept : size(whole_size) {}
     Event(const Event&) = delete;
     Event& operator=(const Event&) = delete;
     virtual ~Event() = default;
 
     Event* next = nullptr;
     Channel* channel = nullptr;
+    /// Of the derived object.
+    std::size_t size;
 };
 
 /// Queues the event that `make(context)` makes, in the channel's arena.

@@ -13,6 +13,12 @@ namespace costate::detail {
 template <class...>
 inline constexpr bool always_false = false;
 
+/// `std::addressof`, without the cost of including <memory>. g++, clang and MSVC have the builtin.
+template <class T>
+constexpr T* address_of(T& object) noexcept {
+    return __builtin_addressof(object);
+}
+
 /// Lets the library reach into its own public types.
 struct Access;
 

@@ -26,7 +26,14 @@ void note_owner(const void* object, std::size_t size) noexcept;
 template <class T>
 void note_owner(const T& object) noexcept {
     if constexpr (!std::is_trivially_destructible_v<T>)
-        note_owner(std::addressof(object), sizeof(T));
+        note_owner(detail::address_of(object), sizeof(T));
+}
+
+/// The same for an argument that was passed as an `Arg&&`, if that is an rvalue.
+template <class Arg>
+void note_if_owned([[maybe_unused]] const std::remove_reference_t<Arg>& argument) noexcept {
+    if constexpr (!std::is_reference_v<Arg>)
+        note_owner(argument);
 }
 
 /// A base that makes `new` and `delete` use `allocate` and `deallocate`.

@@ -71,9 +71,9 @@ Referent referent_of(const T& parameter) noexcept {
     if constexpr (std::is_function_v<T>) {
         return {};
     } else if constexpr (requires { sizeof(T); }) {
-        return {std::addressof(parameter), sizeof(T)}; // NOLINT(bugprone-sizeof-expression)
+        return {detail::address_of(parameter), sizeof(T)}; // NOLINT(bugprone-sizeof-expression)
     } else {
-        return {std::addressof(parameter), 1};
+        return {detail::address_of(parameter), 1};
     }
 }
 

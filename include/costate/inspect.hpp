@@ -1,0 +1,139 @@
+#pragma once
+
+// What machines are doing now, and what they have done.
+
+#include <costate/duration.hpp>
+#include <costate/machine.hpp>
+#include <costate/scheduler.hpp>
+#include <costate/transition.hpp>
+
+#include <fmt/format.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace costate {
+
+/// One row of a machine's live tree.
+struct Activity {
+    enum class Kind : std::uint8_t { state, task, wait };
+
+    Kind kind = Kind::state;
+    /// Its parent is the nearest row above with a smaller depth.
+    int depth = 0;
+    /// The function of a state or task, or the kind of wait: "after", "until", "race", ...
+    std::string_view name;
+    /// More about a wait, such as "2 s" or "action 3". Empty if there is no more.
+    std::string detail;
+    /// Where a state or task is suspended.
+    std::string_view file;
+    int line = 0;
+    /// It is under a push, or in a `Resumable` that nothing awaits.
+    bool frozen = false;
+    /// How long a state or task has run.
+    Duration elapsed{};
+    /// What a timer has left, and of how much.
+    std::optional<Duration> left;
+    Duration length{};
+};
+
+/// A copy of what one machine is doing.
+struct MachineView {
+    std::uint64_t id = 0;
+    std::string name;
+    bool running = false;
+    bool paused = false;
+    double speed = 1;
+    /// What runs, then what is frozen; parents before their children.
+    std::vector<Activity> tree;
+};
+
+[[nodiscard]] MachineView inspect(const Machine& machine);
+/// All its machines, detached ones too, in spawn order.
+[[nodiscard]] std::vector<MachineView> inspect(const Scheduler& scheduler);
+
+/// Keeps a scheduler's latest transitions. It may outlive the scheduler.
+class Trace {
+public:
+    explicit Trace(Scheduler& scheduler, std::size_t capacity = 100'000);
+    Trace(const Trace&) = delete;
+    Trace& operator=(const Trace&) = delete;
+
+    /// Oldest first. Their names are valid for as long as they are in the trace.
+    [[nodiscard]] const std::deque<Transition>& transitions() const noexcept {
+        return transitions_;
+    }
+
+    void clear() noexcept;
+
+private:
+    void record(const Transition& transition);
+
+    std::size_t capacity_;
+    std::deque<Transition> transitions_;
+    /// The machines' names, and how many transitions use each.
+    std::map<std::string, std::size_t, std::less<>> names_;
+    Watch watch_;
+};
+
+/// What `fmt::format("{}", ...)` gives: the live tree, or a line for each transition.
+[[nodiscard]] std::string to_string(const Machine& machine);
+[[nodiscard]] std::string to_string(const Scheduler& scheduler);
+[[nodiscard]] std::string to_string(const Transition& transition);
+[[nodiscard]] std::string to_string(const Trace& trace);
+
+/// The state diagram of the transitions seen, with what each edge waited for and how often it was
+/// taken. Machines whose names differ only in a trailing number share one box.
+[[nodiscard]] std::string to_mermaid(const Trace& trace);
+[[nodiscard]] std::string to_dot(const Trace& trace);
+
+/// A timeline for Perfetto, as JSON, with a track for each machine.
+[[nodiscard]] std::string to_chrome_trace(const Trace& trace);
+
+namespace detail {
+
+void print_to_stderr(const std::string& text) noexcept;
+
+template <class T>
+struct TextFormatter : fmt::formatter<fmt::string_view> {
+    fmt::format_context::iterator format(const T& value, fmt::format_context& context) const {
+        return fmt::formatter<fmt::string_view>::format(costate::to_string(value), context);
+    }
+};
+
+} // namespace detail
+
+// Emitted even if the program never calls it, so that a debugger can.
+#if __has_cpp_attribute(gnu::used)
+#define COSTATE_FOR_DEBUGGERS [[gnu::used]]
+#else
+#define COSTATE_FOR_DEBUGGERS
+#endif
+
+/// Prints the live tree to stderr.
+COSTATE_FOR_DEBUGGERS inline void dump(const Machine& machine) {
+    detail::print_to_stderr(to_string(machine));
+}
+
+COSTATE_FOR_DEBUGGERS inline void dump(const Scheduler& scheduler) {
+    detail::print_to_stderr(to_string(scheduler));
+}
+
+#undef COSTATE_FOR_DEBUGGERS
+
+} // namespace costate
+
+template <>
+struct fmt::formatter<costate::Machine> : costate::detail::TextFormatter<costate::Machine> {};
+template <>
+struct fmt::formatter<costate::Scheduler> : costate::detail::TextFormatter<costate::Scheduler> {};
+template <>
+struct fmt::formatter<costate::Transition> : costate::detail::TextFormatter<costate::Transition> {};
+template <>
+struct fmt::formatter<costate::Trace> : costate::detail::TextFormatter<costate::Trace> {};

@@ -1,0 +1,157 @@
+#include <costate/inspect.hpp>
+
+#include "../core.hpp"
+#include "../tree.hpp"
+#include "text.hpp"
+
+#include <costate/detail/input_channel.hpp>
+#include <costate/waits.hpp>
+
+#include <cstdio>
+#include <span>
+
+namespace costate {
+
+using namespace detail;
+
+namespace {
+
+/// Calls are only the joint between a wait and its frame, and ended waits are history.
+bool is_shown(const Node& node) noexcept {
+    return node.kind != Kind::call && node.status != Status::done;
+}
+
+std::string actions_of(const InputListener& listener) {
+    if (listener.label != Label::chord && listener.label != Label::sequence)
+        return fmt::format("action {}", listener.action);
+    const ActionList& combo = static_cast<const ComboListener&>(listener).combo;
+    std::string text = "actions";
+    for (const ActionId action : std::span{combo.actions, combo.size})
+        text += fmt::format(" {}", action);
+    return text;
+}
+
+void describe_wait(const Record& record, const Wait& wait, Activity& row) {
+    const Core& core = core_of(&record);
+    const bool waiting = wait.status == Status::waiting;
+    row.kind = Activity::Kind::wait;
+    row.name = name_of(wait.label);
+
+    if (wait.kind == Kind::timer || wait.kind == Kind::tween) {
+        const auto& timer = static_cast<const Timer&>(wait);
+        if (timer.end == forever) {
+            row.detail = "forever";
+            return;
+        }
+        row.length = timer.length;
+        row.left = std::min(waiting ? timer.end - reading(core, record) : timer.end, timer.length);
+        if (wait.status == Status::ready || row.left < Duration::zero())
+            row.left = Duration::zero();
+        row.detail = exact_seconds(timer.length);
+    } else if (wait.label == Label::frames) {
+        const std::uint64_t end = static_cast<const Frames&>(wait).end;
+        row.detail = fmt::format("({} left)", end - (waiting ? std::min(end, core.ticks) : 0));
+    } else if (wait.label >= Label::pressed && wait.label < Label::mute) {
+        row.detail = actions_of(static_cast<const InputListener&>(wait));
+    }
+}
+
+void add_tree(const Record& record, Frame& root, std::vector<Activity>& tree) {
+    std::vector<const Node*> path;
+    for_each_node(&root, [&](Node& node) {
+        if (!is_shown(node))
+            return;
+        const Node* parent = node.parent;
+        while (parent && !is_shown(*parent))
+            parent = parent->parent;
+        while (!path.empty() && path.back() != parent)
+            path.pop_back();
+        // What is below an ended wait has ended too.
+        if (parent && parent != node.parent && node.parent->kind != Kind::call)
+            return;
+
+        Activity& row = tree.emplace_back();
+        row.depth = static_cast<int>(path.size());
+        row.frozen = &root != record.root;
+        path.push_back(&node);
+        if (!is_frame(node))
+            return describe_wait(record, static_cast<Wait&>(node), row);
+
+        const auto& frame = static_cast<Frame&>(node);
+        row.kind = frame.kind == Kind::state ? Activity::Kind::state : Activity::Kind::task;
+        row.name = plain_name(frame.function);
+        row.file = frame.file;
+        row.line = frame.line;
+        row.elapsed = time_in(record, frame);
+    });
+}
+
+MachineView view_of(const Record& record) {
+    MachineView view{record.id,      std::string{name_of(record)},
+                     record.running, record.wants_pause(),
+                     record.speed(), {}};
+    for_each_root(record, [&](Frame& root) { add_tree(record, root, view.tree); });
+    return view;
+}
+
+std::string line_of(const Activity& row) {
+    std::string line(static_cast<std::size_t>(row.depth + 1) * 2, ' ');
+    line += row.kind == Activity::Kind::task ? "task " : "";
+    line += row.name;
+    if (row.kind != Activity::Kind::wait)
+        line += fmt::format(" at {}:{}, for {} s", row.file, row.line, seconds(row.elapsed));
+    if (!row.detail.empty())
+        line += ' ' + row.detail;
+    if (row.left)
+        line += fmt::format(", {} s left", seconds(*row.left));
+    return row.frozen && row.depth == 0 ? line + " (frozen)" : line;
+}
+
+std::string text_of(const MachineView& view) {
+    std::string text = view.id == 0 ? "(empty Machine)" : view.name;
+    if (view.id != 0 && !view.running)
+        text += " (not running)";
+    if (view.paused)
+        text += " (paused)";
+    if (view.speed != 1)
+        text += fmt::format(" (speed {:g})", view.speed);
+    for (const Activity& row : view.tree)
+        text += '\n' + line_of(row);
+    return text;
+}
+
+} // namespace
+
+MachineView inspect(const Machine& machine) {
+    const Record* record = Access::target(machine);
+    return record ? view_of(*record) : MachineView{};
+}
+
+std::vector<MachineView> inspect(const Scheduler& scheduler) {
+    const Slots& slots = Access::target(scheduler)->slots;
+    std::vector<MachineView> views;
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+        if (const Record* record = slots[slot])
+            views.push_back(view_of(*record));
+    }
+    return views;
+}
+
+std::string to_string(const Machine& machine) {
+    return text_of(inspect(machine));
+}
+
+std::string to_string(const Scheduler& scheduler) {
+    const std::vector<MachineView> views = inspect(scheduler);
+    std::string text = fmt::format("{} machine{} at {} s", views.size(),
+                                   views.size() == 1 ? "" : "s", seconds(scheduler.now()));
+    for (const MachineView& view : views)
+        text += '\n' + text_of(view);
+    return text;
+}
+
+void detail::print_to_stderr(const std::string& text) noexcept {
+    std::fprintf(stderr, "%s\n", text.c_str());
+}
+
+} // namespace costate
