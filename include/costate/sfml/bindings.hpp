@@ -1,0 +1,71 @@
+#pragma once
+
+#include <costate/input.hpp>
+#include <costate/sfml/detail/binding_table.hpp>
+#include <costate/sfml/joystick.hpp>
+
+#include <SFML/Window/Event.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace costate::sfml {
+
+/// Feeds an `Input` from a window's events. The `Input` must outlive it.
+///
+/// An action may have several sources, and has the amount of the strongest: it is down while any
+/// is. A source may have several actions. Key repeat is never a press.
+template <class Action>
+    requires std::is_enum_v<Action>
+class Bindings {
+public:
+    explicit Bindings(Input<Action>& input) : input_(&input) {}
+
+    /// Binds the key that has this meaning in the player's keyboard layout.
+    void bind(sf::Keyboard::Key key, Action action) {
+        table_.bind({Kind::key, static_cast<int>(key)}, id(action));
+    }
+
+#if COSTATE_SFML_HAS_SCANCODES
+    /// Binds the key at this place, whatever the layout. Needs SFML 2.6 or later.
+    void bind(sf::Keyboard::Scancode key, Action action) {
+        table_.bind({Kind::scancode, static_cast<int>(key)}, id(action));
+    }
+#endif
+
+    void bind(sf::Mouse::Button button, Action action) {
+        table_.bind({Kind::mouse, static_cast<int>(button)}, id(action));
+    }
+
+    void bind(JoystickButton button, Action action) {
+        table_.bind({Kind::button, static_cast<int>(button.button), button.joystick}, id(action));
+    }
+
+    void bind(JoystickAxis axis, Action action) {
+        const Kind kind = axis.direction == Direction::plus ? Kind::axis_plus : Kind::axis_minus;
+        table_.bind({kind, static_cast<int>(axis.axis), axis.joystick, axis.dead_zone}, id(action));
+    }
+
+    /// Forgets every source of `action`, and releases it.
+    void unbind(Action action) {
+        table_.unbind(id(action));
+        input_->release(action);
+    }
+
+    /// Call it with every event of the window. Unplugging a joystick releases what it held. Losing
+    /// focus releases everything, and joysticks are ignored until focus returns.
+    void handle(const sf::Event& event) {
+        for (const detail::BindingTable::Change& change : table_.handle(event))
+            input_->set(static_cast<Action>(change.action), change.amount);
+    }
+
+private:
+    using Kind = detail::Source::Kind;
+
+    static std::int64_t id(Action action) { return static_cast<std::int64_t>(action); }
+
+    Input<Action>* input_;
+    detail::BindingTable table_;
+};
+
+} // namespace costate::sfml

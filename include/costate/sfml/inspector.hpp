@@ -1,0 +1,52 @@
+#pragma once
+
+#include <costate/machine.hpp>
+#include <costate/scheduler.hpp>
+#include <costate/transition.hpp>
+
+#include <SFML/System/Vector2.hpp>
+
+#include <deque>
+
+namespace sf {
+class Font;
+class RenderTarget;
+} // namespace sf
+
+namespace costate::sfml {
+
+/// A panel that shows what one machine is doing: its live tree, with a bar for each timer, and its
+/// latest transitions, on a timeline and as a list.
+///
+///     Inspector inspector{scheduler, font};   // once
+///     inspector.draw(window, enemy.machine);  // in each frame, after the game
+///
+/// It observes every machine of the scheduler, so it has a history for whichever is chosen. To draw
+/// such a panel on another engine, take the same data from `inspect` and `Scheduler::observe`.
+class Inspector {
+public:
+    /// In the units of the target's view. The height follows what there is to show.
+    static constexpr float width = 440;
+
+    /// `scheduler` and `font` must be alive whenever it is used.
+    Inspector(Scheduler& scheduler, const sf::Font& font);
+    Inspector(Scheduler& scheduler, const sf::Font&& font) = delete;
+    Inspector(const Inspector&) = delete;
+    Inspector& operator=(const Inspector&) = delete;
+    ~Inspector() = default;
+
+    /// Draws the panel with its top left at `corner`, through the target's current view.
+    void draw(sf::RenderTarget& target, const Machine& machine,
+              sf::Vector2f corner = {12, 12}) const;
+
+    /// Drops the transitions that are later than the scheduler's time. Call it after a rewind.
+    void forget_undone();
+
+private:
+    const Scheduler* scheduler_;
+    const sf::Font* font_;
+    std::deque<Transition> history_;
+    Watch watch_;
+};
+
+} // namespace costate::sfml

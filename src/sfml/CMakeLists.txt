@@ -1,0 +1,5 @@
+add_library(costate_sfml binding_table.cpp inspector.cpp)
+add_library(costate::sfml ALIAS costate_sfml)
+set_target_properties(costate_sfml PROPERTIES EXPORT_NAME sfml)
+target_link_libraries(costate_sfml PUBLIC costate::costate ${COSTATE_SFML_LIBRARIES})
+costate_warnings(costate_sfml)

@@ -1,0 +1,212 @@
+#include <costate/sfml/inspector.hpp>
+
+#include "panel.hpp"
+#include "timeline.hpp"
+
+#include <costate/inspect.hpp>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace costate::sfml {
+namespace {
+
+using detail::Panel;
+using detail::Stay;
+
+constexpr std::size_t longest_history = 50'000;
+constexpr std::size_t most_tree_rows = 20;
+constexpr std::size_t most_listed = 4;
+constexpr int deepest_indent = 14;
+constexpr int most_lanes = 4;
+constexpr std::chrono::seconds timeline_length{4};
+
+constexpr float row = 18;
+constexpr float indent = 12;
+constexpr float bar_length = 80;
+constexpr float left_edge = 12;
+constexpr float right_edge = Inspector::width - 12;
+
+const sf::Color backdrop{16, 19, 28, 238};
+const sf::Color trough{44, 51, 68};
+const sf::Color plain{226, 231, 240};
+const sf::Color dim{140, 151, 173};
+const sf::Color state_colour{255, 209, 102};
+const sf::Color task_colour{200, 170, 255};
+const sf::Color frozen_colour{125, 200, 255};
+const sf::Color timer_colour{92, 200, 140};
+
+float seconds(Duration time) {
+    return std::chrono::duration<float>(time).count();
+}
+
+std::string place(std::string_view file, int line) {
+    return file.empty() ? ""
+                        : fmt::format("{}:{}", file.substr(file.find_last_of("/\\") + 1), line);
+}
+
+/// The same for one name in every frame and every run.
+sf::Color colour_of(std::string_view state) {
+    static const std::array<sf::Color, 8> colours{{{58, 110, 190},
+                                                   {46, 135, 100},
+                                                   {176, 100, 40},
+                                                   {135, 80, 175},
+                                                   {180, 66, 90},
+                                                   {36, 130, 150},
+                                                   {125, 122, 44},
+                                                   {92, 96, 180}}};
+    std::size_t hash = 0;
+    for (const char letter : state)
+        hash = ((hash * 31) + static_cast<unsigned char>(letter)) % 1009;
+    return colours[hash % colours.size()];
+}
+
+// Each part below is drawn from `top`, and returns where the next begins.
+
+float draw_rule(Panel& panel, float top) {
+    panel.box(left_edge, top + 5, right_edge, top + 6, trough);
+    return top + 12;
+}
+
+float draw_heading(Panel& panel, float top, const Machine& machine) {
+    std::string status = "not running";
+    if (machine.running())
+        status = fmt::format("{}{:.2f} s in {}", machine.paused() ? "paused, " : "",
+                             seconds(machine.time_in_state()), machine.state());
+    if (machine.running() && machine.speed() != 1)
+        status += fmt::format(", speed {:g}", machine.speed());
+    const float end = panel.text_before(right_edge, top, status, dim);
+    panel.text(left_edge, end - 8, top, machine.id() == 0 ? "no machine" : machine.name(), plain);
+    return top + row;
+}
+
+void draw_activity(Panel& panel, float top, const Activity& activity) {
+    for (int level = 0; level < std::min(activity.depth, deepest_indent); ++level) {
+        const float guide = left_edge + 3 + (indent * static_cast<float>(level));
+        panel.box(guide, top, guide + 1, top + row, trough);
+    }
+
+    float end = right_edge;
+    if (activity.left) {
+        const float whole = std::max(seconds(activity.length), 1e-9F);
+        const float part_left = std::clamp(seconds(*activity.left) / whole, 0.0F, 1.0F);
+        end -= bar_length;
+        panel.box(end, top + 5, right_edge, top + 13, trough);
+        panel.box(end, top + 5, end + (bar_length * part_left), top + 13,
+                  activity.frozen ? frozen_colour : timer_colour);
+        end = panel.text_before(end - 6, top, fmt::format("{:.2f} s left", seconds(*activity.left)),
+                                plain);
+    } else if (activity.kind != Activity::Kind::wait) {
+        end = panel.text_before(end, top, place(activity.file, activity.line), dim);
+    }
+    end -= 8;
+
+    const bool is_state = activity.kind == Activity::Kind::state;
+    sf::Color colour = activity.kind == Activity::Kind::task ? task_colour : plain;
+    if (activity.frozen)
+        colour = frozen_colour;
+    else if (is_state)
+        colour = state_colour;
+    const float left =
+        left_edge + (indent * static_cast<float>(std::min(activity.depth, deepest_indent)));
+    const float after = panel.text(left, end, top, activity.name, colour);
+    panel.text(after + 6, end, top, is_state && activity.frozen ? "frozen" : activity.detail, dim);
+}
+
+float draw_tree(Panel& panel, float top, std::span<const Activity> tree) {
+    for (const Activity& activity : tree.first(std::min(most_tree_rows, tree.size()))) {
+        draw_activity(panel, top, activity);
+        top += row;
+    }
+    if (tree.size() <= most_tree_rows)
+        return top;
+    panel.text(left_edge, right_edge, top, fmt::format("and {} more", tree.size() - most_tree_rows),
+               dim);
+    return top + row;
+}
+
+float draw_timeline(Panel& panel, float top, std::span<const Transition> transitions,
+                    Duration now) {
+    const Duration since = now - timeline_length;
+    const auto x = [&](Duration time) {
+        const float part = seconds(std::clamp(time, since, now) - since) / seconds(timeline_length);
+        return left_edge + (part * (right_edge - left_edge));
+    };
+    int lanes = 0;
+    for (const Stay& stay : detail::lay_out(transitions, since)) {
+        if (stay.lane >= most_lanes)
+            continue;
+        lanes = std::max(lanes, stay.lane + 1);
+        const float y = top + (static_cast<float>(stay.lane) * (row + 2));
+        const float left = x(stay.begin);
+        const float right = std::max(left + 1, x(stay.end) - 1);
+        panel.box(left, y, right, y + row, colour_of(stay.state));
+        if (right - left > 24)
+            panel.text(left + 3, right - 1, y, stay.state, sf::Color::White);
+    }
+    top += static_cast<float>(lanes) * (row + 2);
+    for (auto ago = std::chrono::seconds{0}; ago <= timeline_length; ++ago)
+        panel.box(x(now - ago) - 1, top, x(now - ago), top + 4, dim);
+    panel.text(left_edge, right_edge, top + 3, fmt::format("{} s ago", timeline_length.count()),
+               dim);
+    panel.text_before(right_edge, top + 3, "now", dim);
+    return top + row + 3;
+}
+
+float draw_list(Panel& panel, float top, std::span<const Transition> transitions) {
+    for (const Transition& transition :
+         transitions.last(std::min(most_listed, transitions.size()))) {
+        const float end =
+            panel.text_before(right_edge, top, place(transition.file, transition.line), dim) - 8;
+        panel.text_before(left_edge + 52, top, fmt::format("{:.3f}", seconds(transition.at)), dim);
+        const std::string change = transition.from.empty() ? fmt::format("{} starts", transition.to)
+                                   : transition.to.empty()
+                                       ? fmt::format("{} ends", transition.from)
+                                       : fmt::format("{} > {}", transition.from, transition.to);
+        panel.text(panel.text(left_edge + 62, end, top, change, plain) + 8, end, top,
+                   transition.cause, dim);
+        top += row;
+    }
+    return top;
+}
+
+} // namespace
+
+Inspector::Inspector(Scheduler& scheduler, const sf::Font& font)
+    : scheduler_(&scheduler), font_(&font),
+      watch_(scheduler.observe([this](const Transition& transition) {
+          forget_undone();
+          if (history_.size() == longest_history)
+              history_.pop_front();
+          history_.push_back(transition);
+          history_.back().machine = {}; // valid only during this call
+      })) {}
+
+void Inspector::forget_undone() {
+    while (!history_.empty() && history_.back().at > scheduler_->now())
+        history_.pop_back();
+}
+
+void Inspector::draw(sf::RenderTarget& target, const Machine& machine, sf::Vector2f corner) const {
+    const Duration now = scheduler_->now();
+    std::vector<Transition> transitions;
+    for (const Transition& transition : history_)
+        if (transition.id == machine.id() && transition.at <= now)
+            transitions.push_back(transition);
+
+    Panel panel{*font_};
+    float top = draw_heading(panel, 10, machine);
+    if (machine.running())
+        top = draw_tree(panel, draw_rule(panel, top), inspect(machine).tree);
+    if (!transitions.empty()) {
+        top = draw_timeline(panel, draw_rule(panel, top), transitions, now);
+        top = draw_list(panel, draw_rule(panel, top), transitions);
+    }
+    panel.draw(target, corner, {width, top + 10}, backdrop);
+}
+
+} // namespace costate::sfml
