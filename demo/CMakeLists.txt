@@ -1,0 +1,42 @@
+# The characters, their worlds and the headless play. Nothing here knows of SFML.
+add_library(costate_demo_game STATIC
+    arena/arena_scene.cpp
+    arena/duelist.cpp
+    arena/orc.cpp
+    common/transcript.cpp
+    garden/bomb.cpp
+    garden/flytrap.cpp
+    garden/garden.cpp
+    garden/garden_scene.cpp
+    garden/player.cpp
+    heroine/heroine.cpp
+    knight/combat.cpp
+    knight/dummy.cpp
+    knight/movement.cpp
+    play/catalogue.cpp
+    play/files.cpp
+    play/options.cpp
+    play/script.cpp
+    play/session.cpp
+    play/time.cpp
+    swarm/swarm_scene.cpp)
+target_include_directories(costate_demo_game PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(costate_demo_game PUBLIC costate::costate)
+costate_warnings(costate_demo_game)
+
+add_executable(costate-demo
+    main.cpp
+    view/arena_view.cpp
+    view/canvas.cpp
+    view/controls.cpp
+    view/display.cpp
+    view/figure.cpp
+    view/garden_view.cpp
+    view/heroine_view.cpp
+    view/knight_view.cpp
+    view/pen.cpp
+    view/picture.cpp
+    view/swarm_view.cpp
+    view/window.cpp)
+target_link_libraries(costate-demo PRIVATE costate_demo_game costate::sfml ${CMAKE_DL_LIBS})
+costate_warnings(costate-demo)

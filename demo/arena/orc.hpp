@@ -1,0 +1,24 @@
+#pragma once
+
+#include "common/game.hpp"
+
+namespace demo {
+
+/// It has no input and makes one decision. Its owner chooses the rest, with `Machine::go`.
+struct Orc {
+    Orc(Scheduler& scheduler, const Vec2& enemy) : target(enemy), struck(scheduler) {}
+
+    const Vec2& target;
+    Signal<> struck; ///< Sent as a blow lands.
+    Vec2 position{5, 0};
+    Machine machine;
+};
+
+namespace orc {
+State idle(Orc& orc);
+State walk(Orc& orc);
+State run(Orc& orc);
+State attack(Orc& orc);
+} // namespace orc
+
+} // namespace demo

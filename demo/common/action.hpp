@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace demo {
+
+/// All that a player or a script can press. Each scene uses some of them.
+enum class Action : std::uint8_t {
+    left,
+    right,
+    up,
+    down,
+    rewind,
+    sprint,
+    attack,
+    defend,
+    attack_a,
+    attack_b,
+    attack_c,
+    jump,
+    orc_walk,
+    orc_run,
+    orc_attack,
+    fire,
+    restart,
+    next_scene,
+};
+
+/// The names that scripts use, in the order of the enum.
+inline constexpr auto action_names = std::to_array<std::string_view>(
+    {"left", "right", "up", "down", "rewind", "sprint", "attack", "defend", "attack_a", "attack_b",
+     "attack_c", "jump", "orc_walk", "orc_run", "orc_attack", "fire", "restart", "next_scene"});
+
+inline constexpr std::size_t action_count = action_names.size();
+
+constexpr std::size_t index_of(Action action) {
+    return static_cast<std::size_t>(action);
+}
+
+constexpr std::string_view name_of(Action action) {
+    return action_names[index_of(action)];
+}
+
+static_assert(index_of(Action::next_scene) + 1 == action_count);
+
+} // namespace demo

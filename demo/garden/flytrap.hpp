@@ -1,0 +1,31 @@
+#pragma once
+
+#include "common/colour.hpp"
+#include "common/game.hpp"
+#include "garden/surroundings.hpp"
+
+namespace demo {
+
+struct Flytrap {
+    static constexpr float reach = 2;
+    static constexpr Duration snap_time = 500ms;
+    static constexpr Duration chew_time = 3s;
+
+    Flytrap(Surroundings& surroundings, const Vec2& target, Vec2 place)
+        : world(surroundings), player(target), position(place) {}
+
+    [[nodiscard]] bool player_in_reach() const { return nearer_than(reach, position, player); }
+    void bite() const { world.bite(*this); }
+
+    Surroundings& world;
+    const Vec2& player;
+    Vec2 position;
+    Colour colour;
+    Machine machine;
+};
+
+State open(Flytrap& flytrap);
+State snap(Flytrap& flytrap);
+State chew(Flytrap& flytrap);
+
+} // namespace demo

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "common/transcript.hpp"
+#include "knight/knight.hpp"
+
+#include <set>
+#include <string_view>
+
+namespace demo {
+
+/// Names each move that the knight's two machines make together, and swings back to test his guard.
+struct Dummy {
+    static constexpr float reach = 2.4F;
+    static constexpr Vec2 position{3, 0};
+    static constexpr Duration wind_up_time = 1s;
+    static constexpr Duration swing_time = 400ms;
+    static constexpr Duration reel_time = 400ms;
+
+    Dummy(Transcript& lines, Knight& pupil) : transcript(lines), knight(pupil) {}
+
+    [[nodiscard]] bool knight_near() const {
+        return std::abs(knight.position.x - position.x) < reach;
+    }
+
+    [[nodiscard]] bool knight_faces_it() const {
+        return knight_near() && (position.x - knight.position.x) * knight.facing >= 0;
+    }
+
+    void say(std::string_view words) {
+        transcript.say("dummy", words);
+        verdict = words;
+        verdicts.insert(words);
+    }
+
+    Transcript& transcript;
+    Knight& knight;
+    std::string_view verdict;            ///< The latest thing said.
+    std::set<std::string_view> verdicts; ///< All things said.
+    Machine machine;
+};
+
+State resting(Dummy& dummy);
+State winding_up(Dummy& dummy);
+State swinging(Dummy& dummy);
+State reeling(Dummy& dummy);
+
+} // namespace demo

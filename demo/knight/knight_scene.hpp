@@ -1,0 +1,35 @@
+#pragma once
+
+#include "common/scene.hpp"
+#include "knight/dummy.hpp"
+#include "knight/knight.hpp"
+
+namespace demo {
+
+/// A training yard: the knight's two machines, and a dummy that watches both.
+class KnightScene final : public Scene {
+public:
+    explicit KnightScene(const Stage& stage)
+        : knight(stage.scheduler), dummy(stage.transcript, knight), stage_(stage) {
+        knight.movement = stage.scheduler.spawn("movement", movement::idle(knight));
+        knight.combat = stage.scheduler.spawn("combat", combat::ready(knight));
+        dummy.machine = stage.scheduler.spawn("dummy", resting(dummy));
+    }
+
+    void feed(Action action, bool down) override { knight.input.set(action, down ? 1.0F : 0.0F); }
+    void tick() override { stage_.scheduler.tick(stage_.dt()); }
+
+    [[nodiscard]] std::vector<Character> characters() const override {
+        return {{&knight.movement, knight.position + Vec2{0, 0.4F}},
+                {&knight.combat, knight.position + Vec2{0, 1.5F}},
+                {&dummy.machine, Dummy::position + Vec2{0, 1.2F}}};
+    }
+
+    Knight knight;
+    Dummy dummy;
+
+private:
+    Stage stage_;
+};
+
+} // namespace demo

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "common/action.hpp"
+#include "play/script.hpp"
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace demo {
+
+class Scene;
+struct Stage;
+
+/// A scene as the command line knows it.
+struct SceneEntry {
+    std::string_view name;
+    std::string_view subject;
+    std::span<const Action> actions;
+    std::string_view tour; ///< A script that enters every state.
+    std::unique_ptr<Scene> (*make)(const Stage&);
+
+    /// Whether it has `action`. Every scene has `restart` and `next_scene`.
+    [[nodiscard]] bool has(Action action) const;
+
+    /// Its own actions' names, with commas between.
+    [[nodiscard]] std::string action_list() const;
+
+    /// The scene after it; after the last comes the first.
+    [[nodiscard]] const SceneEntry& next() const;
+};
+
+/// The first is the default.
+std::span<const SceneEntry> catalogue();
+
+/// Throws a `UsageError` for a line whose action is not one of the scene that it would be fed to.
+void check_actions(const Script& script, std::string_view file, const SceneEntry& first);
+
+} // namespace demo

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace demo {
+
+/// A mistake in the command line or in a script. The program exits with 2.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// `text` in quotes, cut short and with control characters made visible, fit for a terminal.
+inline std::string quote(std::string_view text) {
+    constexpr std::size_t longest = 40;
+    constexpr std::string_view hex = "0123456789abcdef";
+    std::string shown = "'";
+    for (const char letter : text.substr(0, longest)) {
+        const auto byte = static_cast<unsigned char>(letter);
+        if (byte >= 0x20 && byte < 0x7f)
+            shown += letter;
+        else
+            shown += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+    }
+    return shown + (text.size() > longest ? "...'" : "'");
+}
+
+} // namespace demo

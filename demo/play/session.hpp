@@ -1,0 +1,78 @@
+#pragma once
+
+#include "common/scene.hpp"
+#include "play/files.hpp"
+#include "play/options.hpp"
+#include "play/script.hpp"
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+
+namespace demo {
+
+/// One run of the program, in a window or not: it feeds the script, ticks the scene, records,
+/// and prints. All input passes through `feed` between ticks, which is why a recording is exact.
+class Session {
+public:
+    /// Called with the lines to print.
+    using Print = std::function<void(std::string_view)>;
+
+    /// Called with each new scene's scheduler, before the scene spawns anything.
+    using Prepare = std::function<void(Scheduler&)>;
+
+    /// Reads the script and checks the files before it starts the scene. A headless session with no
+    /// script plays the scene's tour.
+    Session(Options options, Print print, Prepare prepare = {});
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+    ~Session();
+
+    /// Presses or releases an action. One that the scene lacks is ignored.
+    void feed(Action action, bool down);
+
+    /// Feeds the script's lines that are due and plays a tick, unless the time is up.
+    void step();
+
+    /// Plays as many whole ticks as real time has brought.
+    void advance(Seconds elapsed) {
+        pace_.advance(elapsed, [this] { step(); });
+    }
+
+    /// Plays until the time is up, as fast as it can.
+    void play_to_end();
+
+    /// Whether the time is up. It never is in a window with no `--seconds`.
+    [[nodiscard]] bool finished() const { return last_tick_ && ticks_ >= *last_tick_; }
+
+    /// Ends the recording, and saves the diagram and the trace of the current scene.
+    void save();
+
+    [[nodiscard]] const SceneEntry& entry() const { return *entry_; }
+    [[nodiscard]] const Scene& scene() const;
+    [[nodiscard]] Duration now() const;
+    [[nodiscard]] bool held(Action action) const { return held_[index_of(action)]; }
+
+private:
+    struct Play;
+
+    void start(const SceneEntry& entry);
+
+    Options options_;
+    Print print_;
+    Prepare prepare_;
+    Script script_;
+    Scheduler wall_clock_; // not the scene's, which is replaced and rewound
+    FixedStep pace_;
+    std::size_t next_line_ = 0;
+    std::int64_t ticks_ = 0; // played so far, through restarts and rewinds
+    std::optional<std::int64_t> last_tick_;
+    std::optional<Output> recording_;
+    std::array<bool, action_count> held_{};
+    const SceneEntry* entry_ = nullptr;
+    std::unique_ptr<Play> play_;
+};
+
+} // namespace demo

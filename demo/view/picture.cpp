@@ -1,0 +1,177 @@
+#include "view/picture.hpp"
+
+#include "play/errors.hpp"
+#include "play/session.hpp"
+#include "view/scene_view.hpp"
+
+#include <SFML/Graphics/Image.hpp>
+#include <SFML/Graphics/RenderTexture.hpp>
+#include <SFML/Window/ContextSettings.hpp>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+namespace demo {
+namespace {
+
+constexpr float bar_height = 44;
+constexpr Colour dim = rgb(0x9aa5bb);
+
+// In the order of the catalogue.
+constexpr std::array views{&garden_view, &knight_view, &arena_view, &heroine_view, &swarm_view};
+
+constexpr std::array system_fonts{"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+                                  "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+                                  "/usr/share/fonts/dejavu/DejaVuSans.ttf",
+                                  "/usr/share/fonts/TTF/DejaVuSans.ttf",
+                                  "/usr/share/fonts/truetype/liberation/LiberationSans-Regular.ttf",
+                                  "/usr/share/fonts/truetype/noto/NotoSans-Regular.ttf",
+                                  "/usr/share/fonts/noto/NotoSans-Regular.ttf",
+                                  "/usr/local/share/fonts/dejavu/DejaVuSans.ttf",
+                                  "/System/Library/Fonts/Supplemental/Arial.ttf",
+                                  "C:/Windows/Fonts/segoeui.ttf"};
+
+bool open_font(sf::Font& font, const std::string& path) {
+    // Looks first, because SFML prints a complaint about each file that is not there.
+    std::FILE* file = std::fopen(path.c_str(), "rb");
+    if (file == nullptr)
+        return false;
+    std::fclose(file);
+#if SFML_VERSION_MAJOR >= 3
+    return font.openFromFile(path);
+#else
+    return font.loadFromFile(path);
+#endif
+}
+
+bool find_font(sf::Font& font, const std::string& chosen) {
+    if (!chosen.empty() && !open_font(font, chosen))
+        throw UsageError("cannot read " + chosen + " as a font; --font needs a .ttf or .otf file");
+    if (!chosen.empty() ||
+        std::ranges::any_of(system_fonts, [&](const char* path) { return open_font(font, path); }))
+        return true;
+    std::fputs("costate-demo: found no font, so there is no text; name one with --font\n", stderr);
+    return false;
+}
+
+const SceneView& view_of(const Session& session) {
+    return *views.at(static_cast<std::size_t>(&session.entry() - catalogue().data()));
+}
+
+sf::View letterbox(sf::Vector2u size) {
+    const Vec2 stretch{screen.x / static_cast<float>(std::max(size.x, 1U)),
+                       screen.y / static_cast<float>(std::max(size.y, 1U))};
+    const Vec2 part = stretch * (1 / std::max(stretch.x, stretch.y));
+    sf::View view{sf::FloatRect{{0, 0}, {screen.x, screen.y}}};
+    view.setViewport({{(1 - part.x) / 2, (1 - part.y) / 2}, {part.x, part.y}});
+    return view;
+}
+
+/// Draws a key's cap and what it does, and returns where the next one goes.
+Vec2 draw_key(const Pen& pen, Vec2 at, std::string_view key, std::string_view does, bool held) {
+    const float cap = std::max(24.0F, pen.canvas().width(key, 14) + 14);
+    pen.rounded(at + Vec2{0, -12}, at + Vec2{cap, 12}, 5, held ? gold : rgb(0x363e52));
+    pen.text(at + Vec2{cap / 2, 0}, key, 14, held ? ink : white);
+    pen.text(at + Vec2{cap + 7, 0}, does, 14, dim, Align::left);
+    return at + Vec2{cap + (does.empty() ? 4 : pen.canvas().width(does, 14) + 24), 0};
+}
+
+void draw_bars(const Pen& pen, const Session& session, const Picture& picture) {
+    const SceneEntry& entry = session.entry();
+    const float top = bar_height / 2;
+    pen.box({}, {screen.x, bar_height}, ink);
+    pen.text({16, top}, entry.name, 20, gold, Align::left);
+    pen.text({30 + pen.canvas().width(entry.name, 20), top + 1}, entry.subject, 14, dim,
+             Align::left);
+    Vec2 at{535, top};
+    at = draw_key(pen, at, "Tab", "scene", false);
+    at = draw_key(pen, at, "R", "restart", false);
+    at = draw_key(pen, at, "P", "pause", picture.paused);
+    at = draw_key(pen, at, ".", "step", false);
+    at = draw_key(pen, at, "-", "", picture.speed < 1);
+    at = draw_key(pen, at, "+", fmt::format("speed {:g}", picture.speed), picture.speed > 1);
+    at = draw_key(pen, at, "F1", "inspect", picture.inspecting);
+    draw_key(pen, at, "Esc", "quit", false);
+
+    pen.box({0, screen.y - bar_height}, screen, ink);
+    at = {16, screen.y - top};
+    for (const KeyHint& hint : view_of(session).keys)
+        at = draw_key(pen, at, hint.key, hint.does, session.held(hint.action));
+    pen.text({screen.x - 16, at.y}, fmt::format("{:.2f} s", seconds(session.now())), 14, dim,
+             Align::right);
+}
+
+} // namespace
+
+Picture::Picture(const Options& options)
+    : inspecting(options.inspect), has_font_(find_font(font_, options.font)) {}
+
+void Picture::watch(Scheduler& scheduler) {
+    inspector_.emplace(scheduler, font_);
+    picked_ = 0;
+}
+
+void Picture::pick(sf::RenderTarget& target, const Session& session, Vec2 point) {
+    Canvas canvas{target, nullptr};
+    const Pen world = view_of(session).camera(Pen{canvas}, session.scene());
+    const std::vector<Character> cast = session.scene().characters();
+    float nearest = 90;
+    for (std::size_t i = 0; i < cast.size(); ++i) {
+        const float distance = length(world.to_pixels(cast[i].position) - point);
+        if (cast[i].machine != nullptr && distance < nearest) {
+            nearest = distance;
+            picked_ = i;
+            inspecting = true;
+        }
+    }
+}
+
+void Picture::draw(sf::RenderTarget& target, const Session& session) {
+    target.setView(letterbox(target.getSize()));
+    target.clear();
+    Canvas canvas{target, has_font_ ? &font_ : nullptr};
+    const Pen pixels{canvas};
+    const SceneView& view = view_of(session);
+    const Pen world = view.camera(pixels, session.scene());
+    view.draw(world, session.scene(), seconds(session.now()));
+    draw_bars(pixels, session, *this);
+    canvas.flush();
+    inspector_->forget_undone();
+    if (!inspecting)
+        return;
+
+    const Character picked = session.scene().characters().at(picked_);
+    const Vec2 place = world.to_pixels(picked.position);
+    for (const float angle : {0.5F, 0.5F + (pi / 2), 0.5F + pi, 0.5F - (pi / 2)})
+        pixels.arc(place, 44, 3, angle, angle + 0.57F, rgb(0x6fd3ff));
+    canvas.flush();
+    const float left = place.x > screen.x / 2 ? 12 : screen.x - sfml::Inspector::width - 12;
+    const Machine gone;
+    inspector_->draw(target, picked.machine != nullptr ? *picked.machine : gone,
+                     {left, bar_height + 12});
+}
+
+void Picture::save(const std::string& path, const Session& session) {
+    const sf::Vector2u size{static_cast<unsigned>(screen.x), static_cast<unsigned>(screen.y)};
+    sf::RenderTexture texture;
+#if SFML_VERSION_MAJOR >= 3
+    const unsigned samples = std::min(8U, sf::RenderTexture::getMaximumAntiAliasingLevel());
+    const bool made = texture.resize(size, sf::ContextSettings{0, 0, samples});
+#else
+    const unsigned samples = std::min(8U, sf::RenderTexture::getMaximumAntialiasingLevel());
+    const bool made = texture.create(size.x, size.y, sf::ContextSettings{0, 0, samples});
+#endif
+    if (!made)
+        throw std::runtime_error("cannot write " + path + ": the display cannot draw off screen");
+    draw(texture, session);
+    texture.display();
+
+    // SFML does not notice a full disk, so the file is read back.
+    sf::Image image = texture.getTexture().copyToImage();
+    if (!image.saveToFile(path) || !image.loadFromFile(path))
+        throw std::runtime_error("cannot write " + path + ": the picture was not saved whole");
+}
+
+} // namespace demo

@@ -1,0 +1,119 @@
+#include "view/window.hpp"
+
+#include "view/canvas.hpp"
+#include "view/controls.hpp"
+#include "view/picture.hpp"
+
+#include <SFML/Graphics/RenderWindow.hpp>
+
+#include <algorithm>
+#include <optional>
+
+namespace demo {
+namespace {
+
+constexpr double slowest = 1.0 / 16;
+constexpr double fastest = 8;
+constexpr unsigned most_frames_a_second = 120;
+
+#if SFML_VERSION_MAJOR >= 3
+
+void open_window(sf::RenderWindow& window, sf::Vector2u size, const sf::ContextSettings& settings) {
+    window.create(sf::VideoMode{size}, "costate", sf::State::Windowed, settings);
+}
+
+std::optional<sf::Event> next_event(sf::Window& window) {
+    return window.pollEvent();
+}
+
+bool is_close(const sf::Event& event) {
+    return event.is<sf::Event::Closed>();
+}
+
+#else
+
+void open_window(sf::RenderWindow& window, sf::Vector2u size, const sf::ContextSettings& settings) {
+    window.create(sf::VideoMode{size.x, size.y}, "costate", sf::Style::Default, settings);
+}
+
+std::optional<sf::Event> next_event(sf::Window& window) {
+    sf::Event event{};
+    return window.pollEvent(event) ? std::optional{event} : std::nullopt;
+}
+
+bool is_close(const sf::Event& event) {
+    return event.type == sf::Event::Closed;
+}
+
+#endif
+
+class Window {
+public:
+    Window(Session& session, Picture& picture) : session_(session), picture_(picture) {
+        open_window(window_, {static_cast<unsigned>(screen.x), static_cast<unsigned>(screen.y)},
+                    sf::ContextSettings{0, 0, 4});
+        window_.setFramerateLimit(most_frames_a_second);
+    }
+
+    void play() {
+        auto last_frame = std::chrono::steady_clock::now();
+        while (!session_.finished() && handle_events()) {
+            const auto now = std::chrono::steady_clock::now();
+            if (!picture_.paused)
+                session_.advance((now - last_frame) * picture_.speed);
+            last_frame = now;
+            picture_.draw(window_, session_);
+            window_.display();
+        }
+    }
+
+private:
+    /// False once the player has quit.
+    bool handle_events() {
+        while (const std::optional<sf::Event> event = next_event(window_)) {
+            controls_.handle(*event, session_);
+            if (is_close(*event) || controls_.take(Shortcut::quit))
+                return false;
+            follow_shortcuts();
+        }
+        return true;
+    }
+
+    void follow_shortcuts() {
+        if (controls_.take(Shortcut::pause))
+            picture_.paused = !picture_.paused;
+        if (controls_.take(Shortcut::step) && picture_.paused)
+            session_.step();
+        if (controls_.take(Shortcut::slower))
+            picture_.speed = std::max(slowest, picture_.speed / 2);
+        if (controls_.take(Shortcut::faster))
+            picture_.speed = std::min(fastest, picture_.speed * 2);
+        if (controls_.take(Shortcut::inspect))
+            picture_.inspecting = !picture_.inspecting;
+        if (controls_.take(Shortcut::pick)) {
+            const sf::Vector2f point = window_.mapPixelToCoords(sf::Mouse::getPosition(window_));
+            picture_.pick(window_, session_, {point.x, point.y});
+        }
+    }
+
+    Session& session_;
+    Picture& picture_;
+    Controls controls_;
+    sf::RenderWindow window_;
+};
+
+} // namespace
+
+void play_on_display(const Options& options, const Session::Print& print) {
+    Picture picture{options};
+    Session session{options, print, [&](Scheduler& scheduler) { picture.watch(scheduler); }};
+    if (options.headless)
+        session.play_to_end();
+    else
+        Window{session, picture}.play();
+    session.save();
+    if (!options.screenshot.empty())
+        picture.save(options.screenshot, session);
+}
+
+} // namespace demo
