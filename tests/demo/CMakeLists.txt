@@ -1,0 +1,29 @@
+costate_add_test(demo_test
+    SOURCES characters_test.cpp garden_test.cpp play_test.cpp
+    LIBRARIES costate_demo_game)
+
+# A program of its own, because the check replaces the global operator new.
+costate_add_test(demo_rewind_test
+    SOURCES rewind_test.cpp
+    LIBRARIES costate_demo_game costate::rewind_check)
+
+if(UNIX)
+    foreach(name program window)
+        add_test(NAME demo_${name}_test
+            COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh $<TARGET_FILE:costate-demo>)
+    endforeach()
+    set_tests_properties(demo_program_test PROPERTIES LABELS shell TIMEOUT 600)
+    set_tests_properties(demo_window_test PROPERTIES LABELS display TIMEOUT 600 SKIP_RETURN_CODE 77)
+endif()
+
+option(COSTATE_BUILD_FUZZER "Build the script reader's fuzzer (needs clang)" OFF)
+if(COSTATE_BUILD_FUZZER)
+    set(play ${PROJECT_SOURCE_DIR}/demo/play)
+    add_executable(script_fuzzer script_fuzzer.cpp ${play}/files.cpp ${play}/script.cpp ${play}/time.cpp)
+    target_include_directories(script_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/demo)
+    target_compile_features(script_fuzzer PRIVATE cxx_std_20)
+    target_compile_options(script_fuzzer PRIVATE -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+    target_link_options(script_fuzzer PRIVATE -fsanitize=fuzzer,address,undefined)
+    target_link_libraries(script_fuzzer PRIVATE fmt::fmt)
+    costate_warnings(script_fuzzer)
+endif()

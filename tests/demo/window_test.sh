@@ -1,0 +1,90 @@
+#!/bin/sh
+# Real key presses, in a real window, on a private X server.
+# Usage: window_test.sh PATH_TO_COSTATE_DEMO
+#
+# Nothing here depends on speed: the game is paused and walked a tick at a time, and each later
+# step waits for the line that the one before it causes.
+set -u
+demo=$1
+for tool in Xvfb xdotool; do
+    if ! command -v $tool >/dev/null; then
+        echo "skipped: $tool is not installed"
+        exit 77
+    fi
+done
+
+work=$(mktemp -d)
+cd "$work" || exit 1
+server='' game=''
+trap 'kill $game $server 2>/dev/null; wait; rm -rf "$work"' EXIT
+trap 'exit 1' INT TERM
+
+fail() {
+    echo "FAILED: $1"
+    tail -n 40 ./*.txt
+    exit 1
+}
+
+# eventually WHAT COMMAND... retries the command for a minute.
+eventually() {
+    what=$1
+    shift
+    tries=0
+    until "$@" >/dev/null 2>&1; do
+        tries=$((tries + 1))
+        [ $tries -lt 600 ] || fail "$what"
+        sleep 0.1
+    done
+}
+
+printed() { [ "$(grep -c -e "$2" played.txt)" -ge "$1" ]; }
+quit() { grep -q -e --seconds recording.txt; }
+
+Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>display.txt 2>server.txt &
+server=$!
+eventually "Xvfb did not start" test -s display.txt
+DISPLAY=:$(cat display.txt)
+# Mesa keeps memory until the process ends, and unloads the code that LeakSanitizer would name.
+ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
+export DISPLAY ASAN_OPTIONS
+
+"$demo" --fps 10 --record recording.txt --screenshot last.png >played.txt 2>errors.txt &
+game=$!
+eventually "no window opened" xdotool search --onlyvisible --name '^costate$' windowfocus --sync
+
+# Ten steps of 0.4 units end 2 units from the bomb.
+xdotool key p key r keydown d key --repeat 10 period keyup d key F1 key p
+eventually "the bomb did not go off" printed 1 '^2.800 bomb Boom!$'
+
+# Rewind to before the blast, however long the wait above took, and let it happen again.
+xdotool key p key r keydown Right key --repeat 10 period keyup Right key --repeat 20 period
+eventually "the bomb did not go off after a restart" printed 2 '^2.800 bomb Boom!$'
+xdotool keydown BackSpace key --repeat 5 period keyup BackSpace key --repeat 5 period
+eventually "the bomb did not come back" printed 3 '^2.800 bomb Boom!$'
+
+xdotool key Tab key j key period
+eventually "the knight did not attack" printed 1 '^0.000 combat attack$'
+xdotool key Tab key Tab key Tab mousemove 640 300 click 1 key period key Escape
+eventually "Esc did not quit" quit
+wait $game || fail "the demo exited with $?"
+game=''
+
+printed 1 '^0.000 flytrap10000 open$' || fail "Tab did not reach the swarm"
+[ "$(head -c 4 last.png | tail -c 3)" = PNG ] || fail "the screenshot is not a PNG"
+seconds=$(sed -n 's/.*--seconds //p' recording.txt)
+"$demo" --headless --fps 10 --script recording.txt --seconds "$seconds" >replayed.txt ||
+    fail "the recording was refused"
+cmp played.txt replayed.txt || fail "the replay differs from the play"
+
+for scene in garden knight arena heroine; do
+    "$demo" $scene --headless --inspect --seconds 3.2 --screenshot $scene.png >/dev/null ||
+        fail "$scene could not be drawn"
+done
+
+"$demo" --font recording.txt 2>errors.txt
+[ $? = 2 ] && grep -q 'cannot read recording.txt as a font' errors.txt || fail "a bad font was taken"
+if [ -c /dev/full ]; then
+    ln -s /dev/full full.png
+    "$demo" --seconds 0 --screenshot full.png >/dev/null 2>errors.txt
+    [ $? = 1 ] && grep -q 'cannot write full.png' errors.txt || fail "a full disk went unnoticed"
+fi
