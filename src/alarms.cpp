@@ -35,6 +35,28 @@ Record* Alarms::pop(const Slots& slots) noexcept {
     return record;
 }
 
+void Alarms::prefetch_due(const Slots& slots, Duration time) const noexcept {
+    if (earliest() > time)
+        return;
+    // The due entries are the top of the heap. More than these would not stay in the cache.
+    std::array<std::uint32_t, 2048> due; // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::size_t count = 1;
+    due[0] = 0;
+    for (std::size_t i = 0; i < count && count + arity <= due.size(); ++i) {
+        const std::size_t first = due[i] * arity + 1;
+        for (std::size_t child = first; child < std::min(first + arity, heap_.size()); ++child) {
+            due[count] = static_cast<std::uint32_t>(child);
+            count += heap_[child].time <= time ? 1U : 0U;
+        }
+    }
+    for (std::size_t i = 0; i < count; ++i)
+        prefetch(slots[heap_[due[i]].slot], 2 * sizeof(Record));
+    for (std::size_t i = 0; i < count; ++i) {
+        if (const Record* record = slots[heap_[due[i]].slot])
+            prefetch(reinterpret_cast<const char*>(record->root) - 24, 256);
+    }
+}
+
 void Alarms::tidy(const Slots& slots) noexcept {
     std::size_t kept = 0;
     for (const Entry entry : heap_) {

@@ -22,6 +22,9 @@ public:
     /// Takes the earliest entry. Gives its machine, with its alarm cleared, or null if it is stale.
     Record* pop(const Slots& slots) noexcept;
 
+    /// Starts loading the machines that are due by `time`, so that their cache misses overlap.
+    void prefetch_due(const Slots& slots, Duration time) const noexcept;
+
     /// Drops stale entries, and takes each machine's slot anew.
     void tidy(const Slots& slots) noexcept;
 

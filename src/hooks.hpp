@@ -43,6 +43,9 @@ public:
     /// For the next tick to throw.
     std::exception_ptr pending;
 
+    /// Has left a coroutine or a polled callback, and is about to be taken by a `Runner`.
+    std::exception_ptr thrown;
+
     /// The last steps before a machine reaches its limit of instant steps.
     std::array<Site, 64> last_steps;
 

@@ -185,15 +185,23 @@ void Runner::tween() noexcept {
     });
 }
 
-void Runner::end_polled(Kind kind, std::exception_ptr error) noexcept {
+void Runner::end_polled(Kind kind) noexcept {
     auto& leaf = static_cast<Wait&>(*find_node(record_.root, [kind](const Node& node) {
         return node.kind == kind && node.status == Status::waiting;
     }));
-    test(leaf, [&] {
-        if (error)
-            std::rethrow_exception(std::move(error));
-        return true;
-    });
+    top_ = &leaf;
+    if (!core_.hooks->thrown) {
+        run(ended(leaf));
+        return;
+    }
+    hold(&leaf, std::exchange(core_.hooks->thrown, nullptr));
+    run({&leaf, Move::fail});
+}
+
+void Runner::leave_loop(Frame& frame) noexcept {
+    top_ = &frame;
+    cause_.label = Label::next_update;
+    run(suspended(frame));
 }
 
 } // namespace costate::detail

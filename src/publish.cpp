@@ -3,6 +3,7 @@
 #include "limits.hpp"
 #include "runner.hpp"
 #include "tree.hpp"
+#include "update_loop.hpp"
 
 #include <algorithm>
 
@@ -75,7 +76,8 @@ Runner::~Runner() {
     for (;;) {
         if (record_.interrupted || unfinished_)
             settle();
-        if (guarded(record_.root, [this] { publish(); }))
+        if (attempt([this] { publish(); },
+                    [this] { hold(innermost_state(record_), std::current_exception()); }))
             break;
         stop_with_fault();
     }
@@ -108,6 +110,9 @@ void Runner::publish() {
             auto& each_frame = static_cast<EachFrame&>(*needs.updates.last);
             if (core_.step != Step::update || each_frame.skipped_tick != core_.ticks)
                 each_frame.bind(each_frame, poll);
+        } else if (needs.updates.only(Kind::next_update) && record_.speed() == 1 &&
+                   is_frame(*needs.updates.last->parent)) {
+            UpdateLoop::bind(core_, static_cast<NextUpdate&>(*needs.updates.last), poll);
         }
     }
     set_lane(core_, record_, check_lane, needs.checks.count > 0);

@@ -131,6 +131,10 @@ Runner::Next Runner::start(Frame& frame, const Departure& from) noexcept {
 Runner::Next Runner::resume(Frame& frame) noexcept {
     frame.status = Status::running;
     resume_coroutine(frame);
+    return suspended(frame);
+}
+
+Runner::Next Runner::suspended(Frame& frame) noexcept {
     if (frame.status == Status::waiting)
         return {frame.child, Move::enter};
     if (frame.status == Status::threw) [[unlikely]]
@@ -291,8 +295,7 @@ Runner::Next Runner::finish(Frame& frame) noexcept {
 
 /// An exception has left the frame.
 Runner::Next Runner::unwind(Frame& frame) noexcept {
-    if (failure_->site.state.empty())
-        failure_->site = site_of(frame);
+    hold(&frame, std::exchange(core_.hooks->thrown, nullptr));
     auto* call = static_cast<Call*>(frame.parent);
     if (!call) {
         stop_with_fault();
@@ -318,9 +321,8 @@ bool Runner::take_step(Frame& frame) noexcept {
     return ++steps_ + steps_shown <= core_.limits.instant_steps || step_near_limit(frame);
 }
 
-void Runner::hold(Node* where) noexcept {
+void Runner::hold(Node* where, std::exception_ptr error) noexcept {
     // An exception that is only passing through keeps the site where it began.
-    std::exception_ptr error = std::current_exception();
     if (!failure_ || failure_->error != error)
         failure_ = Failure{std::move(error), where ? site_of(*where) : Site{}};
 }
@@ -330,7 +332,7 @@ void Runner::throw_held() const {
 }
 
 void hold_exception() noexcept {
-    current_core()->runner->hold(nullptr);
+    current_core()->hooks->thrown = std::current_exception();
 }
 
 void throw_held_exception() {

@@ -38,10 +38,10 @@ public:
     void end_timers() noexcept;
     void tween() noexcept;
     /// Its only wait of this kind was polled outside the tree, and has ended or thrown.
-    void end_polled(Kind kind, std::exception_ptr error) noexcept;
+    void end_polled(Kind kind) noexcept;
+    /// This frame was resumed as an `UpdateLoop`, and has gone on to something else.
+    void leave_loop(Frame& frame) noexcept;
 
-    /// Takes the exception being handled, which arose at `where`, to throw it further up.
-    void hold(Node* where) noexcept;
     [[noreturn]] void throw_held() const;
 
 private:
@@ -73,6 +73,7 @@ private:
     Next enter_branch(Group& group) noexcept;
     Next start(Frame& frame, const Departure& from) noexcept;
     Next resume(Frame& frame) noexcept;
+    Next suspended(Frame& frame) noexcept;
     Next proceed(Frame& frame) noexcept;
     Next park(Node& node) noexcept;
     Next end(Wait& wait) noexcept;
@@ -83,6 +84,8 @@ private:
     Next unwind(Frame& frame) noexcept;
     void rise(const Node& from, Node& to) noexcept;
     bool take_step(Frame& frame) noexcept;
+    /// Keeps an exception that arose at `where`, to throw it further up.
+    void hold(Node* where, std::exception_ptr error) noexcept;
 
     // Beginning a wait: leaves.cpp.
     Next begin(Wait& leaf) noexcept;
@@ -118,7 +121,7 @@ private:
     /// Runs `action`, and holds what it throws.
     template <class Action>
     bool guarded(Node* where, Action action) noexcept {
-        return attempt(action, [&] { hold(where); });
+        return attempt(action, [&] { hold(where, std::current_exception()); });
     }
 
     /// Stops the machine with the error that `raise_error` throws. No state can catch it.

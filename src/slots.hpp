@@ -1,6 +1,7 @@
 #pragma once
 
 #include "array.hpp"
+#include "prefetch.hpp"
 #include "record.hpp"
 
 #include <costate/detail/callback.hpp>
@@ -46,6 +47,14 @@ public:
         if (!polls) [[unlikely]]
             polls = static_cast<Poll*>(arena.allocate(page_size * sizeof(Poll)));
         return polls[slot % page_size];
+    }
+
+    /// The polls to prefetch while those of page `index` are called.
+    [[nodiscard]] const Poll* polls_after(Lane lane, std::size_t index) const noexcept {
+        if (index + 2 < pages_.size())
+            prefetch(pages_[index + 2]);
+        const Poll* next = index + 1 < pages_.size() ? page(index + 1).polls[lane] : nullptr;
+        return next ? next : page(index).polls[lane];
     }
 
     void join(Lane lane, std::size_t slot) noexcept;

@@ -1,7 +1,9 @@
 #include "tick.hpp"
 
 #include "events.hpp"
+#include "prefetch.hpp"
 #include "runner.hpp"
+#include "update_loop.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -25,39 +27,42 @@ void for_each_page(Core& core, Lane lane, Visit visit) noexcept {
         visit(core.slots.page(index), index * Slots::page_size);
 }
 
+/// Gives a machine to a runner: because its dense `poll` has `ended`, because that has called into
+/// the scheduler, or because it has none.
+void attend_to(Core& core, Record& record, Lane lane, Poll& poll, bool ended) noexcept {
+    core.polled = nullptr;
+    Runner runner{core, record};
+    if (!poll.call && lane == update_lane)
+        runner.update();
+    else if (!poll.call)
+        runner.check(core.step == Step::checks);
+    else if (ended && poll.call == &UpdateLoop::resume)
+        runner.leave_loop(*UpdateLoop::in(poll.closure).frame);
+    else if (ended)
+        runner.end_polled(lane == check_lane ? Kind::condition : Kind::each_frame);
+}
+
 /// Polls the machines of a lane in spawn order. One whose callable is in the dense array is not
-/// touched unless that ends its wait; any other gets `walk(runner)`.
-template <Lane lane, class Walk>
-void poll_lane(Core& core, float argument, Walk walk) noexcept {
-    constexpr Kind kind = lane == check_lane ? Kind::condition : Kind::each_frame;
-    for_each_page(core, lane, [&](Slots::Page& page, std::size_t) {
+/// touched unless that ends its wait.
+void poll_lane(Core& core, Lane lane, float argument) noexcept {
+    for_each_page(core, lane, [&](Slots::Page& page, std::size_t first_slot) {
         Poll* const polls = page.polls[lane];
+        const Poll* const upcoming = core.slots.polls_after(lane, first_slot / Slots::page_size);
         core.disturbed = false;
         for (std::uint64_t bits = page.bits[lane]; bits != 0;) {
             const std::size_t index = lowest(bits);
             bits &= bits - 1;
+            prefetch(upcoming + index);
 
-            if (Poll& poll = polls[index]; poll.call) {
-                core.polled = &page.records[index];
-                bool ended = false;
-                std::exception_ptr error;
-                attempt([&] { ended = poll(argument); },
-                        [&] {
-                            error = std::current_exception();
-                            ended = true;
-                        });
+            Poll& poll = polls[index];
+            bool ended = true;
+            core.polled = &page.records[index];
+            if (poll.call) [[likely]] {
+                attempt([&] { ended = poll(argument); }, hold_exception);
                 if (!ended && !core.disturbed) [[likely]]
                     continue;
-
-                core.polled = nullptr;
-                Runner runner{core, *page.records[index]};
-                if (ended)
-                    runner.end_polled(kind, std::move(error));
-            } else {
-                core.polled = nullptr;
-                Runner runner{core, *page.records[index]};
-                walk(runner);
             }
+            attend_to(core, *page.records[index], lane, poll, ended);
             if (std::exchange(core.disturbed, false))
                 bits = bits_after(page, lane, index);
         }
@@ -65,8 +70,8 @@ void poll_lane(Core& core, float argument, Walk walk) noexcept {
     core.polled = nullptr;
 }
 
-void check(Core& core, bool count_frames) noexcept {
-    poll_lane<check_lane>(core, 0, [=](Runner& runner) { runner.check(count_frames); });
+void check(Core& core) noexcept {
+    poll_lane(core, check_lane, 0);
 }
 
 void deliver(Core& core, Event& event) noexcept {
@@ -97,8 +102,7 @@ bool deliver_events(Core& core) noexcept {
 }
 
 void update(Core& core) noexcept {
-    poll_lane<update_lane>(core, static_cast<float>(core.dt_seconds),
-                           [](Runner& runner) { runner.update(); });
+    poll_lane(core, update_lane, static_cast<float>(core.dt_seconds));
 }
 
 void begin_moment(Core& core, Duration instant) noexcept {
@@ -109,6 +113,7 @@ void begin_moment(Core& core, Duration instant) noexcept {
 }
 
 void end_timers(Core& core) noexcept {
+    core.alarms.prefetch_due(core.slots, core.tick_end + slack);
     while (core.alarms.earliest() <= core.tick_end + slack) {
         if (core.alarms.earliest() > core.instant)
             begin_moment(core, core.alarms.earliest());
@@ -140,11 +145,11 @@ void run_tick(Core& core, Duration end) noexcept {
     core.tick_end = end;
 
     core.step = Step::checks;
-    check(core, true);
+    check(core);
 
     core.step = Step::events;
     if (deliver_events(core)) {
-        check(core, false);
+        check(core);
         deliver_events(core);
     }
 

@@ -1,0 +1,51 @@
+#pragma once
+
+// A coroutine that loops on `next_update` is resumed straight from the update step's dense array.
+// It needs a `Runner` only in a tick in which it does something else.
+
+#include "core.hpp"
+#include "frames.hpp"
+
+#include <costate/detail/callback.hpp>
+#include <costate/waits.hpp>
+
+#include <new>
+
+namespace costate::detail {
+
+struct UpdateLoop {
+    /// `wait` is the machine's only wait for the update step, and is awaited directly.
+    static void bind(Core& core, NextUpdate& wait, Poll& poll) noexcept {
+        ::new (static_cast<void*>(poll.closure))
+            UpdateLoop{static_cast<Frame*>(wait.parent), &core};
+        poll.call = &resume;
+    }
+
+    static UpdateLoop& in(void* closure) noexcept {
+        return *std::launder(static_cast<UpdateLoop*>(closure));
+    }
+
+    /// Returns false if the frame again waits for the next update.
+    static bool resume(void* closure, float dt) noexcept {
+        Frame& frame = *in(closure).frame;
+        const std::uint64_t tick = in(closure).core->ticks;
+        auto* wait = static_cast<NextUpdate*>(frame.child);
+        if (wait->skipped_tick == tick) [[unlikely]]
+            return false;
+        wait->dt = dt;
+        wait->status = Status::done;
+        frame.status = Status::running;
+        resume_coroutine(frame);
+
+        if (frame.status != Status::waiting || frame.child->kind != Kind::next_update)
+            return true;
+        frame.child->status = Status::waiting;
+        static_cast<NextUpdate*>(frame.child)->skipped_tick = tick;
+        return false;
+    }
+
+    Frame* frame;
+    Core* core;
+};
+
+} // namespace costate::detail
