@@ -1,0 +1,20 @@
+add_library(costate_scene STATIC scene.cpp)
+target_link_libraries(costate_scene PUBLIC costate::costate)
+target_compile_options(costate_scene PRIVATE -UNDEBUG)
+costate_warnings(costate_scene)
+
+costate_add_test(test_core
+    SOURCES
+        combinators_test.cpp
+        compilers_test.cpp
+        events_test.cpp
+        every_header.cpp
+        faults_test.cpp
+        machines_test.cpp
+        pitfalls_test.cpp
+        states_test.cpp
+        time_test.cpp
+        waits_test.cpp
+    LIBRARIES costate_scene)
+
+costate_add_test(test_memory SOURCES memory_test.cpp LIBRARIES costate_scene)

@@ -1,0 +1,620 @@
+#include "scene.hpp"
+#include "support/catch.hpp"
+
+#include <limits>
+#include <memory>
+#include <stdexcept>
+
+namespace {
+
+constexpr double nan_value = std::numeric_limits<double>::quiet_NaN();
+
+/// Awaits `wait` beside a task, and notes what it throws.
+template <class Wait>
+State catching(Scene& scene, Wait wait) {
+    try {
+        co_await all(scene.busy("other"), std::move(wait));
+    } catch (const std::runtime_error& error) {
+        scene.note(error.what());
+    }
+    co_await 1s;
+    scene.note("went on");
+}
+
+const Mentioning empty_state{"an empty State", "call its function again"};
+
+constexpr int line_of_fragile = __LINE__ + 1;
+State fragile(Duration delay, const char* what) {
+    co_await delay;
+    throw std::runtime_error{what};
+}
+
+State stubborn(Scene& scene, State runaway) {
+    auto guard = scene.scope("stubborn");
+    try {
+        co_await std::move(runaway);
+    } catch (...) {
+        scene.note("caught");
+    }
+}
+
+State tock();
+
+State tick() {
+    co_yield tock();
+}
+
+State tock() {
+    co_await until([] { return true; });
+    co_yield tick();
+}
+
+State spin(int turns) {
+    for (int turn = 0; turn != turns; ++turn)
+        co_await 0s;
+}
+
+State dive(int levels) {
+    if (levels != 1)
+        co_await dive(levels - 1);
+    co_await never();
+}
+
+State breed(Scheduler& scheduler, int& generations) {
+    ++generations;
+    scheduler.spawn(breed, scheduler, generations).detach();
+    co_return;
+}
+
+State echo(Signal<>& signal, int& echoes) {
+    for (;; ++echoes) {
+        co_await signal;
+        signal.send();
+    }
+}
+
+} // namespace
+
+TEST_CASE_METHOD(Scene, "an exception is thrown at the co_await, after the other branches end") {
+    bool armed = false;
+    const auto trap = [&](auto...) {
+        if (armed)
+            throw std::runtime_error{"oops"};
+        return false;
+    };
+    const auto maker = [&]() -> State {
+        trap();
+        return idle();
+    };
+    Machine machine;
+    const auto play_out = [&] {
+        run(1, 100ms);
+        armed = true;
+        hit.send(1);
+        tap(Key::jump);
+        run(1, 0s);
+        run(1, 1s);
+        CHECK(notes() == "0: enter other; 100: exit other, oops; 1100: went on");
+    };
+    SECTION("from a task") {
+        machine = spawn(catching(*this, fail("oops", 100ms)));
+        play_out();
+    }
+    SECTION("from a child, deep in other waits") {
+        machine =
+            spawn(catching(*this, within(1h, race(never(), on(fragile(100ms, "oops"), idle())))));
+        play_out();
+    }
+    SECTION("from a predicate") {
+        machine = spawn(catching(*this, until(trap)));
+        play_out();
+    }
+    SECTION("from a signal's filter") {
+        machine = spawn(catching(*this, hit.when(trap)));
+        play_out();
+    }
+    SECTION("from a press's filter") {
+        machine = spawn(catching(*this, input.pressed(Key::jump).when(trap)));
+        play_out();
+    }
+    SECTION("from an update") {
+        machine = spawn(catching(*this, each_frame(trap)));
+        play_out();
+    }
+    SECTION("from a tween") {
+        machine = spawn(catching(*this, over(1s, trap)));
+        play_out();
+    }
+    SECTION("from the function that `on` calls") {
+        machine = spawn(catching(*this, on(hit, maker)));
+        play_out();
+    }
+}
+
+TEST_CASE_METHOD(Scene, "an exception as a wait begins is thrown at its co_await too") {
+    const auto trap = [](auto...) -> bool { throw std::runtime_error{"oops"}; };
+    const auto after = [&](auto wait) {
+        const Machine machine = spawn(catching(*this, all(std::move(wait), busy("unstarted"))));
+        return notes();
+    };
+    CHECK(after(fail("oops", 0s)) == "0: enter other, exit other, oops");
+    CHECK(after(until(trap)) == "0: enter other, exit other, oops");
+    CHECK(after(over(1s, trap)) == "0: enter other, exit other, oops");
+    CHECK(after(over(0s, trap)) == "0: enter other, exit other, oops");
+}
+
+TEST_CASE_METHOD(Scene, "a resumable's exception is thrown at the wait, and ends its child") {
+    const Machine machine = spawn([&]() -> State {
+        Resumable body{fragile(100ms, "oops")};
+        try {
+            co_await body;
+        } catch (const std::runtime_error& error) {
+            note(error.what());
+        }
+        co_await body;
+        note("at once");
+    });
+    run(1, 1s);
+    CHECK(notes() == "100: oops, at once");
+}
+
+TEST_CASE_METHOD(Scene, "an exception survives exit actions that handle faults of their own") {
+    catch_faults();
+    const auto meddle = [&]() -> Task<> {
+        auto guard = on_exit([&] {
+            spawn(catching(*this, fail("inner", 0s))).stop();
+            spawn(fragile(0s, "uncaught")).stop();
+        });
+        co_await never();
+    };
+    const Machine machine = spawn(catching(*this, all(meddle(), fail("outer", 100ms))));
+    run(1, 100ms);
+    CHECK(faults() == "uncaught");
+    CHECK(notes() == Mentioning{"enter other, exit other, inner", "exit other, outer"});
+}
+
+TEST_CASE_METHOD(Scene, "a fault stops its machine alone, and tick rethrows the first at its end") {
+    const Machine second = spawn(fragile(200ms, "second"));
+    const Machine first = spawn(fragile(100ms, "first"));
+    const Machine healthy = spawn(beat(150ms, "beat"));
+    CHECK(error_of<std::runtime_error>([&] { run(1, 300ms); }) == "first");
+    CHECK(scheduler.now() == 300ms);
+    CHECK(notes() == "150: beat; 300: beat");
+    CHECK_FALSE(first.running());
+    CHECK_FALSE(second.running());
+    CHECK(healthy.running());
+}
+
+TEST_CASE_METHOD(Scene, "spawn, go, push and resume rethrow their own machine's fault") {
+    const auto thrown_by = [](auto call) { return error_of<std::runtime_error>(call); };
+    CHECK(thrown_by([&] { spawn(fragile(0s, "spawn")).detach(); }) == "spawn");
+
+    Machine machine = spawn(idle());
+    CHECK(thrown_by([&] { machine.push(fragile(0s, "push")); }) == "push");
+    CHECK(notes() == "0: enter idle, exit idle");
+    CHECK_FALSE(machine.running());
+    CHECK(thrown_by([&] { machine.go(fragile(0s, "go")); }) == "go");
+
+    machine.pause();
+    machine.go(fragile(0s, "resume"));
+    CHECK(thrown_by([&] { machine.resume(); }) == "resume");
+    CHECK_NOTHROW(run(1, 1s));
+}
+
+TEST_CASE_METHOD(Scene, "another machine's fault outside a tick waits for the next tick") {
+    Machine other = spawn(hear("bell"));
+    Machine machine;
+    const auto play_out = [&] {
+        CHECK_FALSE(other.running());
+        CHECK(error_of<std::runtime_error>([&] { run(1, 1s); }) == "oops");
+        CHECK_NOTHROW(run(1, 1s));
+    };
+    SECTION("set off by a state") {
+        machine = spawn([&]() -> State {
+            other.go(fragile(0s, "oops"));
+            co_await never();
+        });
+        CHECK(machine.running());
+        play_out();
+    }
+    SECTION("set off by the end of a hold") {
+        Hold hold = other.hold();
+        other.go(fragile(0s, "oops"));
+        hold = {};
+        play_out();
+    }
+}
+
+TEST_CASE_METHOD(Scene, "the fault of a machine spawned inside a tick is not the spawner's") {
+    const Machine machine = spawn([&]() -> State {
+        co_await 100ms;
+        note("running", spawn(fragile(0s, "oops")).running());
+    });
+    CHECK(error_of<std::runtime_error>([&] { run(1, 1s); }) == "oops");
+    CHECK(notes() == "100: running 0");
+}
+
+TEST_CASE_METHOD(Scene, "a handler gets each fault instead, with its machine, state and line") {
+    scheduler.on_error([&](const Fault& fault) {
+        note(fault.machine);
+        note(fault.state);
+        note(error_of<std::runtime_error>([&] { std::rethrow_exception(fault.error); }));
+        CHECK(fault.file == __FILE__);
+        CHECK(fault.line == line_of_fragile + 1);
+    });
+    const Machine now = spawn("vase", fragile(0s, "dropped"));
+    const Machine nested = spawn("shelf", then(fragile(100ms, "bumped"), "went on"));
+    const Machine later = spawn(fragile(200ms, "worn"));
+    run(1, 1s);
+    CHECK(notes() == "0: vase, fragile, dropped; 100: shelf, fragile, bumped; "
+                     "200: fragile, fragile, worn");
+}
+
+TEST_CASE_METHOD(Scene, "a handler may restart or destroy the machine, or replace itself") {
+    Machine machine = spawn("a name that is too long to be stored inline", fragile(100ms, "oops"));
+    SECTION("restart") {
+        scheduler.on_error([&](const Fault&) { machine.go(idle()); });
+        run(1, 1s);
+        CHECK(notes() == "100: enter idle");
+    }
+    SECTION("destroy and replace") {
+        scheduler.on_error([&, own = std::string(40, 'x')](const Fault& fault) {
+            machine = {};
+            scheduler.on_error([](const Fault&) {});
+            note(fault.machine, static_cast<double>(own.size()));
+        });
+        run(1, 1s);
+        CHECK(notes() == "100: a name that is too long to be stored inline 40");
+    }
+}
+
+TEST_CASE_METHOD(Scene,
+                 "an exception from a handler, observer or deferred call comes out of tick") {
+    const auto trap = [](const auto&...) { throw std::runtime_error{"trap"}; };
+    const Machine healthy = spawn(beat(400ms, "beat"));
+    Machine machine = spawn(then(100ms, "ended"));
+    Watch watch;
+    const auto play_out = [&](const std::string& expected) {
+        CHECK(error_of<std::runtime_error>([&] { run(1, 500ms); }) == "trap");
+        run(1, 500ms);
+        CHECK(notes() == expected);
+    };
+    SECTION("a handler") {
+        machine.go(fragile(100ms, "oops"));
+        scheduler.on_error(trap);
+        play_out("400: beat; 800: beat");
+    }
+    SECTION("an observer") {
+        watch = scheduler.observe(trap);
+        play_out("100: ended; 400: beat; 800: beat");
+    }
+    SECTION("a deferred call") {
+        machine.push([&]() -> State {
+            co_await next_frame();
+            scheduler.defer(trap);
+        });
+        play_out("100: ended; 400: beat; 800: beat");
+    }
+}
+
+TEST_CASE_METHOD(Scene,
+                 "a tick that is negative, NaN or too long is refused, and changes nothing") {
+    const Machine machine = spawn(then(all(hear("bell"), then(frames(2), "frames")), ""));
+    const Mentioning too_long{"would overflow the clock", "Check its unit"};
+    run(1, 10ms);
+    bell.send();
+    CHECK(error_of([&] { scheduler.tick(-1ns); }) ==
+          Mentioning{"negative dt", "Pass zero or more"});
+    CHECK(error_of([&] { scheduler.tick(Seconds{-1e-12}); }) ==
+          Mentioning{"negative dt", "Pass zero or more"});
+    CHECK(error_of([&] { scheduler.tick(Seconds{nan_value}); }) ==
+          Mentioning{"(NaN). Check the arithmetic"});
+    CHECK(error_of([&] { scheduler.tick(Seconds{1e300}); }) == too_long);
+    CHECK(error_of([&] { scheduler.tick(std::chrono::hours::max()); }) == too_long);
+    CHECK(error_of([&] { scheduler.tick(Duration::max() - 1ms); }) == too_long);
+    CHECK(notes().empty());
+    run(1, 10ms);
+    CHECK(notes() == "10: frames, bell");
+}
+
+TEST_CASE_METHOD(Scene, "a tick from a state's code is refused") {
+    const auto try_to_tick = [&] { return error_of([&] { scheduler.tick(1s); }); };
+    std::string in_spawn;
+    std::string in_tick;
+    std::string in_exit;
+    Machine machine = spawn([&]() -> State {
+        auto guard = on_exit([&] { in_exit = try_to_tick(); });
+        in_spawn = try_to_tick();
+        co_await 10ms;
+        in_tick = try_to_tick();
+        co_await never();
+    });
+    run(1, 100ms);
+    machine.stop();
+    CHECK(in_spawn == Mentioning{"'lambda'", "faults_test.cpp:", "tick was called from inside"});
+    CHECK(in_tick == Mentioning{"'lambda'", "faults_test.cpp:", "tick was called from inside"});
+    CHECK(in_exit == Mentioning{"tick was called from inside", "Call it from the game loop"});
+    CHECK(scheduler.now() == 100ms);
+}
+
+TEST_CASE_METHOD(Scene, "an empty state, an empty machine or a bad speed is refused") {
+    Machine machine = spawn(idle());
+    Machine empty;
+    CHECK(error_of([&] { spawn(State{}).detach(); }) == empty_state);
+    CHECK(error_of([&] { spawn([] { return State{}; }).detach(); }) == empty_state);
+    CHECK(error_of([&] { machine.go(State{}); }) == empty_state);
+    CHECK(error_of([&] { machine.push(State{}); }) == empty_state);
+    CHECK(error_of([&] { empty.go(walk()); }) ==
+          Mentioning{"an empty Machine", "Scheduler::spawn first"});
+    CHECK(error_of([&] { empty.push(walk()); }) ==
+          Mentioning{"an empty Machine", "Scheduler::spawn first"});
+    for (const double speed : {-1.0, nan_value, std::numeric_limits<double>::infinity()})
+        CHECK(error_of([&] { machine.set_speed(speed); }) ==
+              Mentioning{"set_speed", "Pass zero or more"});
+    CHECK(machine.state() == "idle");
+    CHECK(machine.speed() == 1);
+    CHECK(notes() == "0: enter idle");
+}
+
+TEST_CASE_METHOD(Scene, "an exception from making a state leaves the machine as it was") {
+    const auto maker = [](const std::string&) -> State { throw std::runtime_error{"oops"}; };
+    Machine machine = spawn(beat(100ms, "beat"));
+    CHECK(error_of<std::runtime_error>([&] { machine.go(maker, std::string(40, 'x')); }) == "oops");
+    CHECK(error_of<std::runtime_error>([&] { machine.push(maker, ""); }) == "oops");
+    CHECK(error_of<std::runtime_error>([&] { spawn(maker, "").detach(); }) == "oops");
+    run(1, 100ms);
+    CHECK(notes() == "100: beat");
+}
+
+TEST_CASE_METHOD(Scene, "a wait that makes no sense fails its machine, and says where and why") {
+    catch_faults();
+    const auto fault_of = [&](auto state) {
+        const Machine machine = spawn(state);
+        CHECK_FALSE(machine.running());
+        std::string message = faults();
+        CHECK(message == Mentioning{"lambda", "faults_test.cpp:"});
+        return message;
+    };
+    CHECK(fault_of([]() -> State { co_await Seconds{nan_value}; }) ==
+          Mentioning{"(NaN). Check the arithmetic"});
+    CHECK(fault_of([]() -> State { co_await within(Seconds{nan_value}, never()); }) ==
+          Mentioning{"(NaN). Check the arithmetic"});
+    CHECK(fault_of([]() -> State { co_await over(Seconds{nan_value}, [](float) {}); }) ==
+          Mentioning{"(NaN). Check the arithmetic"});
+    CHECK(fault_of([&]() -> State { co_await input.pressed(Key::jump, Seconds{nan_value}); }) ==
+          Mentioning{"(NaN). Check the arithmetic"});
+    CHECK(fault_of([]() -> State { co_yield State{}; }) == empty_state);
+    CHECK(fault_of([]() -> State { co_yield exit_to(State{}); }) == empty_state);
+    CHECK(fault_of([]() -> State { co_await State{}; }) == empty_state);
+    CHECK(fault_of([]() -> State { co_await Task<int>{}; }) == empty_state);
+    CHECK(fault_of([]() -> State { co_await on(0s, State{}); }) == empty_state);
+    CHECK(fault_of([]() -> State { co_await race(std::vector<State>{}); }) ==
+          Mentioning{"empty vector has no winner", "Check for that first"});
+    CHECK(fault_of([&]() -> State { co_await input.chord(std::vector<Key>{}, 1s); }) ==
+          Mentioning{"has no actions. Give it at least one"});
+    CHECK(fault_of([&]() -> State { co_await input.sequence(std::vector<Key>(17), 1s); }) ==
+          Mentioning{"at most 16 actions. Split it"});
+    // NOLINTBEGIN(bugprone-use-after-move)
+    CHECK(fault_of([]() -> State {
+              auto wait = race(0s, never());
+              co_await std::move(wait);
+              co_await std::move(wait);
+          }) == Mentioning{"has been used or moved from", "Make a new one"});
+    CHECK(fault_of([]() -> State {
+              auto wait = next_frame();
+              co_await race(std::move(wait), 0s);
+              co_await race(std::move(wait), 0s);
+          }) == Mentioning{"has been used or moved from", "Make a new one"});
+    // NOLINTEND(bugprone-use-after-move)
+}
+
+TEST_CASE_METHOD(Scene, "a wait on a signal of another scheduler fails its machine") {
+    catch_faults();
+    Scheduler other;
+    const Signal<> foreign{other};
+    const Machine machine = spawn([&]() -> State { co_await foreign; });
+    CHECK(faults() ==
+          Mentioning{"lambda", "faults_test.cpp:", "of another scheduler. Make that with"});
+}
+
+TEST_CASE_METHOD(Scene, "a wait too long for Duration never ends") {
+    run(1, 1s);
+    Machine machine = spawn(
+        then(race(Duration::max(), Duration::max() - 1ms, Seconds{1e300}, std::chrono::hours::max(),
+                  frames(UINT64_MAX), Seconds{std::numeric_limits<double>::infinity()},
+                  over(Seconds{1e300}, [](float) {})),
+             "ended"));
+    run(1, 24h * 365 * 100);
+    machine.push(brief(1s));
+    run(1, 24h * 365 * 100);
+    machine.set_speed(1e300);
+    run(2, 1s);
+    CHECK(machine.state() == "then");
+}
+
+TEST_CASE("the default limits are the documented ones") {
+    constexpr Scheduler::Limits limits;
+    STATIC_CHECK(limits.instant_steps == 100'000);
+    STATIC_CHECK(limits.depth == 1'000);
+    STATIC_CHECK(limits.events == 10'000'000);
+}
+
+TEST_CASE_METHOD(Scene, "a loop with no real wait is stopped by an error that it cannot catch") {
+    catch_faults();
+    const Machine healthy = spawn(beat(100ms, "beat"));
+    SECTION("of transitions") {
+        CHECK_FALSE(spawn(stubborn(*this, tick())).running());
+        CHECK(faults() == Mentioning{"more than 100000 steps without waiting", "-> 'tick'",
+                                     "-> 'tock'", "faults_test.cpp:", "Put a real wait"});
+    }
+    SECTION("of waits that end at once") {
+        CHECK_FALSE(spawn(stubborn(*this, spin(-1))).running());
+        CHECK(faults() == Mentioning{"spin", "faults_test.cpp:", "instant_steps"});
+    }
+    run(1, 100ms);
+    CHECK(notes() == Mentioning{"0: enter stubborn, exit stubborn, fault in ", "; 100: beat"});
+}
+
+TEST_CASE("a real wait starts the count of instant steps afresh, and a plain call is no step") {
+    Scene scene{{.instant_steps = 100}};
+    const auto plain = []() -> Task<int> { co_return 1; };
+    const Machine machine = scene.spawn([&]() -> State {
+        int sum = 0;
+        for (int round = 0; round < 10; ++round) {
+            co_await spin(90);
+            co_await 1ns;
+        }
+        while (sum < 10'000)
+            sum += co_await plain();
+        scene.note("sum", sum);
+    });
+    scene.run(1, 1ms);
+    CHECK(scene.notes() == "10ns: sum 10000");
+}
+
+TEST_CASE("other loops with no real wait are stopped too") {
+    Scene scene{{.instant_steps = 100}};
+    scene.catch_faults();
+    Machine machine = scene.spawn(scene.hear("bell"));
+    struct Restart {
+        static State again(Machine& own) {
+            own.go(again, own);
+            co_await never();
+        }
+    };
+    const auto play_out = [&] {
+        CHECK(scene.faults() == Mentioning{"instant_steps"});
+        CHECK_FALSE(machine.running());
+    };
+    SECTION("child machines that finish at once") {
+        machine.go([]() -> State {
+            for (;;)
+                co_await spin(0);
+        });
+        play_out();
+    }
+    SECTION("races that a later branch wins at once") {
+        machine.go([]() -> State {
+            for (;;)
+                co_await race(1s, next_frame(), 0s);
+        });
+        play_out();
+    }
+    SECTION("waits that fail at once") {
+        machine.go([]() -> State {
+            for (;;) {
+                try {
+                    co_await until([]() -> bool { throw std::runtime_error{"oops"}; });
+                } catch (const std::runtime_error&) {
+                    continue;
+                }
+            }
+        });
+        play_out();
+    }
+    SECTION("a machine that restarts itself") {
+        machine.go(Restart::again(machine));
+        play_out();
+    }
+    SECTION("a machine that pauses and resumes itself") {
+        machine.go([&]() -> State {
+            for (;;) {
+                machine.pause();
+                machine.resume();
+                co_await 0s;
+            }
+        });
+        play_out();
+    }
+}
+
+TEST_CASE_METHOD(Scene, "nesting is allowed up to the depth limit, and stopped beyond it") {
+    catch_faults();
+    CHECK(spawn(dive(1000)).running());
+    CHECK_FALSE(spawn(dive(1001)).running());
+    CHECK(faults() == Mentioning{"'dive'", "faults_test.cpp:", "nested more than 1000 deep",
+                                 "co_yield or exit_to"});
+    notes();
+    CHECK_FALSE(spawn(stubborn(*this, dive(0))).running());
+    CHECK(notes() == "0: enter stubborn, exit stubborn, fault in dive");
+}
+
+TEST_CASE("pushes count towards the depth limit") {
+    Scene scene{{.depth = 10}};
+    scene.catch_faults();
+    Machine machine = scene.spawn(dive(1));
+    for (int pushes = 0; pushes < 10; ++pushes)
+        machine.push(dive(1));
+    CHECK(scene.faults().empty());
+    machine.push(dive(1));
+    CHECK(scene.faults() == Mentioning{"'dive'", "faults_test.cpp:", "pushed more than 10 deep",
+                                       "raise Limits::depth"});
+    CHECK_FALSE(machine.running());
+}
+
+TEST_CASE_METHOD(Scene, "spawns nest 64 deep") {
+    catch_faults();
+    int generations = 0;
+    spawn(breed(scheduler, generations)).detach();
+    CHECK(generations == 64);
+    CHECK(faults() == Mentioning{"'breed'", "faults_test.cpp:", "nested more than 64 deep",
+                                 "co_yield or exit_to"});
+}
+
+TEST_CASE("a storm of events stops the machine that sends them") {
+    Scene scene{{.events = 1000}};
+    scene.catch_faults();
+    int echoes = 0;
+    const Machine bystander = scene.spawn([&]() -> State {
+        for (;;)
+            co_await scene.bell;
+    });
+    const Machine guilty = scene.spawn(stubborn(scene, echo(scene.bell, echoes)));
+    scene.bell.send();
+    scene.run(2, 10ms);
+    CHECK(scene.notes() == "0: enter stubborn, exit stubborn, fault in echo");
+    CHECK(scene.faults() == Mentioning{"'echo'",
+                                       "faults_test.cpp:", "more than 1000 events in one instant",
+                                       "Put a wait that takes time"});
+    CHECK(echoes == 1001);
+    CHECK(bystander.running());
+}
+
+TEST_CASE("events from outside, or spread over instants, are no storm") {
+    Scene scene{{.events = 100}};
+    int heard = 0;
+    const Machine listener = scene.spawn([&]() -> State {
+        for (;; ++heard)
+            co_await scene.bell;
+    });
+    const Machine sender = scene.spawn([&]() -> State {
+        for (;;) {
+            co_await 1ms;
+            for (int sent = 0; sent < 100; ++sent)
+                scene.bell.send();
+        }
+    });
+    for (int sent = 0; sent < 1000; ++sent)
+        scene.bell.send();
+    scene.run(1, 10ms);
+    CHECK(heard == 2000);
+}
+
+TEST_CASE("too many timers of one machine in one tick stop that machine") {
+    Scene scene{{.events = 1000}};
+    scene.catch_faults();
+    const auto every = [](Duration period) -> State {
+        for (;;)
+            co_await period;
+    };
+    const Machine first = scene.spawn(every(1ms));
+    const Machine second = scene.spawn(every(1ms));
+    const Machine guilty = scene.spawn(stubborn(scene, every(1ns)));
+    scene.run(3, 1s);
+    CHECK(scene.notes() == "0: enter stubborn; 1000ns: exit stubborn, fault in lambda");
+    CHECK(scene.faults() == Mentioning{"'lambda'", "faults_test.cpp:",
+                                       "more than 1000 of its timers", "raise Limits::events"});
+    CHECK(first.running());
+    CHECK(second.running());
+    CHECK_FALSE(guilty.running());
+}

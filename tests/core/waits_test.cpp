@@ -1,0 +1,441 @@
+#include "scene.hpp"
+#include "support/catch.hpp"
+
+#include <array>
+#include <functional>
+#include <memory>
+
+TEST_CASE_METHOD(Scene, "any chrono duration ends that long after it began") {
+    run(1, 50ms);
+    const Machine machine = spawn([&]() -> State {
+        co_await 500ms;
+        note("milliseconds");
+        co_await 0.25s;
+        note("long double");
+        const std::chrono::duration<float> named{0.125F};
+        co_await named;
+        note("float");
+        co_await std::chrono::duration<int, std::ratio<1, 50>>{3};
+        note("fiftieths");
+        co_await 1min;
+        note("minutes");
+        co_await 1ns;
+        note("nanoseconds");
+    });
+    run(1, 1h);
+    CHECK(notes() == "550: milliseconds; 800: long double; 925: float; 985: fiftieths; "
+                     "60985: minutes; 60985000001ns: nanoseconds");
+}
+
+TEST_CASE_METHOD(Scene, "a duration of zero or less ends at once, and gives no time back") {
+    const Machine machine = spawn([&]() -> State {
+        co_await 0s;
+        co_await -5s;
+        co_await Seconds{-1e300};
+        co_await std::chrono::hours::min();
+        note("at once");
+        co_await 100ms;
+        note("later");
+    });
+    CHECK(notes() == "0: at once");
+    run(1, 1s);
+    CHECK(notes() == "100: later");
+}
+
+TEST_CASE_METHOD(Scene, "next_frame and frames end as a later tick starts") {
+    const Machine machine = spawn([&]() -> State {
+        co_await frames(0);
+        note("no frames");
+        co_await next_frame();
+        note("first");
+        co_await next_frame();
+        note("second");
+        co_await frames(3);
+        note("fifth");
+        co_await 5ms;
+        co_await next_frame();
+        note("sixth");
+    });
+    CHECK(notes() == "0: no frames");
+    run(10, 10ms);
+    CHECK(notes() == "0: first; 10: second; 40: fifth; 50: sixth");
+}
+
+TEST_CASE_METHOD(Scene, "next_update ends once a tick, and gives its dt") {
+    const Machine machine = spawn([&]() -> State {
+        for (;;)
+            note("dt", co_await next_update());
+    });
+    CHECK(notes().empty());
+    scheduler.tick(250ms);
+    scheduler.tick(0s);
+    scheduler.tick(2s);
+    CHECK(notes() == "0: dt 0.25; 250: dt 0, dt 2");
+}
+
+TEST_CASE_METHOD(Scene, "until ends at once if it holds, else at the first check where it does") {
+    bool open = false;
+    const Machine machine = spawn([&]() -> State {
+        co_await until([] { return true; });
+        note("at once");
+        co_await until([&] { return open; });
+        note("opened");
+    });
+    run(3, 10ms);
+    open = true;
+    CHECK(notes() == "0: at once");
+    run(3, 10ms);
+    CHECK(notes() == "30: opened");
+}
+
+TEST_CASE_METHOD(Scene, "each_frame calls its function once a tick, and never ends") {
+    const Machine machine = spawn(then(each_frame([&](float dt) { note("dt", dt); }), "ended"));
+    CHECK(notes().empty());
+    scheduler.tick(500ms);
+    scheduler.tick(1h);
+    scheduler.tick(0s);
+    CHECK(notes() == "0: dt 0.5; 500: dt 3600; 3600500: dt 0");
+    CHECK(machine.running());
+}
+
+TEST_CASE_METHOD(Scene, "over reports 0 as it begins, progress after each tick, and 1 as it ends") {
+    const Machine machine = spawn(then(over(1s, [&](float t) { note("at", t); }), "ended"));
+    CHECK(notes() == "0: at 0");
+    SECTION("inside a tick") {
+        run(4, 400ms);
+        CHECK(notes() == "400: at 0.4; 800: at 0.8; 1000: at 1, ended");
+    }
+    SECTION("at the end of a tick") {
+        run(3, 500ms);
+        CHECK(notes() == "500: at 0.5; 1000: at 1, ended");
+    }
+    SECTION("in one long tick") {
+        run(1, 1h);
+        CHECK(notes() == "1000: at 1, ended");
+    }
+}
+
+TEST_CASE_METHOD(Scene, "over ends on exactly 1, and makes only that call if it has no length") {
+    std::vector<float> calls;
+    const auto record = [&](float progress) { calls.push_back(progress); };
+    const Machine empty = spawn(then(over(0s, record), "empty"));
+    const Machine negative = spawn(then(over(-1s, record), "negative"));
+    CHECK(notes() == "0: empty, negative");
+    CHECK(calls == std::vector{1.0F, 1.0F});
+
+    const Machine odd = spawn(then(over(Seconds{1.0 / 3}, record), "odd"));
+    run(100, 7ms);
+    CHECK(calls.size() == 2 + 1 + 47 + 1);
+    CHECK(calls.back() == 1.0F);
+}
+
+TEST_CASE_METHOD(Scene, "an over that begins inside a tick reports at that tick's end") {
+    const Machine machine = spawn([&]() -> State {
+        co_await 300ms;
+        co_await within(600ms, over(1s, [&](float t) { note("at", t); }));
+        note("cancelled");
+    });
+    run(4, 400ms);
+    CHECK(notes() == "300: at 0; 400: at 0.1; 800: at 0.5; 900: cancelled");
+}
+
+TEST_CASE_METHOD(Scene, "never never ends") {
+    const Machine machine = spawn(then(never(), "ended"));
+    run(100, 24h * 365);
+    CHECK(notes().empty());
+    CHECK(machine.running());
+}
+
+TEST_CASE_METHOD(Scene, "a stopwatch reads its machine's time") {
+    Stopwatch watch;
+    CHECK(watch.elapsed() == Duration::max());
+    Machine machine = spawn([&]() -> State {
+        co_await 100ms;
+        watch = co_await stopwatch();
+        note("elapsed", Seconds{watch.elapsed()}.count());
+        co_await 250ms;
+        note("elapsed", Seconds{watch.elapsed()}.count());
+        co_yield hear("bell");
+    });
+    run(1, 1s);
+    CHECK(notes() == "100: elapsed 0; 350: elapsed 0.25");
+    CHECK(watch.elapsed() == 900ms);
+
+    machine.set_speed(0.5);
+    run(1, 200ms);
+    CHECK(watch.elapsed() == 1s);
+
+    machine.pause();
+    run(1, 1s);
+    CHECK(watch.elapsed() == 1s);
+
+    machine.resume();
+    machine.go(idle());
+    run(1, 200ms);
+    const Stopwatch copy = watch;
+    CHECK(copy.elapsed() == 1100ms);
+
+    machine = {};
+    run(1, 1s);
+    CHECK(watch.elapsed() == 1100ms);
+    CHECK(copy.elapsed() == 1100ms);
+}
+
+TEST_CASE_METHOD(Scene, "finished waits until a machine is not running") {
+    Machine other = spawn(then(250ms, "other ends"));
+    const Machine waiter = spawn(then(other.finished(), "finished"));
+    run(1, 100ms);
+    SECTION("because it finished") {
+        run(4, 100ms);
+        CHECK(notes() == "250: other ends; 300: finished");
+    }
+    SECTION("because it was stopped") {
+        other.stop();
+        run(4, 100ms);
+        CHECK(notes() == "100: finished");
+    }
+    SECTION("because it was destroyed") {
+        other = spawn(hear("bell"));
+        run(4, 100ms);
+        CHECK(notes() == "100: finished");
+    }
+    SECTION("though it was paused, moved and detached") {
+        other.pause();
+        run(1, 100ms);
+        Machine moved = std::move(other);
+        moved.resume();
+        moved.detach();
+        run(4, 100ms);
+        CHECK(notes() == "350: other ends; 400: finished");
+    }
+}
+
+TEST_CASE_METHOD(Scene, "finished ends at once for a machine that is empty or has finished") {
+    const Machine done = spawn(then(0s, "done"));
+    const Machine first = spawn(then(done.finished(), "first"));
+    const Machine second = spawn(then(Machine{}.finished(), "second"));
+    CHECK(notes() == "0: done, first, second");
+}
+
+TEST_CASE_METHOD(Scene, "a wait owns its callable, and frees it with the frame that holds it") {
+    const auto token = std::make_shared<int>(0);
+    const Machine ending = spawn([&] {
+        const auto is_set = [token] { return *token > 0; };
+        return then(until(is_set), "ended");
+    });
+    CHECK(token.use_count() == 2);
+    *token = 1;
+    run(1, 10ms);
+    CHECK(token.use_count() == 1);
+}
+
+TEST_CASE_METHOD(Scene, "a callable keeps its own state from one call to the next") {
+    struct Counter {
+        void operator()(float) { scene->note("object", ++calls); }
+
+        Scene* scene;
+        int calls = 0;
+    };
+    Counter shared{this};
+    const std::array<int, 32> large{5};
+    Machine small =
+        spawn(then(each_frame([this, n = 0](float) mutable { note("small", ++n); }), ""));
+    const Machine object = spawn(then(each_frame(Counter{this}), ""));
+    const Machine wrapped = spawn(then(each_frame(std::ref(shared)), ""));
+    const Machine big =
+        spawn(then(each_frame([this, large](float) { note("big", large[0]); }), ""));
+    run(1, 10ms);
+    small.push(then(0s, "pushed"));
+    run(1, 10ms);
+    CHECK(notes() == "0: small 1, object 1, object 1, big 5; "
+                     "10: pushed, small 2, object 2, object 2, big 5");
+    CHECK(shared.calls == 2);
+}
+
+TEST_CASE_METHOD(Scene, "a named wait begins when it is awaited, not when it is made") {
+    const Machine machine = spawn([&]() -> State {
+        auto wait = race(300ms, bell);
+        auto count = frames(2);
+        co_await 1s;
+        co_await std::move(wait);
+        note("raced");
+        co_await std::move(count);
+        note("counted");
+    });
+    bell.send();
+    run(10, 500ms);
+    CHECK(notes() == "1300: raced; 2000: counted");
+}
+
+TEST_CASE_METHOD(Scene, "a resumable is frozen by a cancelled wait, and goes on where it was") {
+    const Machine machine = spawn([&]() -> State {
+        Resumable body{brief(500ms)};
+        co_await 100ms;
+        co_await within(200ms, body);
+        note("away");
+        co_await 1s;
+        co_await body;
+        note("finished");
+        co_await body;
+        note("at once");
+    });
+    run(1, 200ms);
+    CHECK(machine.is_in("brief"));
+    run(1, 200ms);
+    CHECK_FALSE(machine.is_in("brief"));
+    CHECK(machine.state() == "lambda");
+    run(1, 1s);
+    CHECK(machine.state() == "brief");
+    CHECK(machine.time_in_state() == 300ms);
+    run(1, 1s);
+    CHECK(notes() == "100: enter brief; 300: away; 1600: exit brief, finished, at once");
+}
+
+TEST_CASE_METHOD(Scene, "nothing of a frozen child runs, and events pass it by") {
+    bool open = false;
+    const auto child = [&]() -> State {
+        co_await all(move("move"), hear("bell"), then(frames(3), "frames"),
+                     then(until([&] { return open; }), "open"),
+                     over(400ms, [&](float t) { note("at", t); }));
+    };
+    const Machine machine = spawn([&]() -> State {
+        Resumable body{child()};
+        co_await race(body, hit);
+        co_await hit;
+        co_await body;
+    });
+    run(1, 100ms);
+    CHECK(notes() == "0: at 0, move 0.1; 100: at 0.25");
+    hit.send(0);
+    bell.send();
+    run(1, 100ms);
+    CHECK(notes().empty());
+    open = true;
+    run(5, 100ms);
+    CHECK(notes().empty());
+    hit.send(0);
+    run(2, 100ms);
+    CHECK(notes() == "700: open, move 0.1; 800: at 0.5, frames, move 0.1; 900: at 0.75");
+}
+
+TEST_CASE_METHOD(Scene, "a resumable remembers a deep history, across states and machines") {
+    const auto inner = [&]() -> State {
+        co_await brief(100ms);
+        co_yield brief(300ms);
+    };
+    const auto outer = [&]() -> State { co_await inner(); };
+    Resumable body{outer()};
+    const auto play = [&]() -> State {
+        co_await body;
+        note("played");
+    };
+    Machine machine = spawn(play());
+    run(1, 200ms);
+    CHECK(notes() == "0: enter brief; 100: exit brief, enter brief");
+    const auto play_out = [&] {
+        run(1, 1s);
+        CHECK(notes() == "1200: exit brief, played");
+    };
+    SECTION("a later state") {
+        machine.go(hear("bell"));
+        run(1, 800ms);
+        machine.go(play());
+        play_out();
+    }
+    SECTION("a younger machine") {
+        machine = {};
+        run(1, 800ms);
+        machine = spawn(play());
+        play_out();
+    }
+}
+
+TEST_CASE_METHOD(Scene, "destroying a resumable ends its child, and any wait on it") {
+    auto body = std::make_unique<Resumable>(idle());
+    Machine machine = spawn([&]() -> State {
+        co_await *body;
+        note("wait ended");
+    });
+    run(1, 100ms);
+    CHECK(notes() == "0: enter idle");
+    SECTION("while it runs") {
+        body.reset();
+        run(1, 100ms);
+        CHECK(notes() == "100: exit idle, wait ended");
+    }
+    SECTION("while it is frozen") {
+        machine.stop();
+        CHECK(notes().empty());
+        body.reset();
+        CHECK(notes() == "100: exit idle");
+    }
+    SECTION("while the machine that waits is paused") {
+        machine.pause();
+        body.reset();
+        run(1, 100ms);
+        machine.resume();
+        run(1, 100ms);
+        CHECK(notes() == "100: exit idle; 200: wait ended");
+    }
+    SECTION("while the wait is under a pushed state") {
+        machine.push(then(50ms, "popped"));
+        body.reset();
+        run(1, 100ms);
+        CHECK(notes() == "100: exit idle; 150: popped, wait ended");
+    }
+}
+
+TEST_CASE_METHOD(Scene, "a resumable's child can destroy the resumable") {
+    std::unique_ptr<Resumable> body;
+    const auto child = [&]() -> State {
+        auto guard = scope("child");
+        co_await 100ms;
+        body.reset();
+        note("still here");
+        co_await 100ms;
+        note("too late");
+    };
+    body = std::make_unique<Resumable>(child());
+    const Machine machine = spawn([&]() -> State {
+        co_await *body;
+        note("wait ended");
+    });
+    run(2, 1s);
+    CHECK(notes() == "0: enter child; 100: still here, exit child, wait ended");
+}
+
+TEST_CASE_METHOD(Scene, "a local resumable ends with its state, before the successor starts") {
+    const Machine machine = spawn([&]() -> State {
+        auto guard = scope("owner");
+        Resumable unstarted{swim()};
+        Resumable body{idle()};
+        co_await race(body, on(100ms, walk()));
+    });
+    run(1, 1s);
+    CHECK(notes() == "0: enter owner, enter idle; 100: exit idle, exit owner, enter walk");
+}
+
+TEST_CASE_METHOD(Scene, "a resumable's child that leaves with exit_to has ended") {
+    const auto child = [&]() -> State { co_await on(100ms, exit_to(brief(100ms))); };
+    Resumable body{child()};
+    const auto parent = [&]() -> State { co_await body; };
+    const Machine machine = spawn([&]() -> State {
+        co_await parent();
+        co_await body;
+        note("at once");
+    });
+    run(1, 1s);
+    CHECK(notes() == "100: enter brief; 200: exit brief, at once");
+}
+
+TEST_CASE_METHOD(Scene, "two waits on one resumable at a time are an error") {
+    catch_faults();
+    Resumable body{brief(100ms)};
+    const auto play = [&]() -> State { co_await body; };
+    const Machine first = spawn(play());
+    const Machine second = spawn(play());
+    CHECK(faults() == Mentioning{"lambda", "waits_test.cpp:", "being awaited already",
+                                 "End the other wait first"});
+    run(1, 1s);
+    CHECK(notes() == "0: enter brief, fault in lambda; 100: exit brief");
+}
