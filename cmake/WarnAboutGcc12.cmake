@@ -1,12 +1,14 @@
-# The one coroutine bug of g++ 12 that the library can neither repair nor detect. This file is
+# The coroutine bugs of g++ 12 that the library can neither repair nor detect. This file is
 # installed too, since it is the compiler of the user's states that matters.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
    AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13
-   AND NOT COSTATE_KNOWS_GCC12_BUG)
+   AND NOT COSTATE_KNOWS_GCC12_BUGS)
     message(WARNING
-        "costate works with g++ ${CMAKE_CXX_COMPILER_VERSION}, but that compiler miscompiles an "
-        "aggregate or ?: temporary that owns memory when it is an argument inside co_await or "
-        "co_yield, as in `co_await say(Line{\"hello\"})` where Line holds a std::string. "
-        "Give the temporary a name first, or use g++ 13 or clang. This warning is shown once.")
-    set(COSTATE_KNOWS_GCC12_BUG ON CACHE BOOL "Do not warn about the coroutine bug of g++ 12" FORCE)
+        "costate works with g++ ${CMAKE_CXX_COMPILER_VERSION}, but inside co_await and co_yield "
+        "that compiler gets two things wrong:\n"
+        "  - It evaluates both arms of ?:. Write an if.\n"
+        "  - It destroys a temporary aggregate or ?: argument wrongly, as in\n"
+        "    co_await say(Line{\"hi\"}) where Line holds a std::string. Name it first.\n"
+        "See docs/lifetimes.md, or use a newer g++ or clang. This warning is shown once.")
+    set(COSTATE_KNOWS_GCC12_BUGS ON CACHE BOOL "Do not warn about g++ 12's coroutine bugs" FORCE)
 endif()
