@@ -1,0 +1,25 @@
+costate_add_test(manual_test
+    SOURCES tutorial_test.cpp guide_test.cpp tools_test.cpp
+    LIBRARIES costate::rewind_check)
+if(TARGET costate_sfml)
+    target_link_libraries(manual_test PRIVATE costate::sfml)
+    target_compile_definitions(manual_test PRIVATE COSTATE_MANUAL_HAS_SFML)
+endif()
+
+add_test(NAME manual_listings
+    COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/Listings.cmake)
+
+# The check must itself be able to fail.
+function(add_refused_page name page message)
+    set(root ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    file(WRITE ${root}/code.cpp "// listing: two\nint two = 2;\n// end listing\n")
+    file(WRITE ${root}/README.md "${page}")
+    add_test(NAME ${name}
+        COMMAND ${CMAKE_COMMAND} -DROOT=${root} -P ${CMAKE_CURRENT_SOURCE_DIR}/Listings.cmake)
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${message}")
+endfunction()
+
+add_refused_page(manual_stale_listing
+    "<!-- listing: code.cpp#two -->\n```cpp\nint two = 3;\n```\n" "a listing differs")
+add_refused_page(manual_listing_without_source
+    "```cpp\nint two = 2;\n```\n" "a listing has no source")
