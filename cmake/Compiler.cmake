@@ -26,8 +26,13 @@ function(costate_warnings target)
     else()
         set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
         set(as_errors -Werror)
+    endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # In a unity build g++ takes each source for a header, and so objects to a lambda in a
+        # coroutine's frame.
+        list(APPEND warnings -Wno-subobject-linkage)
         # g++ 12 sees an impossible overlap in `"text" + std::string{...}` when it optimises.
-        if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+        if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
             list(APPEND warnings -Wno-restrict)
         endif()
     endif()
