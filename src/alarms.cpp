@@ -49,10 +49,12 @@ void Alarms::prefetch_due(const Slots& slots, Duration time) const noexcept {
             count += heap_[child].time <= time ? 1U : 0U;
         }
     }
-    for (std::size_t i = 0; i < count; ++i)
-        prefetch(slots[heap_[due[i]].slot], 2 * sizeof(Record));
     for (std::size_t i = 0; i < count; ++i) {
         if (const Record* record = slots[heap_[due[i]].slot])
+            prefetch(record, 2 * sizeof(Record));
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        if (const Record* record = slots[heap_[due[i]].slot]; record && record->root)
             prefetch(reinterpret_cast<const char*>(record->root) - 24, 256);
     }
 }

@@ -4,7 +4,7 @@
 
 namespace costate::detail {
 
-/// Starts loading `size` bytes into the cache. Any address is safe.
+/// Starts loading `size` bytes into the cache. They need not be valid, but `address` is not null.
 inline void prefetch([[maybe_unused]] const void* address,
                      [[maybe_unused]] std::size_t size = 1) noexcept {
 #ifdef __GNUC__
