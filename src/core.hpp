@@ -88,6 +88,8 @@ struct Core : Arena {
     /// Calls have nested too deep, and none may start a state until they have unwound.
     bool overflowed = false;
     std::size_t entries = 0;
+    /// Destructors of `Resumable`s, each inside the child that the last is ending.
+    std::size_t ending_bodies = 0;
     Queue<Command> commands;
     Queue<Deferred> deferred;
 

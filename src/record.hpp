@@ -33,6 +33,8 @@ struct Body : Pooled {
     /// Its top state, while no wait has it.
     Frame* frame = nullptr;
     ResumableCall* waiter = nullptr;
+    /// The address of its `Resumable`.
+    const void* holder = nullptr;
     /// The machine that it last ran in, and its neighbours in that machine's list.
     Record* machine = nullptr;
     Body* previous = nullptr;

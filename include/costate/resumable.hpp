@@ -19,6 +19,9 @@ void drop(Body& body) noexcept;
 /// Ends the child machine.
 void abandon(Body* body) noexcept;
 
+/// Says where its `Resumable` now stands.
+void note_holder(Body* body, const void* holder) noexcept;
+
 struct ResumableCall : Call {
     ResumableCall() noexcept : Call(Kind::resumable, Label::resumable) {}
 
@@ -39,9 +42,9 @@ struct ResumableWait : ResumableCall {
 class Resumable {
 public:
     /// `state` starts when this is first awaited.
-    explicit Resumable(State state) : body_(detail::make_body(detail::maker_of(state))) {}
+    explicit Resumable(State state) : body_(detail::make_body(detail::maker_of(state))) { moved(); }
 
-    Resumable(Resumable&&) noexcept = default;
+    Resumable(Resumable&& other) noexcept : body_(std::move(other.body_)) { moved(); }
     Resumable& operator=(Resumable&& other) noexcept;
     /// Ends the child, and so any wait on it.
     ~Resumable() { detail::abandon(body_.get()); }
@@ -49,6 +52,7 @@ public:
 private:
     friend detail::Access;
     [[nodiscard]] detail::Body* target() const noexcept { return body_.get(); }
+    void moved() const noexcept { detail::note_holder(body_.get(), this); }
 
     detail::Handle<detail::Body, detail::HandleKind::resumable> body_;
 };
@@ -56,6 +60,7 @@ private:
 inline Resumable& Resumable::operator=(Resumable&& other) noexcept {
     Resumable old{std::move(other)};
     std::swap(body_, old.body_);
+    moved();
     return *this;
 }
 
