@@ -204,6 +204,15 @@ void Runner::stop_with_fault() noexcept {
                         record_.id);
 }
 
+/// The same, for a fault that also voids what has been asked of the machine.
+void Runner::stop_as_runaway() noexcept {
+    drop_commands();
+    stop_with_fault();
+    // An error handler that restarts a runaway gets one try.
+    if (++halts_ > 1)
+        drop_commands();
+}
+
 void Runner::drop_commands() noexcept {
     while (Command* command = take_command(core_, record_))
         discard(core_, *command);
@@ -233,9 +242,6 @@ bool Runner::step_near_limit(Frame& frame) noexcept {
     const std::span<const Site> taken = std::span{steps}.last(std::min(steps_, steps_shown));
     steps_ = 0;
     halt(&frame, [&] { raise_too_many_steps(taken, limit); });
-    // An error handler that restarts a runaway gets one try.
-    if (++runaways_ > 1)
-        drop_commands();
     return false;
 }
 

@@ -44,8 +44,10 @@ void Entry::catch_all(std::exception_ptr& fault) noexcept {
 
 void Entry::run_deferred() noexcept {
     while (const std::unique_ptr<Deferred> action{core_.deferred.pop()}) {
+        core_.hooks->handlers = action->handlers;
         attempt(*action,
                 [this] { core_.hooks->report({std::current_exception(), {}, {}, {}, 0}, 0); });
+        core_.hooks->handlers = 0;
     }
 }
 

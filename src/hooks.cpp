@@ -65,17 +65,17 @@ void Hooks::report(const Fault& fault, std::uint64_t machine) noexcept {
     // A handler whose own calls keep failing would otherwise recurse without end.
     constexpr int deepest_handler = 8;
     const std::shared_ptr<ErrorHandler> handler = on_error;
-    if (!handler || handling_ == deepest_handler)
+    if (!handler || handlers == deepest_handler)
         return pass_on(fault, machine);
 
-    ++handling_;
+    ++handlers;
     attempt([&] { (*handler)(fault); },
             [&] {
                 pass_on(
                     {std::current_exception(), fault.machine, fault.state, fault.file, fault.line},
                     machine);
             });
-    --handling_;
+    --handlers;
 }
 
 void Hooks::pass_on(const Fault& fault, std::uint64_t machine) noexcept {

@@ -39,6 +39,8 @@ public:
     void report(const Fault& fault, std::uint64_t machine) noexcept;
 
     std::shared_ptr<ErrorHandler> on_error;
+    /// Calls of the handler that are under way, or that deferred what is running.
+    int handlers = 0;
     Catcher catcher;
     /// For the next tick to throw.
     std::exception_ptr pending;
@@ -55,7 +57,6 @@ private:
 
     std::vector<std::shared_ptr<Subscription>> subscriptions_;
     int notifying_ = 0;
-    int handling_ = 0;
 };
 
 } // namespace costate::detail

@@ -79,7 +79,7 @@ Runner::~Runner() {
         if (attempt([this] { publish(); },
                     [this] { hold(innermost_state(record_), std::current_exception()); }))
             break;
-        stop_with_fault();
+        stop_as_runaway();
     }
 
     if (record_.extras)

@@ -105,6 +105,7 @@ private:
     Departure end_all(Label why) noexcept;
     void stop(Label why) noexcept;
     void stop_with_fault() noexcept;
+    void stop_as_runaway() noexcept;
     void drop_commands() noexcept;
     void meet_doom() noexcept;
     bool step_near_limit(Frame& frame) noexcept;
@@ -128,8 +129,7 @@ private:
     template <class Raise>
     Next halt(Node* where, Raise raise_error) noexcept {
         guarded(where, raise_error);
-        drop_commands();
-        stop_with_fault();
+        stop_as_runaway();
         return {nullptr, Move::rest};
     }
 
@@ -141,7 +141,7 @@ private:
     Cause cause_;
     std::size_t steps_ = 0;
     std::size_t timers_ended_ = 0;
-    int runaways_ = 0;
+    int halts_ = 0;
     /// A run broke off, or a pause has ended, so the tree has work left in it.
     bool unfinished_ = false;
     bool began_condition_ = false;

@@ -160,7 +160,9 @@ void Scheduler::queue(Deferred* (*make)(void* context), void* context) {
         Entry entry{core};
         if (core.entries == 1)
             core.hooks->catcher = {&fault, ~std::uint64_t{0}};
-        core.deferred.push(*make(context));
+        Deferred& action = *make(context);
+        action.handlers = core.hooks->handlers;
+        core.deferred.push(action);
     }
     if (fault)
         std::rethrow_exception(fault);

@@ -40,6 +40,8 @@ using ErrorHandler = Function<Unpooled, const Fault&>;
 
 struct Queued : Pooled {
     Function<Queued>* next = nullptr;
+    /// How many error handlers it was deferred from inside.
+    int handlers = 0;
 };
 using Deferred = Function<Queued>;
 
