@@ -25,8 +25,14 @@ struct Tally {
     bool operator==(const Tally&) const = default;
 };
 
+State stirring(Tally& tally);
+
 State napping(Tally& tally) {
     co_await 100ms;
+    co_yield stirring(tally);
+}
+
+State stirring(Tally& tally) {
     ++tally.naps;
     co_yield napping(tally);
 }
