@@ -156,7 +156,7 @@ TEST_CASE_METHOD(Mine, "rewind: a container in the arena") {
 // listing: holds_heap
 State talking(std::size_t length) {
     const std::string line(length, '!'); // wrong: held across a wait
-    co_await 1s;
+    co_await (line.size() * 50ms);
 }
 // end listing
 

@@ -165,6 +165,7 @@ State boss(Golem& golem) {
 // end listing
 
 TEST_CASE("tutorial: the whole fight") {
+    // clang-format off
     // listing: fight
     Scheduler scheduler;
     Simulation simulation{scheduler};
@@ -177,16 +178,15 @@ TEST_CASE("tutorial: the whole fight") {
     simulation.at(2s, [&] { golem.hurt(40); });
     simulation.run_for(5s);
 
-    // clang-format off
     CHECK(simulation.entered() == Timeline{
         {0s, "boss"}, {0s, "calm"}, {0s, "fighting"}, {0s, "chase"}, {0s, "slam"},
         {200ms, "staggered"},
         {500ms, "fighting"}, {500ms, "chase"}, {500ms, "slam"},
         {1s, "enraged"}, {1s, "chase"}, {1s, "slam"}, {1s, "barrage"},
         {2s, "crumbling"}});
-    // clang-format on
     CHECK_FALSE(golem.machine.running());
     // end listing
+    // clang-format on
     CHECK(golem.rocks == 3);
     CHECK_FALSE(golem.glowing);
 }
