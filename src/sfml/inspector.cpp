@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
@@ -31,7 +32,7 @@ constexpr float bar_length = 80;
 constexpr float left_edge = 12;
 constexpr float right_edge = Inspector::width - 12;
 
-const sf::Color backdrop{16, 19, 28, 238};
+const sf::Color backdrop{16, 19, 28, 248};
 const sf::Color trough{44, 51, 68};
 const sf::Color plain{226, 231, 240};
 const sf::Color dim{140, 151, 173};
@@ -49,21 +50,27 @@ std::string place(std::string_view file, int line) {
                         : fmt::format("{}:{}", file.substr(file.find_last_of("/\\") + 1), line);
 }
 
-/// The same for one name in every frame and every run.
-sf::Color colour_of(std::string_view state) {
-    static const std::array<sf::Color, 8> colours{{{58, 110, 190},
-                                                   {46, 135, 100},
-                                                   {176, 100, 40},
-                                                   {135, 80, 175},
-                                                   {180, 66, 90},
-                                                   {36, 130, 150},
-                                                   {125, 122, 44},
-                                                   {92, 96, 180}}};
-    std::size_t hash = 0;
-    for (const char letter : state)
-        hash = ((hash * 31) + static_cast<unsigned char>(letter)) % 1009;
-    return colours[hash % colours.size()];
-}
+/// States get their colours in the order in which the machine first entered them.
+class Palette {
+public:
+    explicit Palette(std::span<const Transition> transitions) {
+        for (const Transition& transition : transitions)
+            if (!transition.to.empty() &&
+                std::ranges::find(states_, transition.to) == states_.end())
+                states_.push_back(transition.to);
+    }
+
+    [[nodiscard]] sf::Color colour_of(std::string_view state) const {
+        constexpr std::array<std::uint32_t, 8> colours{0x3a6ebeff, 0xb06428ff, 0x2e8764ff,
+                                                       0xb4425aff, 0x8750afff, 0x248296ff,
+                                                       0x7d7a2cff, 0x66708cff};
+        const auto index = std::ranges::find(states_, state) - states_.begin();
+        return sf::Color{colours[static_cast<std::size_t>(index) % colours.size()]};
+    }
+
+private:
+    std::vector<std::string_view> states_;
+};
 
 // Each part below is drawn from `top`, and returns where the next begins.
 
@@ -136,6 +143,7 @@ float draw_timeline(Panel& panel, float top, std::span<const Transition> transit
         const float part = seconds(std::clamp(time, since, now) - since) / seconds(timeline_length);
         return left_edge + (part * (right_edge - left_edge));
     };
+    const Palette palette{transitions};
     int lanes = 0;
     for (const Stay& stay : detail::lay_out(transitions, since)) {
         if (stay.lane >= most_lanes)
@@ -144,7 +152,7 @@ float draw_timeline(Panel& panel, float top, std::span<const Transition> transit
         const float y = top + (static_cast<float>(stay.lane) * (row + 2));
         const float left = x(stay.begin);
         const float right = std::max(left + 1, x(stay.end) - 1);
-        panel.box(left, y, right, y + row, colour_of(stay.state));
+        panel.box(left, y, right, y + row, palette.colour_of(stay.state));
         if (right - left > 24)
             panel.text(left + 3, right - 1, y, stay.state, sf::Color::White);
     }
