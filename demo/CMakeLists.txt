@@ -40,3 +40,6 @@ add_executable(costate-demo
     view/window.cpp)
 target_link_libraries(costate-demo PRIVATE costate_demo_game costate::sfml ${CMAKE_DL_LIBS})
 costate_warnings(costate-demo)
+
+# Most of each file's compile time goes on the same headers.
+set_target_properties(costate_demo_game costate-demo PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -15,7 +15,9 @@ State open(Flytrap& flytrap) {
 State snap(Flytrap& flytrap) {
     flytrap.colour = orange;
     co_await Flytrap::snap_time;
-    co_yield flytrap.player_in_reach() ? chew(flytrap) : open(flytrap);
+    if (flytrap.player_in_reach())
+        co_yield chew(flytrap);
+    co_yield open(flytrap);
 }
 
 State chew(Flytrap& flytrap) {

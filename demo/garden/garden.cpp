@@ -5,7 +5,7 @@
 namespace demo {
 namespace {
 
-// The last bombs of each row are in reach of one another's blasts.
+// The bombs of each row are in reach of one another's blasts.
 constexpr auto bomb_places =
     std::to_array<Vec2>({{6, 0}, {2, 6.2F}, {4.6F, 5.6F}, {7.2F, 6.5F}, {7, -6}, {9.6F, -5.4F}});
 

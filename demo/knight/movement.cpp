@@ -45,7 +45,9 @@ Task<> jump_or_crouch(Knight& knight) {
 
 State idle(Knight& knight) {
     co_await race(jump_or_crouch(knight), start_moving(knight));
-    co_yield knight.input.down(Action::sprint) ? run(knight) : walk(knight);
+    if (knight.input.down(Action::sprint))
+        co_yield run(knight);
+    co_yield walk(knight);
 }
 
 State walk(Knight& knight) {

@@ -114,7 +114,7 @@ void draw_orc(const Pen& world, const Orc& orc, float now) {
     ground.tag({0, 3.05F}, machine.state());
 }
 
-void draw(const Pen& pen, const Scene& any_scene, float now) {
+void draw_arena_scene(const Pen& pen, const Scene& any_scene, float now) {
     const auto& scene = dynamic_cast<const ArenaScene&>(any_scene);
     draw_stands(pen, now);
     const bool orc_behind = scene.orc.position.y >= scene.duelist.position.y;
@@ -129,24 +129,24 @@ void draw(const Pen& pen, const Scene& any_scene, float now) {
             gold);
 }
 
-Pen camera(const Pen& pixels, const Scene& /*scene*/) {
+Pen arena_camera(const Pen& pixels, const Scene& /*scene*/) {
     return pixels.at({screen.x / 2, 415}).scaled(53, -53);
 }
 
-constexpr std::array<KeyHint, 11> keys{{{"W", "", Action::up},
-                                        {"A", "", Action::left},
-                                        {"S", "", Action::down},
-                                        {"D", "run", Action::right},
-                                        {"1", "", Action::attack_a},
-                                        {"2", "", Action::attack_b},
-                                        {"3", "attack", Action::attack_c},
-                                        {"Space", "jump", Action::jump},
-                                        {"Z", "orc: walk", Action::orc_walk},
-                                        {"X", "orc: run", Action::orc_run},
-                                        {"C", "orc: attack", Action::orc_attack}}};
+constexpr std::array<KeyHint, 11> arena_keys{{{"W", "", Action::up},
+                                              {"A", "", Action::left},
+                                              {"S", "", Action::down},
+                                              {"D", "run", Action::right},
+                                              {"1", "", Action::attack_a},
+                                              {"2", "", Action::attack_b},
+                                              {"3", "attack", Action::attack_c},
+                                              {"Space", "jump", Action::jump},
+                                              {"Z", "orc: walk", Action::orc_walk},
+                                              {"X", "orc: run", Action::orc_run},
+                                              {"C", "orc: attack", Action::orc_attack}}};
 
 } // namespace
 
-const SceneView arena_view{camera, draw, keys};
+const SceneView arena_view{arena_camera, draw_arena_scene, arena_keys};
 
 } // namespace demo

@@ -209,7 +209,7 @@ void draw_words(const Pen& pen, const Garden& garden) {
         pen.shout({0, 3}, "Hold Backspace to turn back time, or press R");
 }
 
-void draw(const Pen& pen, const Scene& any_scene, float now) {
+void draw_garden_scene(const Pen& pen, const Scene& any_scene, float now) {
     const auto& scene = dynamic_cast<const GardenScene&>(any_scene);
     const Garden& garden = scene.garden();
     draw_lawn(pen);
@@ -252,18 +252,19 @@ void draw(const Pen& pen, const Scene& any_scene, float now) {
     }
 }
 
-Pen camera(const Pen& pixels, const Scene& /*scene*/) {
+Pen garden_camera(const Pen& pixels, const Scene& /*scene*/) {
     return pixels.at(screen * 0.5F).scaled(38, -38);
 }
 
-constexpr std::array<KeyHint, 5> keys{{{"W", "", Action::up},
-                                       {"A", "", Action::left},
-                                       {"S", "", Action::down},
-                                       {"D", "walk: pick the fruit, and stay alive", Action::right},
-                                       {"Backspace", "hold to rewind", Action::rewind}}};
+constexpr std::array<KeyHint, 5> garden_keys{
+    {{"W", "", Action::up},
+     {"A", "", Action::left},
+     {"S", "", Action::down},
+     {"D", "walk: pick the fruit, and stay alive", Action::right},
+     {"Backspace", "hold to rewind", Action::rewind}}};
 
 } // namespace
 
-const SceneView garden_view{camera, draw, keys};
+const SceneView garden_view{garden_camera, draw_garden_scene, garden_keys};
 
 } // namespace demo

@@ -76,7 +76,7 @@ void draw_heroine(const Pen& world, const Heroine& heroine, float now) {
     world.tag(body.position + Vec2{0, 2.35F}, parent + std::string(machine.state()));
 }
 
-void draw(const Pen& pen, const Scene& any_scene, float now) {
+void draw_heroine_scene(const Pen& pen, const Scene& any_scene, float now) {
     const auto& scene = dynamic_cast<const HeroineScene&>(any_scene);
     draw_land(pen, now);
     for (const Platform& platform : platforms)
@@ -99,18 +99,18 @@ void draw(const Pen& pen, const Scene& any_scene, float now) {
         pen.shout({0, 8}, "Every balloon! R to go again");
 }
 
-Pen camera(const Pen& pixels, const Scene& /*scene*/) {
+Pen heroine_camera(const Pen& pixels, const Scene& /*scene*/) {
     return pixels.at({screen.x / 2, 615}).scaled(60, -60);
 }
 
-constexpr std::array<KeyHint, 5> keys{{{"A", "", Action::left},
-                                       {"D", "walk", Action::right},
-                                       {"Space", "jump", Action::jump},
-                                       {"S", "sneak, or dive", Action::down},
-                                       {"F", "fire at the balloons", Action::fire}}};
+constexpr std::array<KeyHint, 5> heroine_keys{{{"A", "", Action::left},
+                                               {"D", "walk", Action::right},
+                                               {"Space", "jump", Action::jump},
+                                               {"S", "sneak, or dive", Action::down},
+                                               {"F", "fire at the balloons", Action::fire}}};
 
 } // namespace
 
-const SceneView heroine_view{camera, draw, keys};
+const SceneView heroine_view{heroine_camera, draw_heroine_scene, heroine_keys};
 
 } // namespace demo

@@ -126,7 +126,7 @@ void draw_checklist(const Pen& pen, const Dummy& dummy) {
     }
 }
 
-void draw(const Pen& pen, const Scene& any_scene, float now) {
+void draw_knight_scene(const Pen& pen, const Scene& any_scene, float now) {
     const auto& scene = dynamic_cast<const KnightScene&>(any_scene);
     const Machine& dummy = scene.dummy.machine;
     draw_yard(pen, now);
@@ -141,20 +141,21 @@ void draw(const Pen& pen, const Scene& any_scene, float now) {
     draw_checklist(pen.pixels(), scene.dummy);
 }
 
-Pen camera(const Pen& pixels, const Scene& /*scene*/) {
+Pen knight_camera(const Pen& pixels, const Scene& /*scene*/) {
     return pixels.at({screen.x / 2, 570}).scaled(78, -78);
 }
 
-constexpr std::array<KeyHint, 7> keys{{{"A", "", Action::left},
-                                       {"D", "walk", Action::right},
-                                       {"Shift", "run", Action::sprint},
-                                       {"W", "jump", Action::up},
-                                       {"S", "crouch", Action::down},
-                                       {"I", "defend", Action::defend},
-                                       {"J", "attack (quickly S, D, J: special)", Action::attack}}};
+constexpr std::array<KeyHint, 7> knight_keys{
+    {{"A", "", Action::left},
+     {"D", "walk", Action::right},
+     {"Shift", "run", Action::sprint},
+     {"W", "jump", Action::up},
+     {"S", "crouch", Action::down},
+     {"I", "defend", Action::defend},
+     {"J", "attack (quickly S, D, J: special)", Action::attack}}};
 
 } // namespace
 
-const SceneView knight_view{camera, draw, keys};
+const SceneView knight_view{knight_camera, draw_knight_scene, knight_keys};
 
 } // namespace demo

@@ -20,7 +20,7 @@ Colour colour_of(const Bomb& bomb) {
 }
 
 // No text comes between the shapes, so the canvas draws them all in one call.
-void draw(const Pen& pen, const Scene& any_scene, float /*now*/) {
+void draw_swarm_scene(const Pen& pen, const Scene& any_scene, float /*now*/) {
     const auto& scene = dynamic_cast<const SwarmScene&>(any_scene);
     pen.pixels().box({}, screen, rgb(0x0e1219));
     for (const Flytrap& flytrap : scene.flytraps) {
@@ -43,13 +43,13 @@ void draw(const Pen& pen, const Scene& any_scene, float /*now*/) {
         gold);
 }
 
-Pen camera(const Pen& pixels, const Scene& scene) {
+Pen swarm_camera(const Pen& pixels, const Scene& scene) {
     const Vec2 corner = dynamic_cast<const SwarmScene&>(scene).corner() + Vec2{1, 1};
     const float scale = std::fmin(40.0F, std::fmin(636 / corner.x, 314 / corner.y));
     return pixels.at(screen * 0.5F).scaled(scale, -scale);
 }
 
-constexpr std::array<KeyHint, 4> keys{
+constexpr std::array<KeyHint, 4> swarm_keys{
     {{"W", "", Action::up},
      {"A", "", Action::left},
      {"S", "", Action::down},
@@ -58,6 +58,6 @@ constexpr std::array<KeyHint, 4> keys{
 
 } // namespace
 
-const SceneView swarm_view{camera, draw, keys};
+const SceneView swarm_view{swarm_camera, draw_swarm_scene, swarm_keys};
 
 } // namespace demo

@@ -1,6 +1,7 @@
 costate_add_test(demo_test
     SOURCES characters_test.cpp garden_test.cpp play_test.cpp
     LIBRARIES costate_demo_game)
+set_target_properties(demo_test PROPERTIES UNITY_BUILD ON)
 
 # A program of its own, because the check replaces the global operator new.
 costate_add_test(demo_rewind_test

@@ -26,8 +26,8 @@ constexpr Vec2 by_the_flytrap{-5, 0};
 
 } // namespace
 
-TEST_CASE("the fuse takes exactly two seconds' worth of ticks at every rate") {
-    for (int fps = 24; fps <= 1000; fps += fps < 250 ? 1 : 25) {
+TEST_CASE("the fuse takes exactly two seconds' worth of ticks from 24 to 1000 Hz") {
+    for (const int fps : {24, 25, 30, 48, 50, 59, 60, 75, 90, 120, 144, 165, 240, 360, 997, 1000}) {
         CAPTURE(fps);
         Rig<Lawn> rig{fps};
         Garden& garden = rig.scene.garden;

@@ -57,12 +57,21 @@ TEST_CASE("after a rewind the player obeys the keys held now, not those held the
 }
 
 TEST_CASE("a rewind runs at the speed of play, and stops ten seconds back") {
-    Rig<GardenScene> rig{GENERATE(1, 30, 250)};
+    Rig<GardenScene> rig{GENERATE(1, 30)};
     rig.play_to(12s);
     rewind_ticks(rig, 3 * rig.fps);
     CHECK(std::chrono::round<std::chrono::microseconds>(rig.scheduler.now()) == 9s);
     rewind_ticks(rig, 20 * rig.fps);
     CHECK(std::chrono::round<std::chrono::microseconds>(rig.scheduler.now()) == 2s);
+}
+
+TEST_CASE("a rewind keeps the speed of play at a rate too high for a snapshot of each tick") {
+    Rig<GardenScene> rig{1000};
+    rig.tick(100);
+    rewind_ticks(rig, 40);
+    CHECK(rig.scheduler.now() == 60ms);
+    rig.tick(3);
+    CHECK(rig.scheduler.now() == 63ms);
 }
 
 TEST_CASE("a rewind stops at the start of the game, and says nothing") {
