@@ -6,7 +6,7 @@
 #include "view/window.hpp"
 
 #include <costate/version.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <exception>

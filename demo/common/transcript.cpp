@@ -1,6 +1,6 @@
 #include "common/transcript.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 

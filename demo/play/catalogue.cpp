@@ -8,7 +8,7 @@
 #include "play/tours.hpp"
 #include "swarm/swarm_scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

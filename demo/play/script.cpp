@@ -4,7 +4,7 @@
 #include "play/files.hpp"
 #include "play/time.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -3,7 +3,7 @@
 #include "play/time.hpp"
 
 #include <costate/inspect.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

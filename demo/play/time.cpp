@@ -1,6 +1,6 @@
 #include "play/time.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "swarm/swarm_scene.hpp"
 #include "view/scene_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

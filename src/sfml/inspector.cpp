@@ -4,7 +4,7 @@
 #include "timeline.hpp"
 
 #include <costate/inspect.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
