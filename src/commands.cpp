@@ -196,6 +196,13 @@ void Runner::stop(Label why) noexcept {
 }
 
 void Runner::stop_with_fault() noexcept {
+    if (record_.doom == Doom::none)
+        stop_and_report();
+    else
+        stop_as_runaway();
+}
+
+void Runner::stop_and_report() noexcept {
     const Failure failure = *std::exchange(failure_, std::nullopt);
     stop(Label::fault);
     record_.doom = Doom::none;
@@ -204,10 +211,10 @@ void Runner::stop_with_fault() noexcept {
                         record_.id);
 }
 
-/// The same, for a fault that also voids what has been asked of the machine.
+/// For a fault that also voids what has been asked of the machine.
 void Runner::stop_as_runaway() noexcept {
     drop_commands();
-    stop_with_fault();
+    stop_and_report();
     // An error handler that restarts a runaway gets one try.
     if (++halts_ > 1)
         drop_commands();

@@ -105,6 +105,7 @@ private:
     Departure end_all(Label why) noexcept;
     void stop(Label why) noexcept;
     void stop_with_fault() noexcept;
+    void stop_and_report() noexcept;
     void stop_as_runaway() noexcept;
     void drop_commands() noexcept;
     void meet_doom() noexcept;
