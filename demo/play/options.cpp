@@ -58,8 +58,8 @@ const SceneEntry& to_scene(std::string_view name) {
 
 int to_number(std::string_view option, std::string_view text, int most) {
     int number = 0;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, number).ptr != end || number < 1 || number > most)
+    const char* stop = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+    if (stop != text.data() + text.size() || number < 1 || number > most)
         throw UsageError(
             fmt::format("{} needs a whole number from 1 to {}, not {}", option, most, quote(text)));
     return number;

@@ -24,10 +24,11 @@ using Log = std::vector<std::string>;
 
 /// Logs the presses and releases that a machine sees, with the number of their tick.
 struct Player {
-    Task<> watch(Action action, const char* name) {
+    Task<> watch(Action action, std::string_view name) {
         for (;;) {
             const auto edge = co_await race(input.pressed(action), input.released(action));
-            log.push_back(std::to_string(ticks) + (edge.index() == 0 ? " +" : " -") + name);
+            log.push_back(std::to_string(ticks) + (edge.index() == 0 ? " +" : " -") +
+                          std::string(name));
         }
     }
 
