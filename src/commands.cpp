@@ -203,6 +203,11 @@ void Runner::stop_with_fault() noexcept {
 }
 
 void Runner::stop_and_report() noexcept {
+    // The fault may have caught a resumable's child in mid-step, from where it cannot go on.
+    for_each_node(record_.root, [](Node& node) {
+        if (node.kind == Kind::resumable && first_child(node))
+            static_cast<ResumableCall&>(node).body->abandoned = true;
+    });
     const Failure failure = *std::exchange(failure_, std::nullopt);
     stop(Label::fault);
     record_.doom = Doom::none;
