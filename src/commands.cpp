@@ -75,19 +75,47 @@ void Runner::settle() noexcept {
             stop(Label::stop);
         } else if (record_.wants_pause() != record_.frozen) {
             set_frozen(!record_.frozen);
-        } else if (const Body* body = find_abandoned(record_)) {
-            ResumableCall& call = *body->waiter;
-            cancel(core_, record_, call, {Label::stop});
-            ended(call);
-            unfinished_ = true;
+        } else if (find_abandoned(record_)) {
+            end_abandoned({});
         } else if (unfinished_ && record_.root && !record_.frozen) {
             enter_root({});
         } else {
             break;
         }
     }
+    // A wait that is frozen inside another resumable outlives its machine.
+    end_abandoned({});
     record_.interrupted = false;
     unfinished_ = false;
+}
+
+/// Ends the children of `Resumable`s that were destroyed while awaited. Returns where to go on.
+Runner::Next Runner::end_abandoned(Next next) noexcept {
+    while (const Body* body = find_abandoned(record_)) {
+        ResumableCall& call = *body->waiter;
+        const Node* above = next.node;
+        while (above && above != &call)
+            above = above->parent;
+        if (above)
+            rise(*next.node, call);
+        cancel(core_, record_, call, {Label::stop});
+        call.status = Status::ready;
+        if (above)
+            next = ended(call);
+        else
+            unfinished_ = true;
+        if (!next.node)
+            cause_ = {call.label};
+    }
+    return next;
+}
+
+/// A resumable child that is stopped in the middle of a step could not go on, so it is to end.
+void Runner::abandon_around(Node* node) noexcept {
+    for (; node; node = node->parent) {
+        if (node->kind == Kind::resumable && static_cast<ResumableCall*>(node)->frame)
+            static_cast<ResumableCall*>(node)->body->abandoned = true;
+    }
 }
 
 void Runner::obey(Command& command) noexcept {
@@ -102,8 +130,13 @@ void Runner::obey(Command& command) noexcept {
     if (verb == Label::push)
         return push(command);
 
-    if (record_.root && frame.kept &&
-        !guarded(record_.root, [&] { check_successor(frame, *record_.root, false); })) {
+    const auto check_references = [&] {
+        check_successor(frame, *record_.root, false);
+        const Command* layer = record_.extras ? record_.extras->pushed : nullptr;
+        for (; layer; layer = layer->next)
+            check_successor(frame, *layer->frame, false);
+    };
+    if (record_.root && frame.kept && !guarded(record_.root, check_references)) {
         discard(core_, command);
         halt(nullptr, [] {});
         return;

@@ -13,6 +13,9 @@ bool admit(Core& core, Record& sender) {
     core.most_events_sent = std::max(core.most_events_sent, sent);
     if (++core.events_sent <= limit)
         return true;
+    // An error handler or observer speaks for a machine that has been stopped already.
+    if (!sender.running)
+        return core.events_sent / 2 <= limit;
     if (sent < core.most_events_sent / 2 && core.events_sent / 2 <= limit)
         return true;
 

@@ -57,7 +57,7 @@ Node* Runner::test(Wait& leaf, Ends ends) noexcept {
     if (!guarded(&leaf, [&] { has_ended = ends(); }))
         return run({&leaf, Move::fail});
     if (!has_ended)
-        return record_.interrupted && must_break_off() ? nullptr : &leaf;
+        return record_.interrupted ? run({&leaf, Move::rest}) : &leaf;
     if (leaf.kind == Kind::listener || leaf.kind == Kind::level)
         unsubscribe(static_cast<Listener&>(leaf));
     // The steps of one branch do not count against the next.

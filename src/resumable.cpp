@@ -77,8 +77,12 @@ void abandon(Body* body) noexcept {
     Core& core = core_of(&record);
     const Entry entry{core};
     const RecordPin pin{share(&record)};
-    if (body->waiter)
-        attend(core, record);
+    if (body->waiter) {
+        // Not `attend`, which skips a machine that has gone.
+        core.interrupt(record);
+        if (!core.is_busy(record))
+            const Runner attending{core, record};
+    }
     if (!frame)
         return;
 

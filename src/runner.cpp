@@ -26,8 +26,11 @@ Wait* first_unfinished(Wait* branch) noexcept {
 Node* Runner::run(Next next) noexcept {
     while (next.node) {
         // An exception is never left waiting in the tree.
-        if (record_.interrupted && next.move != Move::fail && must_break_off()) [[unlikely]]
-            return nullptr;
+        if (record_.interrupted && next.move != Move::fail) [[unlikely]] {
+            next = end_abandoned(next);
+            if (must_break_off())
+                return nullptr;
+        }
 
         switch (next.move) {
         case Move::enter:
@@ -205,6 +208,7 @@ Runner::Next Runner::fail(Wait& wait) noexcept {
     cause_ = {Label::fault};
     cancel(core_, record_, *frame.child, cause_);
     if (record_.interrupted && is_asked_to_end()) {
+        abandon_around(&frame);
         stop_with_fault();
         return {nullptr, Move::rest};
     }
@@ -240,7 +244,7 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
     }
     if (successor->kept && !guarded(&origin, [&] { check_successor(*successor, *state, true); })) {
         owned.reset();
-        return halt(nullptr, [] {});
+        return halt(&origin, [] {});
     }
     if (!take_step(*left_in))
         return {nullptr, Move::rest};
@@ -259,7 +263,7 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
     if (record_.interrupted && must_break_off()) [[unlikely]] {
         adopt(core_, *successor);
         notify_end(core_, record_, holder, from, cause_);
-        return {nullptr, Move::rest};
+        return {successor, Move::enter};
     }
     return start(*successor, from);
 }

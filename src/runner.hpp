@@ -97,6 +97,8 @@ private:
     bool must_break_off() noexcept;
     [[nodiscard]] bool is_asked_to_end() const noexcept;
     void settle() noexcept;
+    Next end_abandoned(Next next) noexcept;
+    static void abandon_around(Node* node) noexcept;
     void obey(Command& command) noexcept;
     void push(Command& command) noexcept;
     void enter_root(const Departure& from) noexcept;
@@ -130,6 +132,7 @@ private:
     template <class Raise>
     Next halt(Node* where, Raise raise_error) noexcept {
         guarded(where, raise_error);
+        abandon_around(where);
         stop_as_runaway();
         return {nullptr, Move::rest};
     }

@@ -48,6 +48,7 @@ struct FixedGroup : Group {
 
     void link() noexcept {
         branches = slots;
+        size = 0;
         waits.apply([this](Ws&... each) { (link_branch(*this, each), ...); });
     }
 
@@ -133,6 +134,7 @@ struct VectorGroup : Group {
     }
 
     void link() noexcept {
+        size = 0;
         if (!list.get())
             return;
         branches = list->slots();

@@ -618,3 +618,96 @@ TEST_CASE("too many timers of one machine in one tick stop that machine") {
     CHECK(second.running());
     CHECK_FALSE(guilty.running());
 }
+
+TEST_CASE("a handler may send a signal about a storm") {
+    Scene scene{{.events = 100}};
+    int echoes = 0;
+    int faults = 0;
+    scene.scheduler.on_error([&](const Fault&) {
+        if (++faults < 10)
+            scene.hit.send(faults);
+    });
+    const Machine display = scene.spawn(scene.feel("fault"));
+    const Machine guilty = scene.spawn(echo(scene.bell, echoes));
+    scene.bell.send();
+    scene.run(1, 10ms);
+    CHECK(scene.notes() == "0: fault 1");
+    CHECK(faults == 1);
+}
+
+TEST_CASE("a handler that restarts a runaway does not hang the game") {
+    Scene scene{{.instant_steps = 100, .events = 100}};
+    int echoes = 0;
+    int faults = 0;
+    Machine machine = scene.spawn(scene.idle());
+    const auto ends_with = [&](auto restart) {
+        scene.scheduler.on_error([&](const Fault&) {
+            if (++faults < 10'000)
+                restart();
+        });
+        restart();
+        scene.run(1, 1s);
+        return faults < 10'000;
+    };
+    SECTION("of steps") {
+        CHECK(ends_with([&] { machine.go(tick()); }));
+    }
+    SECTION("of exceptions") {
+        CHECK(ends_with([&] { machine.go(fragile(0s, "oops")); }));
+    }
+    SECTION("of timers") {
+        CHECK(ends_with([&] { machine.go(scene.beat(1ns, "")); }));
+    }
+    SECTION("of events") {
+        CHECK(ends_with([&] {
+            machine.go(echo(scene.bell, echoes));
+            scene.bell.send();
+        }));
+    }
+}
+
+TEST_CASE("a loop that sends without ever waiting is stopped") {
+    Scene scene{{.events = 100}};
+    scene.catch_faults();
+    const Machine machine = scene.spawn([&]() -> State {
+        co_await 10ms;
+        for (int sent = 0; sent < 100'000; ++sent)
+            scene.bell.send();
+        scene.note("sent them all");
+    });
+    scene.run(1, 10ms);
+    CHECK(scene.notes() == "10: fault in lambda");
+    CHECK(scene.faults() == Mentioning{"'lambda'", "faults_test.cpp:", "events"});
+}
+
+TEST_CASE("a runaway inside a resumable ends that child with the machine") {
+    Scene scene{{.instant_steps = 100}};
+    scene.catch_faults();
+    Resumable body{stubborn(scene, spin(-1))};
+    const auto play = [&]() -> State {
+        co_await body;
+        scene.note("ended");
+    };
+    Machine machine = scene.spawn(play);
+    CHECK(scene.notes() == "0: enter stubborn, exit stubborn, fault in spin");
+    machine.go(play);
+    CHECK(scene.notes() == "0: ended");
+}
+
+TEST_CASE_METHOD(Scene, "a race or all that has been awaited is refused as a branch") {
+    catch_faults();
+    const auto reuse = [&](auto wait) -> State {
+        co_await std::move(wait);
+        co_await all(std::move(wait), busy("unstarted")); // NOLINT(bugprone-use-after-move)
+    };
+    const auto fault_of = [&](auto wait) {
+        spawn(reuse(std::move(wait))).detach();
+        return faults();
+    };
+    std::vector<Task<int>> tasks;
+    tasks.push_back(give(1, 0s));
+    const Mentioning used{"has been used or moved from"};
+    CHECK(fault_of(race(0s, never(), bell)) == used);
+    CHECK(fault_of(within(0s, all(give(1, 1s), hit))) == used);
+    CHECK(fault_of(all(std::move(tasks))) == used);
+}

@@ -668,3 +668,97 @@ TEST_CASE_METHOD(Scene, "a state may own machines, which stop as it ends") {
     run(2, 100ms);
     CHECK(notes() == "0: enter idle, enter brief; 100: exit brief, exit idle, enter walk");
 }
+
+TEST_CASE_METHOD(Scene,
+                 "an exit action may use the Machine that is being destroyed or assigned to") {
+    std::optional<Machine> owner;
+    Machine& machine = owner.emplace();
+    const auto start = [&](auto act) {
+        machine = spawn([act]() -> State {
+            auto guard = on_exit(act);
+            co_await never();
+        });
+    };
+    SECTION("to empty it") {
+        start([&] { machine = {}; });
+        owner.reset();
+        CHECK(notes().empty());
+    }
+    SECTION("to detach it") {
+        start([&] { machine.detach(); });
+        owner.reset();
+        CHECK(notes().empty());
+    }
+    SECTION("to fill it again") {
+        start([&] { machine = spawn(idle()); });
+        owner.reset();
+        CHECK(notes() == "0: enter idle, exit idle");
+    }
+    SECTION("to restart it, which is ignored") {
+        start([&] { machine.go(idle()); });
+        machine = spawn(walk());
+        CHECK(notes() == "0: enter walk");
+    }
+}
+
+TEST_CASE_METHOD(Scene,
+                 "a scheduler can be destroyed by its own state outside a tick, or deferred") {
+    auto own = std::make_unique<Scheduler>();
+    const Machine other = own->spawn(idle());
+    SECTION("by a state") {
+        const Machine machine = own->spawn([&]() -> State {
+            own.reset();
+            note("destroyed");
+            co_yield walk();
+        });
+        CHECK(notes() == "0: enter idle, exit idle, destroyed");
+    }
+    SECTION("by a deferred call") {
+        const Machine machine = own->spawn([&]() -> State {
+            co_await 10ms;
+            own->defer([&] { own.reset(); });
+            co_yield walk();
+        });
+        own->tick(1s);
+        CHECK(notes() == "0: enter idle, enter walk, exit walk, exit idle");
+    }
+}
+
+TEST_CASE_METHOD(Scene, "an observer may stop, pause or redirect the machine that it is told of") {
+    Machine machine = spawn(doze(*this));
+    const auto on_entering_brief = [&](auto act) {
+        const Watch watch = scheduler.observe([&](const Transition& transition) {
+            if (transition.to == "brief")
+                act();
+        });
+        run(1, 1s);
+        return notes();
+    };
+    SECTION("destroy") {
+        CHECK(on_entering_brief([&] { machine = {}; }).empty());
+    }
+    SECTION("go") {
+        CHECK(on_entering_brief([&] { machine.go(walk()); }) == "100: enter walk");
+    }
+    SECTION("pause") {
+        CHECK(on_entering_brief([&] { machine.pause(); }).empty());
+        machine.resume();
+        run(1, 1s);
+        CHECK(notes() == "1000: enter brief; 1050: exit brief");
+    }
+}
+
+TEST_CASE_METHOD(Scene, "a pause from one branch keeps the timers that were due with it") {
+    Machine machine;
+    const auto pause_at = [&](Duration delay) -> Task<> {
+        co_await delay;
+        machine.pause();
+    };
+    machine =
+        spawn(then(all(pause_at(100ms), then(100ms, "same instant"), then(150ms, "later")), "all"));
+    run(1, 1s);
+    CHECK(notes().empty());
+    machine.resume();
+    run(1, 1s);
+    CHECK(notes() == "1000: same instant; 1050: later, all");
+}

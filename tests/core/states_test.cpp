@@ -503,3 +503,41 @@ TEST_CASE_METHOD(Scene, "`on` keeps the function and rvalues until the state tha
     CHECK(notes() == "150: token 7, enter idle");
     CHECK(kept.expired());
 }
+
+TEST_CASE_METHOD(Scene, "go is refused a reference to a local of any state that it ends") {
+    catch_faults();
+    Machine machine;
+    const int* local = nullptr;
+    machine = spawn([&]() -> State {
+        const int number = 1;
+        local = &number;
+        co_await never();
+        note("number", number);
+    });
+    const Mentioning refusal{"'reader'", "a local of 'lambda'", "by value"};
+    SECTION("the one that runs") {
+        machine.go(reader(*this, *local));
+        CHECK(faults() == refusal);
+    }
+    SECTION("one under a pushed state") {
+        machine.push(idle());
+        machine.go(reader(*this, *local));
+        CHECK(faults() == refusal);
+    }
+    CHECK_FALSE(machine.running());
+}
+
+TEST_CASE_METHOD(Scene, "a successor may take a local or a temporary that owns memory by value") {
+    struct Speech {
+        static State say(Scene& scene, std::string line, int more) {
+            scene.note(line);
+            line += '!';
+            if (more == 2)
+                co_yield say(scene, line, 1);
+            if (more == 1)
+                co_yield say(scene, std::string(20, 'z'), 0);
+        }
+    };
+    const Machine machine = spawn(Speech::say(*this, "hi", 2));
+    CHECK(notes() == "0: hi, hi!, zzzzzzzzzzzzzzzzzzzz");
+}

@@ -439,3 +439,123 @@ TEST_CASE_METHOD(Scene, "two waits on one resumable at a time are an error") {
     run(1, 1s);
     CHECK(notes() == "0: enter brief, fault in lambda; 100: exit brief");
 }
+
+TEST_CASE_METHOD(Scene,
+                 "a resumable ends its child even inside a frozen one whose machine has gone") {
+    auto inner = std::make_unique<Resumable>(idle());
+    const auto await = [&](Resumable& body, const char* what) -> State {
+        co_await body;
+        note(what);
+    };
+    Resumable outer{await(*inner, "inner ended")};
+    Machine machine = spawn([&]() -> State {
+        auto guard = on_exit([&] {
+            if (scheduler.now() > 0s)
+                inner.reset();
+        });
+        co_await outer;
+    });
+    CHECK(notes() == "0: enter idle");
+    SECTION("after it has gone") {
+        machine = {};
+        run(1, 100ms);
+        inner.reset();
+        CHECK(notes() == "100: exit idle");
+    }
+    SECTION("as it goes") {
+        run(1, 100ms);
+        machine = {};
+        CHECK(notes() == "100: exit idle");
+    }
+    machine = spawn(await(outer, "outer ended"));
+    CHECK(notes() == "100: inner ended, outer ended");
+}
+
+TEST_CASE_METHOD(Scene, "destroying an awaited resumable does not cost other branches their turn") {
+    auto body = std::make_unique<Resumable>(idle());
+    const auto destroy = [&](auto wait) -> State {
+        co_await std::move(wait);
+        body.reset();
+        co_await never();
+    };
+    const auto destroy_on_exit = [&]() -> State {
+        auto guard = on_exit([&] { body.reset(); });
+        co_await on(bell, walk());
+    };
+    const auto played_with = [&](auto destroyer) {
+        const Machine machine = spawn([&]() -> State {
+            co_await all(std::move(destroyer), hear("bell"), move("dt"), *body);
+        });
+        notes();
+        bell.send();
+        run(1, 100ms);
+        return notes();
+    };
+    SECTION("at an event") {
+        CHECK(played_with(destroy(bell.when([] { return true; }))) == "0: exit idle, bell, dt 0.1");
+    }
+    SECTION("from an exit action") {
+        CHECK(played_with(destroy_on_exit()) == "0: exit idle, enter walk, bell, dt 0.1");
+    }
+    SECTION("at the update") {
+        CHECK(played_with(destroy(next_update())) == "0: bell, exit idle, dt 0.1");
+    }
+    SECTION("from a callback") {
+        CHECK(played_with(each_frame([&](float) { body.reset(); })) ==
+              "0: bell, exit idle, dt 0.1");
+    }
+}
+
+TEST_CASE_METHOD(Scene, "a loop on next_update can do all that other code can") {
+    Machine machine;
+    const auto second_lap = [&](auto act) {
+        machine = spawn([this, act]() -> State {
+            auto guard = on_exit([&] { note("exit"); });
+            for (int lap = 1; lap <= 3; ++lap) {
+                note("dt", co_await next_update());
+                if (lap == 2)
+                    act();
+            }
+        });
+        run(5, 100ms);
+        return notes();
+    };
+    SECTION("finish") {
+        CHECK(second_lap([] {}) == "0: dt 0.1; 100: dt 0.1; 200: dt 0.1, exit");
+    }
+    SECTION("throw") {
+        catch_faults();
+        CHECK(second_lap([] { throw Error{"oops"}; }) ==
+              "0: dt 0.1; 100: dt 0.1, exit, fault in lambda");
+    }
+    SECTION("destroy its machine") {
+        CHECK(second_lap([&] { machine = {}; }) == "0: dt 0.1; 100: dt 0.1, exit");
+    }
+    SECTION("change its speed") {
+        CHECK(second_lap([&] { machine.set_speed(2); }) ==
+              "0: dt 0.1; 100: dt 0.1; 200: dt 0.2, exit");
+    }
+    SECTION("push") {
+        CHECK(second_lap([&] { machine.push(then(150ms, "popped")); }) ==
+              "0: dt 0.1; 100: dt 0.1; 250: popped; 300: dt 0.1, exit");
+    }
+}
+
+TEST_CASE_METHOD(Scene, "a loop on next_update can win a race, lose one, and wait in between") {
+    const auto laps = [&](int count) -> Task<> {
+        for (int lap = 1; lap <= count; ++lap) {
+            co_await next_update();
+            note("lap", lap);
+        }
+    };
+    const Machine machine = spawn([&]() -> State {
+        note("made it", co_await within(1s, laps(2)));
+        note("made it", co_await within(250ms, laps(9)));
+        co_await next_update();
+        co_await 150ms;
+        co_await laps(1);
+    });
+    run(20, 100ms);
+    CHECK(notes() == "0: lap 1; 100: lap 2, made it 1; 200: lap 1; 300: lap 2; 350: made it 0; "
+                     "600: lap 1");
+}
