@@ -1,6 +1,9 @@
 #include "alarms.hpp"
 
+#include "prefetch.hpp"
+
 #include <algorithm>
+#include <span>
 
 namespace costate::detail {
 
@@ -13,21 +16,32 @@ void Alarms::set(Arena& arena, const Slots& slots, Record& record, Duration time
     if (time == forever)
         return;
 
-    if (heap_.full() && heap_.size() > 2 * live_)
-        tidy(slots);
+    if (heap_.size() + in_wheel_ == heap_.capacity()) [[unlikely]] {
+        if (heap_.capacity() > 2 * live_)
+            tidy(slots);
+        else
+            heap_.grow(arena);
+    }
+
     const Entry entry{time, record.slot, record.ticket};
-    heap_.push_back(arena, entry);
-    rise(heap_.size() - 1, entry);
+    const std::int64_t ahead = bucket_of(time) - turned_;
+    if (live_ >= crowd && ahead > 0 && ahead <= buckets)
+        add_to_wheel(arena, entry);
+    else
+        push(entry);
     record.alarm = time;
     ++live_;
 }
 
+void Alarms::turn_to(Duration time) noexcept {
+    while (in_wheel_ > 0 && turned_ < bucket_of(time))
+        move_to_heap(bucket(++turned_));
+    turned_ = bucket_of(time);
+    due_ = time;
+}
+
 Record* Alarms::pop(const Slots& slots) noexcept {
-    Record* record = machine_of(slots, heap_[0]);
-    const Entry last = heap_[heap_.size() - 1];
-    heap_.truncate(heap_.size() - 1);
-    if (!heap_.empty())
-        sink(0, last);
+    Record* record = machine_of(slots, heap_goes_first() ? pop_heap() : line_[next_++]);
     if (record) {
         record->alarm = forever;
         --live_;
@@ -35,37 +49,21 @@ Record* Alarms::pop(const Slots& slots) noexcept {
     return record;
 }
 
-void Alarms::prefetch_due(const Slots& slots, Duration time) const noexcept {
-    if (earliest() > time)
-        return;
-    // The due entries are the top of the heap. More than these would not stay in the cache.
-    std::array<std::uint32_t, 2048> due; // NOLINT(cppcoreguidelines-pro-type-member-init)
-    std::size_t count = 1;
-    due[0] = 0;
-    for (std::size_t i = 0; i < count && count + arity <= due.size(); ++i) {
-        const std::size_t first = due[i] * arity + 1;
-        for (std::size_t child = first; child < std::min(first + arity, heap_.size()); ++child) {
-            due[count] = static_cast<std::uint32_t>(child);
-            count += heap_[child].time <= time ? 1U : 0U;
-        }
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-        if (const Record* record = slots[heap_[due[i]].slot])
-            prefetch(record, 2 * sizeof(Record));
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-        if (const Record* record = slots[heap_[due[i]].slot]; record && record->root)
-            prefetch(reinterpret_cast<const char*>(record->root) - 24, 256);
+void Alarms::tidy(const Slots& slots) noexcept {
+    empty_wheel();
+    const std::span<const Entry> entries{heap_.begin(), heap_.size()};
+    heap_.resize(0);
+    for (const Entry entry : entries) {
+        if (const Record* record = machine_of(slots, entry))
+            push({entry.time, record->slot, entry.ticket});
     }
 }
 
-void Alarms::tidy(const Slots& slots) noexcept {
-    std::size_t kept = 0;
-    for (const Entry entry : heap_) {
-        if (const Record* record = machine_of(slots, entry))
-            rise(kept++, {entry.time, record->slot, entry.ticket});
-    }
-    heap_.truncate(kept);
+void Alarms::reset() noexcept {
+    empty_wheel();
+    if (wheel_)
+        Arena::deallocate(std::exchange(wheel_, nullptr));
+    heap_.reset();
 }
 
 Record* Alarms::machine_of(const Slots& slots, const Entry& entry) noexcept {
@@ -73,7 +71,58 @@ Record* Alarms::machine_of(const Slots& slots, const Entry& entry) noexcept {
     return record && record->ticket == entry.ticket ? record : nullptr;
 }
 
-void Alarms::rise(std::size_t hole, Entry entry) noexcept {
+// Waking a machine is three cache misses in a row. In these loops, those of many overlap.
+void Alarms::line_up(const Slots& slots) noexcept {
+    next_ = 0;
+    lined_up_ = 0;
+    while (lined_up_ < line_.size() && !heap_.empty() && heap_[0].time <= due_) {
+        line_[lined_up_] = pop_heap();
+        slots.prefetch_slot(line_[lined_up_++].slot);
+    }
+    const std::span entries = std::span{line_}.first(lined_up_);
+    for (const Entry& entry : entries)
+        prefetch(slots[entry.slot], 2 * sizeof(Record));
+    for (const Entry& entry : entries) {
+        if (const Record* record = slots[entry.slot])
+            prefetch_frame(record->root);
+    }
+}
+
+Alarms::Batch*& Alarms::bucket(std::int64_t number) const noexcept {
+    return (*wheel_)[static_cast<std::size_t>(number) % wheel_->size()];
+}
+
+void Alarms::add_to_wheel(Arena& arena, const Entry& entry) {
+    if (!wheel_)
+        wheel_ = &make_in<Wheel>(arena);
+    Batch*& batch = bucket(bucket_of(entry.time));
+    if (!batch || batch->size == batch->entries.size()) {
+        auto& fresh = make_in<Batch>(arena);
+        fresh.next = std::exchange(batch, &fresh);
+    }
+    batch->entries[batch->size++] = entry;
+    ++in_wheel_;
+}
+
+void Alarms::move_to_heap(Batch*& batches) noexcept {
+    while (Batch* batch = batches) {
+        prefetch(batch->next, sizeof(Batch));
+        for (const Entry& entry : std::span{batch->entries}.first(batch->size))
+            push(entry);
+        in_wheel_ -= batch->size;
+        batches = batch->next;
+        Arena::deallocate(batch);
+    }
+}
+
+void Alarms::empty_wheel() noexcept {
+    for (std::int64_t number = 0; in_wheel_ > 0; ++number)
+        move_to_heap(bucket(number));
+}
+
+void Alarms::push(Entry entry) noexcept {
+    std::size_t hole = heap_.size();
+    heap_.resize(hole + 1);
     while (hole > 0 && entry < heap_[(hole - 1) / arity]) {
         heap_[hole] = heap_[(hole - 1) / arity];
         hole = (hole - 1) / arity;
@@ -81,16 +130,26 @@ void Alarms::rise(std::size_t hole, Entry entry) noexcept {
     heap_[hole] = entry;
 }
 
-void Alarms::sink(std::size_t hole, Entry entry) noexcept {
-    for (std::size_t first = hole * arity + 1; first < heap_.size(); first = hole * arity + 1) {
-        const Entry* least =
-            std::min_element(&heap_[first], heap_.begin() + std::min(first + arity, heap_.size()));
-        if (!(*least < entry))
+Alarms::Entry Alarms::pop_heap() noexcept {
+    const Entry top = heap_[0];
+    const std::size_t last = heap_.size() - 1;
+    const Entry entry = heap_[last];
+    std::size_t hole = 0;
+    const auto earlier = [&](std::size_t a, std::size_t b) {
+        b = std::min(b, last);
+        return a + (b - a) * static_cast<std::size_t>(heap_[b] < heap_[a]);
+    };
+    for (std::size_t first = hole * arity + 1; first <= last; first = hole * arity + 1) {
+        const std::size_t least =
+            earlier(earlier(first, first + 1), earlier(std::min(first + 2, last), first + 3));
+        if (!(heap_[least] < entry))
             break;
-        heap_[hole] = *least;
-        hole = static_cast<std::size_t>(least - heap_.begin());
+        heap_[hole] = heap_[least];
+        hole = least;
     }
     heap_[hole] = entry;
+    heap_.resize(last);
+    return top;
 }
 
 } // namespace costate::detail

@@ -15,7 +15,7 @@ class Array {
 public:
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
-    [[nodiscard]] bool full() const noexcept { return size_ == capacity_; }
+    [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
 
     T* begin() const noexcept { return items_; }
     T* end() const noexcept { return items_ + size_; }
@@ -23,8 +23,11 @@ public:
 
     /// Makes sure that the next `push_back` cannot fail.
     void make_room(Arena& arena) {
-        if (!full())
-            return;
+        if (size_ == capacity_)
+            grow(arena);
+    }
+
+    void grow(Arena& arena) {
         const std::size_t capacity = capacity_ == 0 ? 4 : 2 * capacity_;
         constexpr std::size_t item_size = sizeof(T); // NOLINT(bugprone-sizeof-expression)
         void* block = arena.allocate(capacity * item_size);
@@ -41,7 +44,8 @@ public:
         items_[size_++] = item;
     }
 
-    void truncate(std::size_t size) noexcept { size_ = size; }
+    /// To at most its capacity. New items are not initialised.
+    void resize(std::size_t size) noexcept { size_ = size; }
 
     void reset() noexcept {
         if (items_)

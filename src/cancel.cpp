@@ -46,6 +46,8 @@ void end_wait(Core& core, Record& record, Wait& wait) noexcept {
     wait.status = Status::done;
 }
 
+} // namespace
+
 // The frame leaves the tree first, because its exit actions may look at the machine.
 void end_frame(Core& core, Record& record, Frame& frame) noexcept {
     if (frame.parent)
@@ -58,8 +60,6 @@ void end_frame(Core& core, Record& record, Frame& frame) noexcept {
         drop(static_cast<Frame&>(*frame.child));
     destroy(core, frame);
 }
-
-} // namespace
 
 void cancel(Core& core, Record& record, Node& top, const Cause& cause) noexcept {
     for (Node* node = &last_below(top);;) {

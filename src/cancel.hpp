@@ -12,6 +12,9 @@ namespace costate::detail {
 /// that end, but not of `top`.
 void cancel(Core& core, Record& record, Node& top, const Cause& cause) noexcept;
 
+/// The same for a frame that has nothing below it.
+void end_frame(Core& core, Record& record, Frame& frame) noexcept;
+
 /// Turns each waiting leaf back into one that has not begun, holding what it had left.
 /// Thawing is therefore the same as beginning. Pause, push and `Resumable` all use this.
 void freeze(Core& core, const Record& record, Frame& top) noexcept;

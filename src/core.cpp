@@ -10,7 +10,7 @@ namespace costate::detail {
 Entry::Entry(Core& core) noexcept : core_(core), scope_(&core) {
     core_.retain();
     ++core_.entries;
-    core_.disturbed = true;
+    core_.sweep.disturbed = true;
     if (core_.hooks)
         outer_catcher_ = core_.hooks->catcher;
 }

@@ -55,19 +55,25 @@ struct Core : Arena {
     /// What clocks read. It differs from `instant` only for a deadline in a tick's slack.
     [[nodiscard]] Duration now() const noexcept { return std::min(instant, tick_end); }
 
+    /// The machine whose callable a step has called from its dense array, if any.
+    [[nodiscard]] Record* polled_machine() const noexcept {
+        return swept ? swept->records[static_cast<std::size_t>(sweep.current - sweep.polls)]
+                     : nullptr;
+    }
+
     [[nodiscard]] bool is_busy(const Record& record) const noexcept {
-        return record.busy || (polled && *polled == &record);
+        return record.busy || polled_machine() == &record;
     }
 
     /// The machine whose code is running, if any.
     [[nodiscard]] Record* current_machine() const noexcept {
-        return running ? running : polled ? *polled : nullptr;
+        return running ? running : polled_machine();
     }
 
     /// Has a busy machine look at what was asked of it, as soon as its code returns.
     void interrupt(Record& record) noexcept {
         record.interrupted = true;
-        disturbed = true;
+        sweep.disturbed = true;
     }
 
     // Time.
@@ -82,9 +88,8 @@ struct Core : Arena {
     // What is on the call stack. All of it is at rest between calls.
     Runner* runner = nullptr;
     Record* running = nullptr;
-    Record* const* polled = nullptr;
-    /// A polled callback has called into the scheduler.
-    bool disturbed = false;
+    const Slots::Page* swept = nullptr;
+    Sweep sweep;
     /// Calls have nested too deep, and none may start a state until they have unwound.
     bool overflowed = false;
     std::size_t entries = 0;

@@ -18,7 +18,8 @@ Runner::Next Runner::begin(Wait& leaf) noexcept {
     if (at_once)
         return ended(leaf);
     leaf.status = Status::waiting;
-    return {&leaf, Move::park};
+    return leaf.parent == top_ && is_frame(*top_) ? Next{top_, Move::rest}
+                                                  : Next{&leaf, Move::park};
 }
 
 /// Returns whether the wait ends at once.

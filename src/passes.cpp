@@ -87,7 +87,7 @@ void Runner::check(bool count_frames) noexcept {
 void Runner::offer(Event& event) noexcept {
     Channel& channel = *event.channel;
     const std::uint64_t number = core_.event_number;
-    if (record_.lanes & 1U << check_lane) {
+    if (is_in(record_, check_lane)) {
         // This check comes before the event, so the waits that it begins are offered it.
         channel.toggle_arrival();
         core_.first_event = number;
@@ -137,7 +137,7 @@ void Runner::update() noexcept {
 }
 
 void Runner::end_timers() noexcept {
-    const bool had_conditions = (record_.lanes & 1U << check_lane) != 0;
+    const bool had_conditions = is_in(record_, check_lane);
     if (had_conditions) {
         check(false);
         settle();

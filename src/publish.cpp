@@ -10,64 +10,72 @@
 namespace costate::detail {
 namespace {
 
-/// The waits of a machine that one step polls.
-struct Pollers {
-    void add(Node& node) noexcept {
-        ++count;
-        last = &node;
+/// What a machine needs of the ticks to come.
+struct Needs {
+    explicit Needs(Frame* root) noexcept {
+        // Most machines are one state with one wait.
+        if (Node* wait = root ? first_child(*root) : nullptr; wait && is_leaf(*wait))
+            add(*wait);
+        else
+            for_each_node(root, [this](Node& node) { add(node); });
     }
 
-    /// Whether its only wait is of this kind.
-    [[nodiscard]] bool only(Kind kind) const noexcept { return count == 1 && last->kind == kind; }
-
-    std::size_t count = 0;
-    Node* last = nullptr;
-};
-
-struct Needs {
-    Pollers checks;
-    Pollers updates;
-    bool tweens = false;
-    Duration deadline = forever;
-};
-
-Needs needs_of(const Record& record) noexcept {
-    Needs needs;
-    for_each_node(record.root, [&](Node& node) {
+    void add(Node& node) noexcept {
         if (node.status != Status::waiting)
             return;
         switch (node.kind) {
         case Kind::tween:
-            needs.tweens = true;
+            lanes |= bit_of(tween_lane);
             [[fallthrough]];
         case Kind::timer:
-            needs.deadline = std::min(needs.deadline, static_cast<Timer&>(node).end);
+            deadline = std::min(deadline, static_cast<Timer&>(node).end);
             break;
         case Kind::frames:
         case Kind::condition:
         case Kind::level:
-            needs.checks.add(node);
+            join(check_lane, only_check, node);
             break;
         case Kind::next_update:
         case Kind::each_frame:
-            needs.updates.add(node);
+            join(update_lane, only_update, node);
             break;
         default:
             break;
         }
-    });
-    return needs;
+    }
+
+    void join(Lane lane, Node*& only, Node& node) noexcept {
+        only = lanes & bit_of(lane) ? nullptr : &node;
+        lanes |= bit_of(lane);
+    }
+
+    unsigned lanes = 0;
+    /// Its wait in each polled lane, unless it has several.
+    Node* only_check = nullptr;
+    Node* only_update = nullptr;
+    Duration deadline = forever;
+};
+
+// A machine with one wait for a step is served from that step's dense array.
+
+void bind_check(Node* only, Poll& poll) noexcept {
+    poll.call = nullptr;
+    if (only && only->kind == Kind::condition)
+        static_cast<Condition*>(only)->bind(static_cast<Wait&>(*only), poll);
 }
 
-void set_lane(Core& core, Record& record, Lane lane, bool wanted) noexcept {
-    const unsigned bit = 1U << lane;
-    if (wanted == ((record.lanes & bit) != 0))
+void bind_update(Core& core, Node* only, Poll& poll) noexcept {
+    poll.call = nullptr;
+    if (!only)
         return;
-    record.lanes = (record.lanes ^ bit) & 7U;
-    if (wanted)
-        core.slots.join(lane, record.slot);
-    else
-        core.slots.leave(lane, record.slot);
+    if (only->kind == Kind::next_update) {
+        if (is_frame(*only->parent))
+            UpdateLoop::bind(core, static_cast<NextUpdate&>(*only), poll);
+        return;
+    }
+    auto& each_frame = static_cast<EachFrame&>(*only);
+    if (core.step != Step::update || each_frame.skipped_tick != core.ticks)
+        each_frame.bind(each_frame, poll);
 }
 
 } // namespace
@@ -92,32 +100,17 @@ Runner::~Runner() {
 }
 
 void Runner::publish() {
-    const Needs needs = needs_of(record_);
-
-    // A machine with one callable for a step has it copied to that step's dense array.
-    if (needs.checks.count > 0) {
-        Poll& poll = core_.slots.poll(core_, check_lane, record_.slot);
-        poll.call = nullptr;
-        if (needs.checks.only(Kind::condition)) {
-            auto& condition = static_cast<Condition&>(*needs.checks.last);
-            condition.bind(condition, poll);
-        }
+    const Needs needs{record_.root};
+    Slots& slots = core_.slots;
+    if (needs.lanes & bit_of(check_lane))
+        bind_check(needs.only_check, slots.poll(core_, check_lane, record_.slot));
+    if (needs.lanes & bit_of(update_lane)) {
+        // The dense array passes on the scheduler's own dt.
+        bind_update(core_, record_.speed() == 1 ? needs.only_update : nullptr,
+                    slots.poll(core_, update_lane, record_.slot));
     }
-    if (needs.updates.count > 0) {
-        Poll& poll = core_.slots.poll(core_, update_lane, record_.slot);
-        poll.call = nullptr;
-        if (needs.updates.only(Kind::each_frame) && record_.speed() == 1) {
-            auto& each_frame = static_cast<EachFrame&>(*needs.updates.last);
-            if (core_.step != Step::update || each_frame.skipped_tick != core_.ticks)
-                each_frame.bind(each_frame, poll);
-        } else if (needs.updates.only(Kind::next_update) && record_.speed() == 1 &&
-                   is_frame(*needs.updates.last->parent)) {
-            UpdateLoop::bind(core_, static_cast<NextUpdate&>(*needs.updates.last), poll);
-        }
-    }
-    set_lane(core_, record_, check_lane, needs.checks.count > 0);
-    set_lane(core_, record_, update_lane, needs.updates.count > 0);
-    set_lane(core_, record_, tween_lane, needs.tweens);
+    if (needs.lanes != record_.lanes)
+        slots.set_lanes(record_, needs.lanes);
 
     const Duration alarm =
         record_.extras ? record_.extras->clock.when(needs.deadline) : needs.deadline;

@@ -36,6 +36,9 @@ Node* Runner::run(Next next) noexcept {
         case Move::enter:
             next = enter(*next.node);
             break;
+        case Move::proceed:
+            next = proceed(static_cast<Frame&>(*next.node));
+            break;
         case Move::end:
             next = end(static_cast<Wait&>(*next.node));
             break;
@@ -138,11 +141,13 @@ Runner::Next Runner::resume(Frame& frame) noexcept {
 }
 
 Runner::Next Runner::suspended(Frame& frame) noexcept {
-    if (frame.status == Status::waiting)
-        return {frame.child, Move::enter};
+    if (frame.status == Status::waiting) {
+        const bool is_plain = is_leaf(*frame.child) && !record_.interrupted;
+        return is_plain ? begin(static_cast<Wait&>(*frame.child)) : Next{frame.child, Move::enter};
+    }
     if (frame.status == Status::threw) [[unlikely]]
         return unwind(frame);
-    return {&frame, Move::enter};
+    return {&frame, Move::proceed};
 }
 
 /// Acts on what a frame did last.
@@ -151,6 +156,9 @@ Runner::Next Runner::proceed(Frame& frame) noexcept {
     case Status::waiting:
         return {frame.child, Move::enter};
     case Status::yielded:
+        if (is_plain_transition(frame))
+            return replace_top(frame);
+        [[fallthrough]];
     case Status::exited:
         return transition(frame, static_cast<Frame*>(std::exchange(frame.child, nullptr)),
                           frame.status == Status::exited);
@@ -256,7 +264,10 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
         hand_over(*state, *successor);
     const Departure from{*state, *left_in};
     Node* holder = state->parent;
-    cancel(core_, record_, *state, cause_);
+    if (first_child(*state))
+        cancel(core_, record_, *state, cause_);
+    else
+        end_frame(core_, record_, *state);
 
     successor->parent = holder;
     (holder ? static_cast<Call*>(holder)->frame : record_.root) = owned.release();
@@ -266,6 +277,27 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
         return {successor, Move::enter};
     }
     return start(*successor, from);
+}
+
+/// Whether the top state has yielded, with nothing to hand over, check or report.
+bool Runner::is_plain_transition(const Frame& frame) const noexcept {
+    return !frame.parent && !frame.kept && frame.child && !static_cast<Frame*>(frame.child)->kept &&
+           !core_.hooks->observed() && steps_ + steps_shown < core_.limits.instant_steps;
+}
+
+/// All that `transition` comes to for a plain one, which most are.
+Runner::Next Runner::replace_top(Frame& state) noexcept {
+    auto& successor = static_cast<Frame&>(*state.child);
+    ++steps_;
+    adopt(core_, successor);
+    record_.root = nullptr;
+    destroy(core_, state);
+    top_ = record_.root = &successor;
+    if (record_.interrupted) [[unlikely]]
+        return {&successor, Move::enter};
+    cause_.label = Label::at_once;
+    successor.entered = origin(core_, record_);
+    return resume(successor);
 }
 
 Runner::Next Runner::finish(Frame& frame) noexcept {

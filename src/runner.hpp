@@ -48,6 +48,8 @@ private:
     enum class Move : std::uint8_t {
         /// Begin or thaw the node, or go on with whatever is unfinished in it.
         enter,
+        /// Act on the `co_yield` or `co_return` that the frame has just reached.
+        proceed,
         /// Tell the node's parent that it has ended, or failed.
         end,
         fail,
@@ -80,6 +82,8 @@ private:
     Next fail(Wait& wait) noexcept;
     Next fire(On& on) noexcept;
     Next transition(Node& origin, Frame* successor, bool exits) noexcept;
+    [[nodiscard]] bool is_plain_transition(const Frame& frame) const noexcept;
+    Next replace_top(Frame& state) noexcept;
     Next finish(Frame& frame) noexcept;
     Next unwind(Frame& frame) noexcept;
     void rise(const Node& from, Node& to) noexcept;
@@ -161,7 +165,8 @@ template <class W>
 bool call_back(W& wait, float argument) {
     Poll poll;
     wait.bind(wait, poll);
-    return poll(argument);
+    Sweep sweep{.current = &poll, .argument = argument};
+    return poll.call(sweep);
 }
 
 } // namespace costate::detail

@@ -13,10 +13,6 @@ constexpr std::uint64_t bit(std::size_t index) noexcept {
 constexpr std::array standing_lanes{check_lane, update_lane, tween_lane};
 constexpr std::array polled_lanes{check_lane, update_lane};
 
-bool is_in(const Record& record, Lane lane) noexcept {
-    return (record.lanes >> lane & 1) != 0;
-}
-
 } // namespace
 
 void Slots::make_room(Arena& arena) {
@@ -39,6 +35,15 @@ void Slots::remove(Record& record) noexcept {
     page(record.slot / page_size).records[record.slot % page_size] = nullptr;
     record.slot = Record::no_slot;
     --live_;
+}
+
+void Slots::set_lanes(Record& record, unsigned lanes) noexcept {
+    for (const Lane lane : standing_lanes) {
+        const bool wanted = (lanes & bit_of(lane)) != 0;
+        if (wanted != is_in(record, lane))
+            wanted ? join(lane, record.slot) : leave(lane, record.slot);
+    }
+    record.lanes = lanes & 7U;
 }
 
 void Slots::join(Lane lane, std::size_t slot) noexcept {
@@ -119,8 +124,8 @@ void Slots::drop_pages_from(std::size_t index) noexcept {
         }
         Arena::deallocate(dropped);
     });
-    pages_.truncate(index);
-    summary_.truncate((index + 63) / 64);
+    pages_.resize(index);
+    summary_.resize((index + 63) / 64);
 }
 
 void Slots::reset() noexcept {

@@ -15,6 +15,14 @@ namespace costate::detail {
 /// A set of machines that some step of a tick visits.
 enum Lane : std::uint8_t { check_lane, update_lane, tween_lane, event_lane };
 
+constexpr unsigned bit_of(Lane lane) noexcept {
+    return 1U << lane;
+}
+
+inline bool is_in(const Record& record, Lane lane) noexcept {
+    return (record.lanes & bit_of(lane)) != 0;
+}
+
 /// A scheduler's machines in spawn order, with a bit for each lane that a machine is in.
 /// A step looks only at those bits, so a machine that is in no lane costs it nothing.
 class Slots {
@@ -37,6 +45,10 @@ public:
         return page(slot / page_size).records[slot % page_size];
     }
 
+    void prefetch_slot(std::size_t slot) const noexcept {
+        prefetch(&page(slot / page_size).records[slot % page_size]);
+    }
+
     /// Makes sure that the next `add` cannot fail.
     void make_room(Arena& arena);
     void add(Record& record) noexcept;
@@ -49,14 +61,16 @@ public:
         return polls[slot % page_size];
     }
 
-    /// The polls to prefetch while those of page `index` are called.
-    [[nodiscard]] const Poll* polls_after(Lane lane, std::size_t index) const noexcept {
+    /// Starts loading what a step will need after page `index`.
+    void prefetch_after(Lane lane, std::size_t index) const noexcept {
         if (index + 2 < pages_.size())
-            prefetch(pages_[index + 2]);
-        const Poll* next = index + 1 < pages_.size() ? page(index + 1).polls[lane] : nullptr;
-        return next ? next : page(index).polls[lane];
+            prefetch(pages_[index + 2], 128);
+        if (index + 1 < pages_.size() && page(index + 1).bits[lane] != 0)
+            prefetch(page(index + 1).polls[lane], page_size * sizeof(Poll));
     }
 
+    /// Puts the machine in just these lanes, of all but the event lane.
+    void set_lanes(Record& record, unsigned lanes) noexcept;
     void join(Lane lane, std::size_t slot) noexcept;
     void leave(Lane lane, std::size_t slot) noexcept;
 

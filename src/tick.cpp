@@ -30,7 +30,6 @@ void for_each_page(Core& core, Lane lane, Visit visit) noexcept {
 /// Gives a machine to a runner: because its dense `poll` has `ended`, because that has called into
 /// the scheduler, or because it has none.
 void attend_to(Core& core, Record& record, Lane lane, Poll& poll, bool ended) noexcept {
-    core.polled = nullptr;
     Runner runner{core, record};
     if (!poll.call && lane == update_lane)
         runner.update();
@@ -45,29 +44,27 @@ void attend_to(Core& core, Record& record, Lane lane, Poll& poll, bool ended) no
 /// Polls the machines of a lane in spawn order. One whose callable is in the dense array is not
 /// touched unless that ends its wait.
 void poll_lane(Core& core, Lane lane, float argument) noexcept {
+    Sweep& sweep = core.sweep;
+    sweep.argument = argument;
     for_each_page(core, lane, [&](Slots::Page& page, std::size_t first_slot) {
-        Poll* const polls = page.polls[lane];
-        const Poll* const upcoming = core.slots.polls_after(lane, first_slot / Slots::page_size);
-        core.disturbed = false;
+        core.slots.prefetch_after(lane, first_slot / Slots::page_size);
+        sweep.polls = page.polls[lane];
         for (std::uint64_t bits = page.bits[lane]; bits != 0;) {
-            const std::size_t index = lowest(bits);
-            bits &= bits - 1;
-            prefetch(upcoming + index);
-
-            Poll& poll = polls[index];
+            sweep.current = sweep.polls + lowest(bits);
+            sweep.following = bits & (bits - 1);
+            sweep.disturbed = false;
             bool ended = true;
-            core.polled = &page.records[index];
-            if (poll.call) [[likely]] {
-                attempt([&] { ended = poll(argument); }, hold_exception);
-                if (!ended && !core.disturbed) [[likely]]
-                    continue;
+            if (sweep.current->call) {
+                core.swept = &page;
+                attempt([&] { ended = sweep.current->call(sweep); }, hold_exception);
+                core.swept = nullptr;
             }
-            attend_to(core, *page.records[index], lane, poll, ended);
-            if (std::exchange(core.disturbed, false))
-                bits = bits_after(page, lane, index);
+            const auto index = static_cast<std::size_t>(sweep.current - sweep.polls);
+            if (ended || sweep.disturbed)
+                attend_to(core, *page.records[index], lane, *sweep.current, ended);
+            bits = bits_after(page, lane, index);
         }
     });
-    core.polled = nullptr;
 }
 
 void check(Core& core) noexcept {
@@ -113,12 +110,13 @@ void begin_moment(Core& core, Duration instant) noexcept {
 }
 
 void end_timers(Core& core) noexcept {
-    core.alarms.prefetch_due(core.slots, core.tick_end + slack);
-    while (core.alarms.earliest() <= core.tick_end + slack) {
-        if (core.alarms.earliest() > core.instant)
-            begin_moment(core, core.alarms.earliest());
-        while (core.alarms.earliest() <= core.instant) {
-            if (Record* record = core.alarms.pop(core.slots))
+    Alarms& alarms = core.alarms;
+    alarms.turn_to(core.tick_end + slack);
+    for (Duration time; (time = alarms.earliest(core.slots)) != forever;) {
+        if (time > core.instant)
+            begin_moment(core, time);
+        while (alarms.earliest(core.slots) <= core.instant) {
+            if (Record* record = alarms.pop(core.slots))
                 Runner{core, *record}.end_timers();
         }
         deliver_events(core);

@@ -5,6 +5,7 @@
 
 #include "core.hpp"
 #include "frames.hpp"
+#include "prefetch.hpp"
 
 #include <costate/detail/callback.hpp>
 #include <costate/waits.hpp>
@@ -25,10 +26,22 @@ struct UpdateLoop {
         return *std::launder(static_cast<UpdateLoop*>(closure));
     }
 
-    /// Returns false if the frame again waits for the next update.
-    static bool resume(void* closure, float dt) noexcept {
-        Frame& frame = *in(closure).frame;
-        const std::uint64_t tick = in(closure).core->ticks;
+    static bool resume(Sweep& sweep) noexcept {
+        const std::uint64_t tick = in(sweep.current->closure).core->ticks;
+        return sweep.run(&resume, [&sweep, tick, dt = sweep.argument](void* closure) {
+            prefetch_ahead(sweep);
+            return leaves_loop(*in(closure).frame, tick, dt);
+        });
+    }
+
+    static void prefetch_ahead(const Sweep& sweep) noexcept {
+        const std::ptrdiff_t ahead = sweep.current - sweep.polls + 8;
+        if (ahead < 64 && (sweep.following >> ahead & 1) && sweep.polls[ahead].call == &resume)
+            prefetch_frame(in(sweep.polls[ahead].closure).frame);
+    }
+
+    /// Resumes the frame. Returns false if it then waits for the next update again.
+    static bool leaves_loop(Frame& frame, std::uint64_t tick, float dt) noexcept {
         auto* wait = static_cast<NextUpdate*>(frame.child);
         if (wait->skipped_tick == tick) [[unlikely]]
             return false;

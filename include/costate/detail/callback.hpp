@@ -1,6 +1,7 @@
 #pragma once
 
 #include <costate/detail/node.hpp>
+#include <costate/detail/poll.hpp>
 #include <costate/detail/wait_for.hpp>
 
 #include <cstddef>
@@ -10,16 +11,6 @@
 #include <utility>
 
 namespace costate::detail {
-
-/// A user's callable in the form that a tick calls it in. The scheduler keeps these in dense
-/// arrays, so that it can poll a machine without touching its frames.
-struct Poll {
-    bool operator()(float argument) { return call(closure, argument); }
-
-    /// Returns whether the wait has ended.
-    bool (*call)(void* closure, float argument);
-    alignas(void*) std::byte closure[2 * sizeof(void*)];
-};
 
 /// Fills in the `Poll` of a wait.
 using Bind = void (*)(Wait& wait, Poll& poll) noexcept;
@@ -78,7 +69,12 @@ struct [[nodiscard]] Calling : Base {
         };
     }
 
-    static bool call(void* closure, [[maybe_unused]] float argument) {
+    static bool call(Sweep& sweep) {
+        return sweep.run(
+            &call, [argument = sweep.argument](void* closure) { return ends(closure, argument); });
+    }
+
+    static bool ends(void* closure, [[maybe_unused]] float argument) {
         F* target = nullptr;
         if constexpr (CopyToPoll<F>)
             target = std::launder(static_cast<F*>(closure));
