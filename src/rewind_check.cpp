@@ -4,6 +4,7 @@
 #include "heap_check.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -102,12 +103,12 @@ public:
         for (const std::span<const std::byte> part : parts) {
             for_each_word(part, [&](const std::byte* place, std::uintptr_t word) {
                 Block* block = block_at(word);
-                if (!block || !block->site)
+                if (!block || !(block->site || is_container(part, place, block->size)))
                     return;
                 if (block->retired)
                     block->seen = true;
                 else if (!claim)
-                    claim = HeapClaim{place, block->size, *block->site};
+                    claim = HeapClaim{place, block->size, block->site.value_or(Site{})};
             });
         }
         std::erase_if(blocks_, [this](auto& entry) {
@@ -138,6 +139,20 @@ private:
             if (word != 0)
                 visit(&bytes[at], word);
         }
+    }
+
+    /// Whether the words at `place` read as a vector or string whose buffer has `size` bytes. That
+    /// finds one that was filled by code outside any state.
+    static bool is_container(std::span<const std::byte> part, const std::byte* place,
+                             std::size_t size) noexcept {
+        std::array<std::uintptr_t, 3> words{};
+        if (static_cast<std::size_t>(part.data() + part.size() - place) < sizeof words)
+            return false;
+        std::memcpy(words.data(), place, sizeof words);
+        const auto [begin, used, capacity] = words;
+        const bool is_vector = capacity == begin + size && begin <= used && used <= capacity;
+        const bool is_string = capacity >= 15 && capacity + 1 == size && used <= capacity;
+        return is_vector || is_string;
     }
 
     /// The block that starts at `address`, or just after a header there as an array or a shared

@@ -118,7 +118,8 @@ std::string heap_problem(Core& core) {
         return {};
     return fmt::format("{} owns {} bytes on the heap{}, which a restore would free twice. Use a "
                        "fixed array, a std::string_view or a std::pmr container on "
-                       "Rewind::resource(), and give a copy of such a container the resource too",
+                       "Rewind::resource(), and give a copy of such a container the resource too. "
+                       "Make a State inside another or in Rewind::make",
                        describe_holder(core, claim->pointer), claim->size,
                        claim->site.state.empty() ? "" : ", allocated in " + describe(claim->site));
 }

@@ -40,10 +40,8 @@ struct State::promise_type : detail::Promise {
         return {*this, in_function, in_file, at};
     }
 
-    void return_void(int at = __builtin_LINE()) noexcept {
-        line = at;
-        status = detail::Status::returned;
-    }
+    // `line` stays that of the last wait: compilers disagree on the line of a function's end.
+    void return_void() noexcept { status = detail::Status::returned; }
 
 private:
     friend State;

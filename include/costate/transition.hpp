@@ -21,7 +21,7 @@ struct Transition {
     std::string_view to;
     /// The kind of wait that ended ("after", "until", "pressed", ...), or the call ("go", ...).
     std::string_view cause;
-    /// Where `from` left.
+    /// Where `from` left: its `co_yield`, else its last `co_await`.
     std::string_view file;
     int line = 0;
     /// The length of the wait, when `cause` is "after" or "over".

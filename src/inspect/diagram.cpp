@@ -18,7 +18,8 @@ std::string_view without_number(std::string_view name) noexcept {
 
 std::string edge_cause(const Transition& transition) {
     if (transition.from.empty())
-        return transition.cause == "push" ? "push" : "";
+        return transition.cause == "at once" || transition.cause == "spawn" ? ""
+                                                                            : cause_of(transition);
     if (transition.cause == "go")
         return "go";
     return fmt::format("{}, line {}", cause_of(transition), transition.line);

@@ -38,7 +38,7 @@ struct Frame : Node {
     bool held_in_arena : 1 = false;
     /// See `gcc12::header_offset`.
     std::uint8_t header_offset = 0;
-    /// Of the latest `co_await`, `co_yield` or `co_return`.
+    /// Of the latest `co_await` or `co_yield`.
     int line = 0;
     const char* function = nullptr;
     const char* file = nullptr;

@@ -1,0 +1,16 @@
+# The opt-in parts: inspection, the test kit and rewind.
+costate_add_test(tools_test SOURCES inspect_test.cpp testing_test.cpp)
+costate_add_test(rewind_test SOURCES rewind_test.cpp rewind_check_test.cpp LIBRARIES costate::rewind_check)
+
+add_executable(exporter exporter.cpp)
+target_link_libraries(exporter PRIVATE costate::costate)
+costate_warnings(exporter)
+if(NOT MSVC)
+    target_compile_options(exporter PRIVATE -O0 -g)
+endif()
+
+foreach(reader IN ITEMS dot jq gdb)
+    add_test(NAME read_by_${reader}
+        COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/read_by.sh ${reader} $<TARGET_FILE:exporter>)
+    set_tests_properties(read_by_${reader} PROPERTIES LABELS shell SKIP_RETURN_CODE 77)
+endforeach()

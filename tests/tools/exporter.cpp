@@ -1,0 +1,48 @@
+// Plays machines with awkward names, and prints the trace in the format that is asked for.
+
+#include <costate/costate.hpp>
+#include <costate/inspect.hpp>
+
+#include <cstdio>
+#include <string_view>
+#include <vector>
+
+using namespace costate;
+using namespace std::chrono_literals;
+
+namespace {
+
+State rest() {
+    co_await 1s;
+}
+
+State work() {
+    co_await 500ms;
+    co_yield rest();
+}
+
+State shift() {
+    co_await all(work(), work());
+    co_yield rest();
+}
+
+} // namespace
+
+/// Where the debugger stops.
+void look_at([[maybe_unused]] const Machine& machine) {}
+
+int main(int argc, char** argv) {
+    Scheduler scheduler;
+    const Trace trace{scheduler};
+    std::vector<Machine> machines;
+    for (const char* name : {"say \"hi\" \\N", "[a] {b} <c> &amp; %% d;", "two\nlines", "捕蝇草",
+                             "direction TB", "_bad \xff byte_"})
+        machines.push_back(scheduler.spawn(name, shift));
+    scheduler.tick(750ms);
+    look_at(machines.front());
+    scheduler.tick(5s);
+
+    const std::string_view format = argc > 1 ? argv[1] : "";
+    const auto write = format == "dot" ? to_dot : format == "json" ? to_chrome_trace : to_mermaid;
+    return std::fputs(write(trace).c_str(), stdout) < 0 ? 1 : 0;
+}

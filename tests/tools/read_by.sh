@@ -1,0 +1,38 @@
+#!/bin/sh
+# read_by.sh dot|jq|gdb EXPORTER: has a real program read our output, and checks what it saw.
+set -eu
+reader=$1
+exporter=$2
+command -v "$reader" >/dev/null || { echo "skipped: $reader is not installed"; exit 77; }
+
+expect() {
+    for text in "$@"; do
+        case $seen in
+            *"$text"*) ;;
+            *) printf '%s\n\n%s did not see: %s\n' "$seen" "$reader" "$text"; exit 1 ;;
+        esac
+    done
+}
+
+case $reader in
+dot)
+    seen=$("$exporter" dot | dot -Tsvg 2>&1)
+    expect '>say &quot;hi&quot; \N<' '>[a] {b} &lt;c&gt; &amp;amp; %% d;<' '>two<' '>lines<' \
+        '>捕蝇草<' '>_bad � byte_<' 'after 0.5 s, line 21 (1x)'
+    case $seen in *Warning*) echo "$seen"; exit 1 ;; esac
+    ;;
+jq)
+    seen=$("$exporter" json | jq -r '.traceEvents[] | if .ph == "M" then "<\(.args.name)>"
+        else "<\(.tid) \(.name) \(.ts + 0) \(.dur + 0)>" end')
+    expect '<say "hi" \N>' '<[a] {b} <c> &amp; %% d;>' '<two
+lines>' '<捕蝇草>' '<_bad � byte_>' '<1 shift 0 1500000>' '<2 work 0 500000>' \
+        '<2 rest 500000 1000000>' '<1 rest 1500000 1000000>'
+    ;;
+gdb)
+    gdb -nx -batch -ex starti "$exporter" >/dev/null 2>&1 ||
+        { echo "skipped: gdb may not run programs here"; exit 77; }
+    seen=$(gdb -nx -batch -ex 'break look_at' -ex run -ex 'call costate::dump(machine)' \
+        "$exporter" 2>&1 || true)
+    expect 'shift at ' 'exporter.cpp:25, for 0.750 s' 'after 1 s, 0.750 s left'
+    ;;
+esac

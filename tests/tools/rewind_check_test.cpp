@@ -1,0 +1,143 @@
+#include "support/catch.hpp"
+
+#include <costate/costate.hpp>
+#include <costate/rewind.hpp>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+using namespace costate;
+using namespace std::chrono_literals;
+using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+constexpr const char* long_text = "long enough not to fit inside the string itself";
+
+template <class T>
+T filled() {
+    return T(100, 'x');
+}
+
+template <class T>
+State with_local(std::size_t& size) {
+    const T local = filled<T>();
+    co_await 1s;
+    size = local.size();
+}
+
+template <class T>
+State with_parameter(std::size_t& size,
+                     T parameter) { // NOLINT(performance-unnecessary-value-param)
+    co_await 1s;
+    size = parameter.size();
+}
+
+struct Checked {
+    void check_refused(const std::string& holder) {
+        const auto message = ContainsSubstring("was refused: " + holder) &&
+                             ContainsSubstring("bytes on the heap") &&
+                             ContainsSubstring("std::pmr container");
+        CHECK_THROWS_WITH(rewind.snapshot(), message);
+        CHECK_THROWS_WITH(rewind.restore(start), message);
+    }
+
+    /// Once the second has passed, nothing is held any more.
+    void check_refused_for_a_second(const std::string& holder) {
+        check_refused(holder);
+        scheduler.tick(1s);
+        CHECK_NOTHROW(rewind.restore(start));
+    }
+
+    std::size_t size = 0;
+    Scheduler scheduler;
+    Rewind rewind{scheduler};
+    Snapshot start = rewind.snapshot();
+};
+
+template <class T>
+struct CheckedWith : Checked {};
+
+} // namespace
+
+TEMPLATE_TEST_CASE_METHOD(CheckedWith, "heap memory that the arena owns is refused by name", "",
+                          std::string, std::vector<char>) {
+    Scheduler& runs = this->scheduler;
+    const std::string held_by = "a local, parameter or capture of ";
+
+    SECTION("a local") {
+        runs.spawn(with_local<TestType>, this->size).detach();
+        CHECK_THROWS_WITH(this->rewind.snapshot(), ContainsSubstring("rewind_check_test.cpp:26)"));
+        this->check_refused_for_a_second(held_by + "'with_local'");
+    }
+    SECTION("a parameter that was copied in") {
+        const auto original = filled<TestType>();
+        runs.spawn(with_parameter<TestType>, this->size, original).detach();
+        this->check_refused_for_a_second(held_by + "'with_parameter'");
+    }
+    SECTION("a parameter that was moved in") {
+        runs.spawn(with_parameter<TestType>, this->size, filled<TestType>()).detach();
+        this->check_refused_for_a_second(held_by + "'with_parameter'");
+    }
+    SECTION("a capture") {
+        runs.spawn([this, capture = filled<TestType>()]() -> State {
+                co_await 1s;
+                this->size = capture.size();
+            })
+            .detach();
+        this->check_refused_for_a_second(held_by + "'lambda'");
+    }
+    SECTION("the world, as it was made") {
+        this->rewind.template make<TestType>(std::size_t{100}, 'x');
+        this->check_refused("an object from Rewind::make");
+    }
+    SECTION("the world, filled by the game loop") {
+        this->rewind.template make<TestType>().resize(100);
+        this->check_refused("an object from Rewind::make");
+    }
+    SECTION("a queued event") {
+        this->rewind.template make<Signal<TestType>>(runs).send(filled<TestType>());
+        this->check_refused_for_a_second("a queued event");
+    }
+}
+
+TEST_CASE_METHOD(Checked, "a pmr container is fine in the arena, but not a plain copy of it") {
+    auto& items = rewind.make<std::pmr::vector<int>>(std::size_t{100}, 1, rewind.resource());
+    CHECK_NOTHROW(rewind.snapshot());
+    scheduler
+        .spawn([&]() -> State {
+            const std::pmr::vector<int> copy = items; // NOLINT(performance-unnecessary-copy-*)
+            co_await 1s;
+            size = copy.size();
+        })
+        .detach();
+    check_refused_for_a_second("a local, parameter or capture of 'lambda'");
+}
+
+TEST_CASE_METHOD(Checked, "a state that was made outside is refused even before it starts") {
+    rewind.make<State>() = with_local<std::string>(size);
+    check_refused("an object from Rewind::make");
+}
+
+TEST_CASE_METHOD(Checked, "data outside the arena may allocate, and so may a state between waits") {
+    const auto log = std::make_unique<std::vector<std::string>>();
+    scheduler
+        .spawn([this, &lines = *log]() -> State {
+            for (;;) {
+                {
+                    const std::string scratch = long_text;
+                    size += scratch.size();
+                }
+                lines.emplace_back(long_text);
+                co_await 1s;
+            }
+        })
+        .detach();
+    for (int i = 0; i < 50; ++i) {
+        const Snapshot snapshot = rewind.snapshot();
+        scheduler.tick(1s);
+        rewind.restore(snapshot);
+    }
+    CHECK(log->size() == 51);
+}
