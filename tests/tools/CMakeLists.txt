@@ -1,6 +1,6 @@
 # The opt-in parts: inspection, the test kit and rewind.
-costate_add_test(tools_test SOURCES inspect_test.cpp testing_test.cpp)
-costate_add_test(rewind_test SOURCES rewind_test.cpp rewind_check_test.cpp LIBRARIES costate::rewind_check)
+costate_add_test(test_tools SOURCES inspect_test.cpp rewind_test.cpp testing_test.cpp)
+costate_add_test(test_rewind_check SOURCES rewind_check_test.cpp LIBRARIES costate::rewind_check)
 
 add_executable(exporter exporter.cpp)
 target_link_libraries(exporter PRIVATE costate::costate)

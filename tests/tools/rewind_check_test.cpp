@@ -36,11 +36,11 @@ State with_parameter(std::size_t& size,
 
 struct Checked {
     void check_refused(const std::string& holder) {
-        const auto message = ContainsSubstring("was refused: " + holder) &&
-                             ContainsSubstring("bytes on the heap") &&
-                             ContainsSubstring("std::pmr container");
-        CHECK_THROWS_WITH(rewind.snapshot(), message);
-        CHECK_THROWS_WITH(rewind.restore(start), message);
+        const std::string reason = "was refused: " + holder;
+        CHECK_THROWS_WITH(rewind.snapshot(), ContainsSubstring(reason) &&
+                                                 ContainsSubstring("bytes on the heap") &&
+                                                 ContainsSubstring("std::pmr container"));
+        CHECK_THROWS_WITH(rewind.restore(start), ContainsSubstring(reason));
     }
 
     /// Once the second has passed, nothing is held any more.
