@@ -70,10 +70,13 @@ template <class T>
 Referent referent_of(const T& parameter) noexcept {
     if constexpr (std::is_function_v<T>) {
         return {};
-    } else if constexpr (requires { sizeof(T); }) {
-        return {detail::address_of(parameter), sizeof(T)}; // NOLINT(bugprone-sizeof-expression)
     } else {
-        return {detail::address_of(parameter), 1};
+        Referent referent{static_cast<const volatile void*>(detail::address_of(parameter)), 1};
+        // NOLINTBEGIN(bugprone-sizeof-expression): the parameter may be a pointer.
+        if constexpr (requires { sizeof(T); })
+            referent.size = sizeof(T);
+        // NOLINTEND(bugprone-sizeof-expression)
+        return referent;
     }
 }
 
