@@ -61,7 +61,7 @@ void end_frame(Core& core, Record& record, Frame& frame) noexcept {
     destroy(core, frame);
 }
 
-void cancel(Core& core, Record& record, Node& top, const Cause& cause) noexcept {
+void cancel(Core& core, Record& record, Node& top, const Cause& cause, int depth) noexcept {
     for (Node* node = &last_below(top);;) {
         const bool is_top = node == &top;
         Node* parent = node->parent;
@@ -70,8 +70,11 @@ void cancel(Core& core, Record& record, Node& top, const Cause& cause) noexcept 
             auto& frame = static_cast<Frame&>(*node);
             const Departure from = frame.kind == Kind::state ? Departure{frame} : Departure{};
             end_frame(core, record, frame);
-            if (!is_top)
-                notify_end(core, record, parent, from, cause);
+            if (!is_top && from && is_observed(core)) {
+                Place place = place_under(parent);
+                place.depth += depth;
+                notify(core, record, place, from, nullptr, cause);
+            }
         } else {
             index = static_cast<Wait&>(*node).index;
             end_wait(core, record, static_cast<Wait&>(*node));
@@ -84,6 +87,16 @@ void cancel(Core& core, Record& record, Node& top, const Cause& cause) noexcept 
         else
             node = parent;
     }
+}
+
+void end_child(Core& core, Record& record, Body& body) noexcept {
+    // An exit action may end the last wait that keeps `body` alive.
+    const Place place = body.place;
+    Frame& child = *std::exchange(body.frame, nullptr);
+    const Departure from{child};
+    cancel(core, record, child, {Label::stop}, place.depth);
+    if (from && is_observed(core))
+        notify(core, record, place, from, nullptr, {Label::stop});
 }
 
 void freeze(Core& core, const Record& record, Frame& top) noexcept {

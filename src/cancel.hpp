@@ -9,8 +9,11 @@ namespace costate::detail {
 
 /// Ends a subtree, innermost first and later branches before earlier ones, running its exit
 /// actions. Resumable children in it are frozen instead. Observers are told of the child machines
-/// that end, but not of `top`.
-void cancel(Core& core, Record& record, Node& top, const Cause& cause) noexcept;
+/// that end, but not of `top`. A subtree that has left its machine's tree was `depth` states down.
+void cancel(Core& core, Record& record, Node& top, const Cause& cause, int depth = 0) noexcept;
+
+/// Ends a resumable's child that no wait has.
+void end_child(Core& core, Record& record, Body& body) noexcept;
 
 /// The same for a frame that has nothing below it.
 void end_frame(Core& core, Record& record, Frame& frame) noexcept;

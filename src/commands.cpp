@@ -91,8 +91,15 @@ void Runner::settle() noexcept {
 
 /// Ends the children of `Resumable`s that were destroyed while awaited. Returns where to go on.
 Runner::Next Runner::end_abandoned(Next next) noexcept {
-    while (const Body* body = find_abandoned(record_)) {
+    while (Body* body = find_abandoned(record_)) {
         ResumableCall& call = *body->waiter;
+        if (frame_at(call).frozen) {
+            // The wait may be inside another resumable, which an exit action can await or destroy.
+            let_go(call);
+            end_child(core_, record_, *body);
+            continue;
+        }
+
         const Node* above = next.node;
         while (above && above != &call)
             above = above->parent;
@@ -236,11 +243,6 @@ void Runner::stop_with_fault() noexcept {
 }
 
 void Runner::stop_and_report() noexcept {
-    // The fault may have caught a resumable's child in mid-step, from where it cannot go on.
-    for_each_node(record_.root, [](Node& node) {
-        if (node.kind == Kind::resumable && first_child(node))
-            static_cast<ResumableCall&>(node).body->abandoned = true;
-    });
     const Failure failure = *std::exchange(failure_, std::nullopt);
     stop(Label::fault);
     record_.doom = Doom::none;

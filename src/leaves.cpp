@@ -97,7 +97,14 @@ void Runner::attach(ResumableCall& call) {
                              "the machines of that one");
     }
 
-    enrol(core_, record_, *body);
+    if (body->machine != &record_) {
+        enrol(core_, record_, *body);
+        // Those that its child awaits come along now, since the thaw may break off before them.
+        for_each_node(body->frame, [this](Node& node) {
+            if (node.kind == Kind::resumable && first_child(node))
+                enrol(core_, record_, *static_cast<ResumableCall&>(node).body);
+        });
+    }
     body->place = place_under(&call);
     if (!body->waiter) {
         body->waiter = &call;

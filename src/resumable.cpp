@@ -13,13 +13,6 @@ namespace {
 /// How many `Resumable`s may end by recursion, each from a destructor in the child of the last.
 constexpr std::size_t deepest_recursion = 32;
 
-void end_child(Core& core, Record& record, const Body& body, Frame& child) noexcept {
-    const Departure from{child};
-    cancel(core, record, child, {Label::stop});
-    if (from && is_observed(core))
-        notify(core, record, body.place, from, nullptr, {Label::stop});
-}
-
 void abandon_locals(Body* bodies, Frame* top) noexcept {
     for_each_node(top, [&](Node& node) {
         if (!is_frame(node))
@@ -30,11 +23,14 @@ void abandon_locals(Body* bodies, Frame* top) noexcept {
     });
 }
 
-/// Sees to the `Resumable`s that are locals below `top`, so that their destructors have nothing
-/// left to do. Those that are awaited will end with the tree; the others end here, innermost first.
-void end_locals(Core& core, Record& record, Frame& top) noexcept {
+/// Sees to the `Resumable`s that are locals in the child of `outer`, so that their destructors have
+/// nothing left to do. Those that are awaited will end with the tree; the others end here,
+/// innermost first.
+void end_locals(Core& core, Record& record, Body& outer) noexcept {
     Body* const& newest = record.extras->bodies;
-    abandon_locals(newest, &top);
+    // No exit action may find the child there to await.
+    Frame* const child = std::exchange(outer.frame, nullptr);
+    abandon_locals(newest, child);
     // A body is newer than the one whose child holds it.
     Body* oldest = newest;
     while (oldest->next)
@@ -46,13 +42,13 @@ void end_locals(Core& core, Record& record, Frame& top) noexcept {
 
     for (Body* body = newest; body;) {
         if (body->abandoned && body->frame) {
-            const Owned<Body> pin{share(body)};
-            end_child(core, record, *body, *std::exchange(body->frame, nullptr));
+            end_child(core, record, *body);
             body = newest;
         } else {
             body = body->next;
         }
     }
+    outer.frame = child;
 }
 
 } // namespace
@@ -66,33 +62,25 @@ void abandon(Body* body) noexcept {
     if (!body)
         return;
     body->abandoned = true;
-    Frame* frame = std::exchange(body->frame, nullptr);
-    if (!body->machine) {
-        if (frame)
-            drop(*frame);
+    if (!body->frame && !body->waiter)
         return;
-    }
+    if (!body->machine)
+        return drop(*std::exchange(body->frame, nullptr));
 
+    // The child's exit actions count as the machine's own code.
     Record& record = *body->machine;
     Core& core = core_of(&record);
     const Entry entry{core};
     const RecordPin pin{share(&record)};
-    if (body->waiter) {
-        // Not `attend`, which skips a machine that has gone.
-        core.interrupt(record);
-        if (!core.is_busy(record))
-            const Runner attending{core, record};
-    }
-    if (!frame)
-        return;
-
-    // The child's exit actions count as the machine's own code.
     std::optional<Runner> runner;
     if (!core.is_busy(record))
         runner.emplace(core, record);
+    if (body->waiter)
+        return core.interrupt(record);
+
     if (++core.ending_bodies == deepest_recursion)
-        end_locals(core, record, *frame);
-    end_child(core, record, *body, *frame);
+        end_locals(core, record, *body);
+    end_child(core, record, *body);
     --core.ending_bodies;
 }
 
