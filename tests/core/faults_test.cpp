@@ -709,5 +709,6 @@ TEST_CASE_METHOD(Scene, "a race or all that has been awaited is refused as a bra
     const Mentioning used{"has been used or moved from"};
     CHECK(fault_of(race(0s, never(), bell)) == used);
     CHECK(fault_of(within(0s, all(give(1, 1s), hit))) == used);
-    CHECK(fault_of(all(std::move(tasks))) == used);
+    const std::string of_a_vector = fault_of(all(std::move(tasks)));
+    CHECK(of_a_vector == used);
 }

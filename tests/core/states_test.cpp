@@ -474,6 +474,7 @@ TEST_CASE_METHOD(Scene, "spawn, go and push keep the function and rvalues throug
         CHECK(kept_argument.expired());
         CHECK(kept_capture.expired());
     };
+    // NOLINTBEGIN(bugprone-use-after-move): one section runs at a time.
     SECTION("spawn") {
         machine = spawn(std::move(fn), std::move(argument));
         play_out();
@@ -486,6 +487,7 @@ TEST_CASE_METHOD(Scene, "spawn, go and push keep the function and rvalues throug
         machine.push(std::move(fn), std::move(argument));
         play_out();
     }
+    // NOLINTEND(bugprone-use-after-move)
 }
 
 TEST_CASE_METHOD(Scene, "`on` keeps the function and rvalues until the state that it makes ends") {
