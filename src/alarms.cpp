@@ -71,7 +71,7 @@ Record* Alarms::machine_of(const Slots& slots, const Entry& entry) noexcept {
     return record && record->ticket == entry.ticket ? record : nullptr;
 }
 
-// Waking a machine is three cache misses in a row. In these loops, those of many overlap.
+// Waking a machine is four cache misses in a row. In these loops, those of many overlap.
 void Alarms::line_up(const Slots& slots) noexcept {
     next_ = 0;
     lined_up_ = 0;
@@ -85,6 +85,10 @@ void Alarms::line_up(const Slots& slots) noexcept {
     for (const Entry& entry : entries) {
         if (const Record* record = slots[entry.slot])
             prefetch_frame(record->root);
+    }
+    for (const Entry& entry : entries) {
+        if (const Record* record = slots[entry.slot]; record && record->root)
+            prefetch(record->root->subject, 128);
     }
 }
 

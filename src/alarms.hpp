@@ -80,7 +80,8 @@ private:
     Array<Entry> heap_;
     /// The next few due entries, taken from the heap early so that their machines can be
     /// prefetched.
-    std::array<Entry, 32> line_{};
+    /// With more at a time, the processor drops prefetches.
+    std::array<Entry, 8> line_{};
     std::size_t next_ = 0;
     std::size_t lined_up_ = 0;
     Duration due_{};

@@ -70,6 +70,11 @@ struct Core : Arena {
         return running ? running : polled_machine();
     }
 
+    /// Tells the current update step from those around it. Zero outside one.
+    [[nodiscard]] std::uint32_t update_mark() const noexcept {
+        return step == Step::update ? static_cast<std::uint32_t>(2 * ticks + 1) : 0;
+    }
+
     /// Has a busy machine look at what was asked of it, as soon as its code returns.
     void interrupt(Record& record) noexcept {
         record.interrupted = true;

@@ -50,7 +50,7 @@ bool Runner::arm(Wait& leaf) {
     }
     case Kind::next_update:
     case Kind::each_frame:
-        static_cast<Update&>(leaf).skipped_tick = core_.step == Step::update ? core_.ticks : 0;
+        static_cast<Update&>(leaf).sits_out = core_.update_mark();
         return false;
     case Kind::condition:
         began_condition_ = true;

@@ -124,8 +124,9 @@ void Runner::offer(Event& event) noexcept {
 void Runner::update() noexcept {
     pass([&](Wait& leaf) -> Node* {
         const bool updates = leaf.kind == Kind::next_update || leaf.kind == Kind::each_frame;
-        if (!updates || static_cast<Update&>(leaf).skipped_tick == core_.ticks)
+        if (!updates || static_cast<Update&>(leaf).sits_out == core_.update_mark())
             return &leaf;
+        static_cast<Update&>(leaf).sits_out = 0;
         const auto dt = static_cast<float>(core_.dt_seconds * record_.speed());
         return test(leaf, [&] {
             if (leaf.kind == Kind::each_frame)

@@ -20,9 +20,9 @@ inline void prefetch([[maybe_unused]] const void* address,
 
 /// Starts loading the coroutine frame around a promise, if that is of a usual size.
 inline void prefetch_frame(const void* promise) noexcept {
-    constexpr std::size_t header = 24;
+    constexpr std::size_t header = 16;
     if (promise)
-        prefetch(static_cast<const char*>(promise) - header, 256);
+        prefetch(static_cast<const char*>(promise) - header, 192);
 }
 
 } // namespace costate::detail

@@ -74,7 +74,7 @@ void bind_update(Core& core, Node* only, Poll& poll) noexcept {
         return;
     }
     auto& each_frame = static_cast<EachFrame&>(*only);
-    if (core.step != Step::update || each_frame.skipped_tick != core.ticks)
+    if (each_frame.sits_out == 0)
         each_frame.bind(each_frame, poll);
 }
 

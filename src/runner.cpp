@@ -36,8 +36,8 @@ Node* Runner::run(Next next) noexcept {
         case Move::enter:
             next = enter(*next.node);
             break;
-        case Move::proceed:
-            next = proceed(static_cast<Frame&>(*next.node));
+        case Move::replace_top:
+            next = replace_top(static_cast<Frame&>(*next.node));
             break;
         case Move::end:
             next = end(static_cast<Wait&>(*next.node));
@@ -147,7 +147,7 @@ Runner::Next Runner::suspended(Frame& frame) noexcept {
     }
     if (frame.status == Status::threw) [[unlikely]]
         return unwind(frame);
-    return {&frame, Move::proceed};
+    return {&frame, is_plain_transition(frame) ? Move::replace_top : Move::enter};
 }
 
 /// Acts on what a frame did last.
@@ -156,9 +156,6 @@ Runner::Next Runner::proceed(Frame& frame) noexcept {
     case Status::waiting:
         return {frame.child, Move::enter};
     case Status::yielded:
-        if (is_plain_transition(frame))
-            return replace_top(frame);
-        [[fallthrough]];
     case Status::exited:
         return transition(frame, static_cast<Frame*>(std::exchange(frame.child, nullptr)),
                           frame.status == Status::exited);
@@ -281,8 +278,9 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
 
 /// Whether the top state has yielded, with nothing to hand over, check or report.
 bool Runner::is_plain_transition(const Frame& frame) const noexcept {
-    return !frame.parent && !frame.kept && frame.child && !static_cast<Frame*>(frame.child)->kept &&
-           !core_.hooks->observed() && steps_ + steps_shown < core_.limits.instant_steps;
+    return frame.status == Status::yielded && !frame.parent && !frame.kept && frame.child &&
+           !static_cast<Frame*>(frame.child)->kept && !core_.hooks->observed() &&
+           steps_ + steps_shown < core_.limits.instant_steps;
 }
 
 /// All that `transition` comes to for a plain one, which most are.

@@ -48,8 +48,8 @@ private:
     enum class Move : std::uint8_t {
         /// Begin or thaw the node, or go on with whatever is unfinished in it.
         enter,
-        /// Act on the `co_yield` or `co_return` that the frame has just reached.
-        proceed,
+        /// Make the plain transition that the top state has yielded.
+        replace_top,
         /// Tell the node's parent that it has ended, or failed.
         end,
         fail,

@@ -27,10 +27,10 @@ struct UpdateLoop {
     }
 
     static bool resume(Sweep& sweep) noexcept {
-        const std::uint64_t tick = in(sweep.current->closure).core->ticks;
-        return sweep.run(&resume, [&sweep, tick, dt = sweep.argument](void* closure) {
+        const std::uint32_t mark = in(sweep.current->closure).core->update_mark();
+        return sweep.run(&resume, [&sweep, mark, dt = sweep.argument](void* closure) {
             prefetch_ahead(sweep);
-            return leaves_loop(*in(closure).frame, tick, dt);
+            return leaves_loop(*in(closure).frame, mark, dt);
         });
     }
 
@@ -41,9 +41,9 @@ struct UpdateLoop {
     }
 
     /// Resumes the frame. Returns false if it then waits for the next update again.
-    static bool leaves_loop(Frame& frame, std::uint64_t tick, float dt) noexcept {
+    static bool leaves_loop(Frame& frame, std::uint32_t mark, float dt) noexcept {
         auto* wait = static_cast<NextUpdate*>(frame.child);
-        if (wait->skipped_tick == tick) [[unlikely]]
+        if (wait->sits_out == mark) [[unlikely]]
             return false;
         wait->dt = dt;
         wait->status = Status::done;
@@ -53,7 +53,7 @@ struct UpdateLoop {
         if (frame.status != Status::waiting || frame.child->kind != Kind::next_update)
             return true;
         frame.child->status = Status::waiting;
-        static_cast<NextUpdate*>(frame.child)->skipped_tick = tick;
+        static_cast<NextUpdate*>(frame.child)->sits_out = mark;
         return false;
     }
 

@@ -26,8 +26,8 @@ struct Condition : Wait {
 struct Update : Wait {
     using Wait::Wait;
 
-    /// Set if it began during an update step, which it then sits out.
-    std::uint64_t skipped_tick = 0;
+    /// If it began during an update step, which it then sits out, the mark of that step.
+    std::uint32_t sits_out = 0;
 };
 
 struct EachFrame : Update {

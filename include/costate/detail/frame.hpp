@@ -45,6 +45,8 @@ struct Frame : Node {
     /// The wait that it is suspended on, or the successor that it has yielded.
     Node* child = nullptr;
     Kept* kept = nullptr;
+    /// What its first parameter refers to, usually its owner. Only ever prefetched.
+    const void* subject = nullptr;
     /// In its machine's time.
     Duration entered{};
 };

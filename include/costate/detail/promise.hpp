@@ -91,6 +91,15 @@ Referent pointee_of(const T& parameter) noexcept {
     return {};
 }
 
+inline const void* first_address() noexcept {
+    return nullptr;
+}
+
+template <class First, class... Rest>
+const void* first_address(const First& first, const Rest&...) noexcept {
+    return const_cast<const void*>(referent_of(first).address);
+}
+
 #ifdef NDEBUG
 using CheckLifetimes = std::false_type;
 #else
@@ -100,10 +109,14 @@ using CheckLifetimes = std::true_type;
 /// What the promises of states and tasks share.
 struct Promise : Frame {
     template <class... Parameters>
-    Promise(Kind frame_kind, std::false_type, const Parameters&...) noexcept : Frame(frame_kind) {}
+    Promise(Kind frame_kind, std::false_type, const Parameters&... parameters) noexcept
+        : Frame(frame_kind) {
+        subject = first_address(parameters...);
+    }
 
     template <class... Parameters>
-    Promise(Kind frame_kind, std::true_type, const Parameters&... parameters) : Frame(frame_kind) {
+    Promise(Kind frame_kind, std::true_type, const Parameters&... parameters)
+        : Promise(frame_kind, std::false_type{}, parameters...) {
         if constexpr (sizeof...(Parameters) > 0) {
             const Referent referents[] = {referent_of(parameters)..., pointee_of(parameters)...};
             keep_referents(*this, referents, 2 * sizeof...(Parameters));
