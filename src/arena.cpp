@@ -8,10 +8,6 @@
 #include <functional>
 #include <memory>
 
-#if __has_include(<sys/mman.h>)
-#include <sys/mman.h>
-#endif
-
 namespace costate::detail {
 
 constinit thread_local Arena* current_arena = nullptr;
@@ -21,27 +17,8 @@ namespace {
 constexpr std::size_t smallest_chunk = std::size_t{32} * 1024;
 constexpr std::align_val_t heap_alignment{block_alignment};
 
-// A crowd wakes in no order, so with small pages nearly every wake would miss the TLB.
-constexpr std::size_t huge_page = std::size_t{2} << 20;
-
-std::align_val_t alignment_of_chunk(std::size_t capacity) noexcept {
-    return std::align_val_t{capacity >= huge_page ? huge_page : block_alignment};
-}
-
-/// Growing by an eighth keeps both the unused tail and the number of chunks small.
-std::size_t next_capacity(std::size_t used, std::size_t needed) noexcept {
-    const std::size_t capacity = std::max({smallest_chunk, used / 8, needed});
-    if (used + capacity < 2 * huge_page)
-        return capacity;
-    return (capacity + huge_page - 1) / huge_page * huge_page;
-}
-
 Arena::Chunk new_chunk(std::size_t capacity) {
-    auto* bytes = static_cast<std::byte*>(::operator new(capacity, alignment_of_chunk(capacity)));
-#ifdef MADV_HUGEPAGE
-    if (capacity >= huge_page)
-        madvise(bytes, capacity, MADV_HUGEPAGE);
-#endif
+    auto* bytes = static_cast<std::byte*>(::operator new(capacity, heap_alignment));
     poison(bytes, capacity);
     return {bytes, capacity};
 }
@@ -101,8 +78,9 @@ void Arena::find_room(std::size_t size) {
     if (next == chunks.size()) {
         // The arena's own memory is not a state's, whatever state it grows in.
         const ArenaScope outside{nullptr};
+        // Growing by an eighth keeps both the unused tail and the number of chunks small.
         chunks.reserve(std::bit_ceil(next + 1));
-        chunks.push_back(new_chunk(next_capacity(used(), word + size)));
+        chunks.push_back(new_chunk(std::max({smallest_chunk, used() / 8, word + size})));
     }
     while (current_ < next)
         set_used(chunks[++current_].bytes, word);
@@ -139,7 +117,7 @@ void Arena::close() noexcept {
     const std::unique_ptr<std::vector<Chunk>> chunks{chunks_};
     for (const Chunk& chunk : *chunks) {
         unpoison(chunk.bytes, chunk.capacity);
-        ::operator delete(chunk.bytes, alignment_of_chunk(chunk.capacity));
+        ::operator delete(chunk.bytes, heap_alignment);
     }
 }
 
