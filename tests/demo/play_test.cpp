@@ -275,7 +275,7 @@ TEST_CASE("each scene's tour enters every state, at three rates") {
     check(run({"heroine", fps}), {"heroine", "balloon"},
           {"alive", "on_ground", "stand", "sneak", "jump", "fall", "dive", "firing", "Pop!"});
 
-    const std::string swarm = run({"swarm", "--count=60", "--seconds=12", fps});
+    const std::string swarm = run({"swarm", "--count=400", "--seconds=5", fps});
     for (const std::string state : {"waiting", "fuse", "lit", "regrowing", "open", "snap", "chew"})
         CHECK(swarm.find(' ' + state + '\n') != std::string::npos);
 }
