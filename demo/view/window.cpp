@@ -34,6 +34,12 @@ bool is_close(const sf::Event& event) {
 
 void open_window(sf::RenderWindow& window, sf::Vector2u size, const sf::ContextSettings& settings) {
     window.create(sf::VideoMode{size.x, size.y}, "costate", sf::Style::Default, settings);
+
+    // SFML 2.5 can leave the window hanging off the bottom of the screen.
+    const int room =
+        static_cast<int>(sf::VideoMode::getDesktopMode().height) - static_cast<int>(size.y);
+    if (window.getPosition().y > room)
+        window.setPosition({window.getPosition().x, std::max(0, room / 2)});
 }
 
 std::optional<sf::Event> next_event(sf::Window& window) {
