@@ -1,18 +1,16 @@
-// Properties of random programs. For a long run, or to repeat one program:
-//   COSTATE_PROPERTY_SEED   the first seed (1)
-//   COSTATE_PROPERTY_COUNT  how many programs each property gets (100)
-//   COSTATE_PROPERTY_TRACE  prints each step
+// Properties of random programs.
 
 #include "heap.hpp"
+#include "seeds.hpp"
 #include "world.hpp"
 
 #include "support/catch.hpp"
 
 #include <costate/rewind.hpp>
 
-#include <cstdlib>
 #include <limits>
-#include <string>
+#include <memory>
+#include <utility>
 #include <vector>
 
 using namespace costate;
@@ -23,11 +21,6 @@ namespace {
 
 constexpr int rounds = 24;
 constexpr std::size_t without_end = std::numeric_limits<std::size_t>::max();
-
-std::uint64_t setting(const char* name, std::uint64_t otherwise) {
-    const char* text = std::getenv(name);
-    return text ? std::stoull(text) : otherwise;
-}
 
 /// Requires that `run(seed, outside)` breaks no rule and leaks nothing.
 template <class Run>
@@ -46,12 +39,9 @@ void check_program(std::uint64_t seed, Run run) {
     REQUIRE(leaked == 0);
 }
 
-/// Checks one in `sparseness` of the seeds.
 template <class Run>
-void check_programs(Run run, std::uint64_t sparseness = 1) {
-    const std::uint64_t first = setting("COSTATE_PROPERTY_SEED", 1);
-    const std::uint64_t count = setting("COSTATE_PROPERTY_COUNT", 100);
-    for (std::uint64_t seed = first; seed < first + count; seed += sparseness) {
+void check_programs(Run run, std::uint64_t stride = 1) {
+    for (const std::uint64_t seed : seeds(stride)) {
         CAPTURE(seed);
         check_program(seed, run);
     }
@@ -118,6 +108,7 @@ private:
         if (!outside_.scheduler)
             return;
         const Duration end = outside_.scheduler->now() + length;
+        ++world_.ticks;
         outside_.ticking = true;
         surviving(world_, [&] { outside_.scheduler->tick(length); });
         outside_.ticking = false;

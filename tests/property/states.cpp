@@ -3,6 +3,7 @@
 
 #include "world.hpp"
 
+#include <utility>
 #include <vector>
 
 namespace property {
@@ -263,12 +264,24 @@ State wander(World& world, Origin origin) {
 }
 
 State extra(World& world, int number) {
-    const Duration end = world.now() + number % 7 * 3ms;
-    if (number % 8 == 0 && !world.rules.splittable) {
-        co_await race(until([&world, end] { return world.now() >= end; }),
-                      each_frame([&world, number](float) { world.note("extra", number); }));
+    const Duration length = number % 7 * 3ms;
+    const Duration end = world.now() + length;
+    int last_update = 0;
+    const auto update = [&world, &last_update](float) {
+        const int before = std::exchange(last_update, world.ticks);
+        world.expect(before == 0 || before + 1 == world.ticks, "an update runs once in each tick");
+        world.note("extra");
+        world.maybe_meddle();
+    };
+    // Neighbours do the same, since a tick calls a run of one kind of callback in one loop.
+    const int kind = world.rules.splittable ? 0 : number / 4 % 6;
+    if (kind == 1) {
+        co_await race(until([&world, end] { return world.now() >= end; }), each_frame(update));
+    } else if (kind == 2) {
+        while (world.now() < end)
+            update(co_await next_update());
     } else {
-        co_await (number % 7 * 3ms);
+        co_await length;
     }
     world.note("extra ends", number);
 }

@@ -76,6 +76,7 @@ public:
     Rules rules;
     Random random;
     Ledger ledger;
+    int ticks = 0;
     std::array<bool, 3> flags{};
     std::array<std::optional<costate::Signal<int>>, 2> signals;
     std::optional<costate::Input<Key>> input;
