@@ -1,7 +1,6 @@
 #include "arena.hpp"
 
 #include "errors.hpp"
-#include "heap_check.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -94,8 +93,6 @@ void Arena::scrub(void* block) noexcept {
 void* Arena::allocate_on_heap(std::size_t size) {
     auto* start = static_cast<std::byte*>(::operator new(block_alignment + size, heap_alignment));
     std::memcpy(start, &size, sizeof size);
-    if (const HeapCheck* check = heap_check())
-        check->note_owner(std::as_bytes(std::span{&start, 1}));
     void* block = start + block_alignment;
     static_cast<Pool**>(block)[-1] = nullptr;
     return block;
@@ -181,19 +178,6 @@ void* allocate(std::size_t size, std::size_t alignment) {
 
 void deallocate(void* block, std::size_t alignment) noexcept {
     Arena::deallocate(alignment <= block_alignment ? block : static_cast<void**>(block)[-1]);
-}
-
-bool count_handle(const void* block, HandleKind kind, const void* address) noexcept {
-    Arena* arena = Arena::of(block);
-    if (!arena || (arena->tracks && arena->contains(address)))
-        return true;
-    ++arena->loose_handles[static_cast<std::size_t>(kind)];
-    return false;
-}
-
-void uncount_handle(const void* block, HandleKind kind, bool in_arena) noexcept {
-    if (!in_arena)
-        --Arena::of(block)->loose_handles[static_cast<std::size_t>(kind)];
 }
 
 } // namespace costate::detail

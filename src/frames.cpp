@@ -1,5 +1,7 @@
 #include "frames.hpp"
 
+#include "strays.hpp"
+
 #include <algorithm>
 
 namespace costate::detail {
@@ -29,8 +31,10 @@ void call_displaced(Frame& frame, int function) noexcept {
 
 void register_frame(Frame& frame, const void* holder) noexcept {
     Arena* home = current_arena;
-    if (!home)
-        return;
+    if (!home) [[unlikely]] {
+        frame.tracked = true;
+        return note_stray(&frame, &frame, holder);
+    }
     ++home->loose_frames;
     if (home->tracks) [[unlikely]] {
         frame.tracked = true;
@@ -39,14 +43,18 @@ void register_frame(Frame& frame, const void* holder) noexcept {
 }
 
 void track_holder(Frame& frame, const void* holder) noexcept {
-    Arena& home = *Arena::of(block_of(frame));
-    set_held_in_arena(home, frame, home.contains(holder));
+    if (Arena* home = Arena::of(block_of(frame)))
+        set_held_in_arena(*home, frame, home->contains(holder));
+    else
+        note_stray(&frame, &frame, holder);
 }
 
 void adopt_carefully(Core& core, Frame& frame) noexcept {
     Arena* home = Arena::of(block_of(frame));
     if (home)
         set_held_in_arena(*home, frame, home == &core);
+    else
+        note_stray(&frame, &frame, nullptr);
     if (home != &core)
         ++core.foreign_frames;
 }
@@ -55,6 +63,8 @@ void drop(Frame& frame) noexcept {
     if (!frame.held_in_arena) [[unlikely]] {
         if (Arena* home = Arena::of(block_of(frame)))
             set_held_in_arena(*home, frame, true);
+        else if (!frame.adopted)
+            note_stray(&frame, &frame, nullptr);
     }
     Kept* kept = frame.kept;
     if (frame.header_offset == 0) [[likely]]

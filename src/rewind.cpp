@@ -2,6 +2,7 @@
 
 #include "core.hpp"
 #include "rewind_refusals.hpp"
+#include "strays.hpp"
 
 #include <atomic>
 #include <cstring>
@@ -42,6 +43,7 @@ Rewind::Rewind(Scheduler& scheduler) : core_(Access::target(scheduler)), id_(new
         // It is part of the arena, and so must not keep the arena alive.
         core_->release();
     }
+    start_noting_strays();
     core_->has_rewind = true;
     core_->tracks = true;
     core_->retain();

@@ -46,8 +46,6 @@ struct Block {
     /// it is not reused, or that pointer would seem to own the next block at its address.
     bool retired = false;
     bool seen = false;
-    /// The library knows it to be owned by whatever points anywhere into it.
-    bool noted = false;
 };
 
 class Registry {
@@ -93,7 +91,6 @@ public:
             if (found == blocks_.end())
                 return;
             found->second.site = found->second.site.value_or(Site{});
-            found->second.noted = true;
         });
     }
 
@@ -165,7 +162,7 @@ private:
         constexpr std::size_t header = 16;
         const std::uintptr_t offset = address - found->first;
         Block& block = found->second;
-        return offset < block.size && (offset <= header || block.noted) ? &block : nullptr;
+        return offset < block.size && offset <= header ? &block : nullptr;
     }
 
     std::mutex mutex_;

@@ -2,6 +2,7 @@
 
 #include "frames.hpp"
 #include "heap_check.hpp"
+#include "strays.hpp"
 #include "tree.hpp"
 
 #include <fmt/format.h>
@@ -45,11 +46,13 @@ std::string describe(const Frame* frame, std::string_view otherwise) {
 }
 
 std::string frame_problem(const Core& core) {
-    if (core.foreign_frames > 0) {
+    const std::optional<const Frame*> foreign =
+        core.foreign_frames > 0 ? find_frame(core, is_foreign) : find_stray(core);
+    if (foreign) {
         return fmt::format("{} was made outside the arena. Start states as spawn(fn, args...), "
                            "go(fn, args...) or push(fn, args...), or make them inside a state or "
                            "Rewind::make",
-                           describe(find_frame(core, is_foreign), "a Resumable"));
+                           describe(*foreign, "a Resumable"));
     }
     if (core.loose_frames > 0) {
         const auto named = std::ranges::find_if(core.named_loose_frames, std::identity{});
@@ -118,8 +121,7 @@ std::string heap_problem(Core& core) {
         return {};
     return fmt::format("{} owns {} bytes on the heap{}, which a restore would free twice. Use a "
                        "fixed array, a std::string_view or a std::pmr container on "
-                       "Rewind::resource(), and give a copy of such a container the resource too. "
-                       "Make a State inside another or in Rewind::make",
+                       "Rewind::resource(), and give a copy of such a container the resource too",
                        describe_holder(core, claim->pointer), claim->size,
                        claim->site.state.empty() ? "" : ", allocated in " + describe(claim->site));
 }

@@ -3,6 +3,8 @@
 #include "scene.hpp"
 #include "support/catch.hpp"
 
+#include <costate/rewind.hpp>
+
 #include <cstddef>
 #include <cstdlib>
 #include <new>
@@ -188,4 +190,28 @@ TEST_CASE_METHOD(Scene, "an input's memory is bounded, however many presses nobo
     const std::size_t used = scheduler.memory_used();
     CHECK(allocations_in([&] { mash(50'000); }) == 0);
     CHECK(scheduler.memory_used() == used);
+}
+
+TEST_CASE("once warm, taking a snapshot into an existing one and restoring it allocate nothing") {
+    Scheduler scheduler;
+    Rewind rewind{scheduler};
+    for (int i = 0; i < 1000; ++i) {
+        scheduler
+            .spawn([]() -> State {
+                for (;;)
+                    co_await wind_up();
+            })
+            .detach();
+    }
+    Snapshot snapshot;
+    const auto play = [&] {
+        for (int tick = 0; tick < 20; ++tick) {
+            rewind.snapshot(snapshot);
+            scheduler.tick(10ms);
+            rewind.restore(snapshot);
+            scheduler.tick(10ms);
+        }
+    };
+    CHECK(allocations_in(play) > 0);
+    CHECK(allocations_in(play) == 0);
 }

@@ -115,11 +115,6 @@ TEST_CASE_METHOD(Checked, "a pmr container is fine in the arena, but not a plain
     check_refused_for_a_second("a local, parameter or capture of 'lambda'");
 }
 
-TEST_CASE_METHOD(Checked, "a state that was made outside is refused even before it starts") {
-    rewind.make<State>() = with_local<std::string>(size);
-    check_refused("an object from Rewind::make");
-}
-
 TEST_CASE_METHOD(Checked, "data outside the arena may allocate, and so may a state between waits") {
     const auto log = std::make_unique<std::vector<std::string>>();
     scheduler

@@ -209,6 +209,19 @@ TEST_CASE_METHOD(Game, "what a restore would corrupt is refused by name, and not
         CHECK_THROWS_WITH(rewind.snapshot(), ContainsSubstring("was made outside the arena"));
         world.crowd.clear();
     }
+    SECTION("a state that was made elsewhere and is only kept in the world") {
+        State made = idle();
+        CHECK_NOTHROW(rewind.snapshot());
+        world.next = std::move(made);
+        check_refused("'idle' (");
+        world.next = {};
+    }
+    SECTION("a Resumable that was made elsewhere") {
+        auto& body = rewind.make<std::optional<Resumable>>();
+        body.emplace(idle());
+        check_refused("a Resumable was made outside the arena");
+        body.reset();
+    }
     SECTION("a frame that is lent out") {
         State kept;
         scheduler.defer([&] { kept = idle(); });
