@@ -1,7 +1,7 @@
 set(engine alarms.cpp arena.cpp bodies.cpp cancel.cpp commands.cpp core.cpp errors.cpp events.cpp
-    fixed_step.cpp frames.cpp handles.cpp heap_check.cpp hooks.cpp input.cpp leaves.cpp lifetimes.cpp limits.cpp
-    machine.cpp notices.cpp passes.cpp publish.cpp resumable.cpp runner.cpp scheduler.cpp slots.cpp
-    strays.cpp tick.cpp tree.cpp)
+    fixed_step.cpp frames.cpp handles.cpp heap_check.cpp hooks.cpp input.cpp leaves.cpp
+    lifetimes.cpp limits.cpp machine.cpp notices.cpp passes.cpp publish.cpp resumable.cpp runner.cpp
+    scheduler.cpp slots.cpp strays.cpp tick.cpp transitions.cpp tree.cpp)
 set(inspect inspect/chrome_trace.cpp inspect/diagram.cpp inspect/dot.cpp inspect/live_tree.cpp
     inspect/mermaid.cpp inspect/text.cpp inspect/trace.cpp)
 

@@ -27,6 +27,7 @@ void FixedStep::configure(double rate, detail::Span max_catch_up) {
 }
 
 void FixedStep::add(detail::Span elapsed) {
+    detail::check_may_tick(*detail::Access::target(*scheduler_));
     if (!(nanoseconds_in(elapsed) >= 0))
         detail::refuse("FixedStep::advance was given a time that is negative or not a number "
                        "(NaN). Pass zero or more");

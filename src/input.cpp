@@ -129,6 +129,7 @@ struct InputChannel final : Channel {
                is_recent(core_of(this), latest.front().at, sequence.window);
     }
 
+    ActionNamer namer = nullptr;
     Array<ActionState> actions;
     /// The latest presses, oldest first; the last `presses` of them are real.
     std::array<Press, longest_combo> history{};
@@ -208,9 +209,16 @@ bool merge_with_last(InputChannel& input, const Change& change) noexcept {
 
 } // namespace
 
-Channel* make_input(Core& core) {
+Channel* make_input(Core& core, ActionNamer namer) {
     const ArenaScope scope{&core};
-    return new InputChannel;
+    auto* input = new InputChannel;
+    input->namer = namer;
+    return input;
+}
+
+std::string_view action_name(const Channel* channel, ActionId id) {
+    const ActionNamer namer = input_of(channel).namer;
+    return namer ? namer(id) : "";
 }
 
 void set_action(Channel* channel, ActionId id, float amount) {

@@ -80,16 +80,18 @@ private:
     Next park(Node& node) noexcept;
     Next end(Wait& wait) noexcept;
     Next fail(Wait& wait) noexcept;
+    void rise(const Node& from, Node& to) noexcept;
+    bool take_step(Frame& frame) noexcept;
+    /// Keeps an exception that arose at `where`, to throw it further up.
+    void hold(Node* where, std::exception_ptr error) noexcept;
+
+    // Ending a frame: transitions.cpp.
     Next fire(On& on) noexcept;
     Next transition(Node& origin, Frame* successor, bool exits) noexcept;
     [[nodiscard]] bool is_plain_transition(const Frame& frame) const noexcept;
     Next replace_top(Frame& state) noexcept;
     Next finish(Frame& frame) noexcept;
     Next unwind(Frame& frame) noexcept;
-    void rise(const Node& from, Node& to) noexcept;
-    bool take_step(Frame& frame) noexcept;
-    /// Keeps an exception that arose at `where`, to throw it further up.
-    void hold(Node* where, std::exception_ptr error) noexcept;
 
     // Beginning a wait: leaves.cpp.
     Next begin(Wait& leaf) noexcept;

@@ -54,6 +54,13 @@ void give_name(Core& core, Record& record, std::string_view name) {
 
 } // namespace
 
+void detail::check_may_tick(const Core& core) {
+    if (core.step != Step::none || core.running) {
+        refuse("tick was called from inside a state, callback or observer of the same scheduler. "
+               "Call it from the game loop, and use co_await to let time pass in a state");
+    }
+}
+
 Watch& Watch::operator=(Watch&& other) noexcept {
     Watch old{std::move(other)};
     std::swap(subscription_, old.subscription_);
@@ -119,10 +126,7 @@ Machine Scheduler::start(std::string_view name, Maker maker) {
 
 void Scheduler::advance(Span dt) {
     Core& core = *core_;
-    if (core.step != Step::none || core.running) {
-        refuse("tick was called from inside a state, callback or observer of the same scheduler. "
-               "Call it from the game loop, and use co_await to let time pass in a state");
-    }
+    check_may_tick(core);
     const TickLength length = measure(core, dt);
 
     std::exception_ptr fault;

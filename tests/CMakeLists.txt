@@ -40,7 +40,5 @@ if(COSTATE_BUILD_DEMO)
 endif()
 
 foreach(suite IN LISTS suites)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
-        add_subdirectory(${suite})
-    endif()
+    add_subdirectory(${suite})
 endforeach()

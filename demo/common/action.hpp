@@ -44,6 +44,11 @@ constexpr std::string_view name_of(Action action) {
     return action_names[index_of(action)];
 }
 
+/// Has costate's live tree show names, not numbers.
+constexpr std::string_view format_as(Action action) {
+    return name_of(action);
+}
+
 static_assert(index_of(Action::next_scene) + 1 == action_count);
 
 } // namespace demo

@@ -40,6 +40,9 @@ private:
 
 /// A player's input, as the game's own enum. Presses and releases are events: they are queued when
 /// fed and delivered in the tick, and all that reads the input sees only those delivered so far.
+///
+/// The live tree names the actions if there is a `std::string_view format_as(Action)` beside the
+/// enum.
 template <class Action>
     requires std::is_enum_v<Action>
 class Input {
@@ -50,7 +53,8 @@ class Input {
 
 public:
     explicit Input(Scheduler& scheduler)
-        : channel_(detail::make_input(*detail::Access::target(scheduler))) {}
+        : channel_(
+              detail::make_input(*detail::Access::target(scheduler), detail::namer_of<Action>())) {}
 
     /// A press of what is already down, such as a key repeat, is ignored.
     void press(Action action) { set(action, 1); }

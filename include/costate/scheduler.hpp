@@ -47,6 +47,9 @@ using Deferred = Function<Queued>;
 
 struct Subscription;
 
+/// Refuses a tick from inside one, or from a state's code.
+void check_may_tick(const Core& core);
+
 } // namespace detail
 
 /// Keeps an observer attached for as long as it lives.

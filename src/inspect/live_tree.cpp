@@ -22,12 +22,17 @@ bool is_shown(const Node& node) noexcept {
 }
 
 std::string actions_of(const InputListener& listener) {
-    if (listener.label != Label::chord && listener.label != Label::sequence)
-        return fmt::format("action {}", listener.action);
-    const ActionList& combo = static_cast<const ComboListener&>(listener).combo;
-    std::string text = "actions";
-    for (const ActionId action : std::span{combo.actions, combo.size})
-        text += fmt::format(" {}", action);
+    std::span<const ActionId> actions{&listener.action, 1};
+    if (listener.label == Label::chord || listener.label == Label::sequence) {
+        const ActionList& combo = static_cast<const ComboListener&>(listener).combo;
+        actions = {combo.actions, combo.size};
+    }
+    std::string text;
+    for (const ActionId action : actions) {
+        const std::string_view name = action_name(listener.channel, action);
+        text += text.empty() ? "" : ", ";
+        text += name.empty() ? fmt::format("action {}", action) : std::string{name};
+    }
     return text;
 }
 
@@ -51,7 +56,8 @@ void describe_wait(const Record& record, const Wait& wait, Activity& row) {
     } else if (wait.label == Label::frames) {
         const std::uint64_t end = static_cast<const Frames&>(wait).end;
         row.detail = fmt::format("({} left)", end - (waiting ? std::min(end, core.ticks) : 0));
-    } else if (wait.label >= Label::pressed && wait.label < Label::mute) {
+    } else if (wait.label >= Label::pressed && wait.label < Label::mute &&
+               wait.status != Status::spent) {
         row.detail = actions_of(static_cast<const InputListener&>(wait));
     }
 }

@@ -426,3 +426,13 @@ TEST_CASE_METHOD(Scene, "a fixed step refuses a rate, limit or time that makes n
     CHECK(error_of([&] { step.advance(Seconds{nan}); }) == Mentioning{"NaN"});
     CHECK(step.advance(5ms) == 1);
 }
+
+TEST_CASE_METHOD(Scene, "a FixedStep that a state advances is refused, and keeps its time") {
+    FixedStep step{scheduler, 10};
+    CHECK(step.advance(50ms) == 0);
+    const Machine machine = scheduler.spawn([&]() -> State {
+        CHECK_THROWS_AS(step.advance(220ms), Error);
+        co_return;
+    });
+    CHECK(step.alpha() == 0.5F);
+}

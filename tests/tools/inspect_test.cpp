@@ -96,6 +96,25 @@ walk (not running))");
     CHECK(fmt::format("{}", Machine{}) == "(empty Machine)");
 }
 
+namespace {
+
+enum class Key { left, punch };
+
+std::string_view format_as(Key key) {
+    return key == Key::left ? "left" : "punch";
+}
+
+} // namespace
+
+TEST_CASE("the live tree names actions that have a format_as") {
+    Scheduler scheduler;
+    Input<Key> input{scheduler};
+    const Machine machine = scheduler.spawn([&]() -> State {
+        co_await all(input.released(Key::left), input.sequence({Key::left, Key::punch}, 1s));
+    });
+    CHECK(to_string(machine).ends_with("\n      released left\n      sequence left, punch"));
+}
+
 TEST_CASE("a trace tells of each transition, and outlives its scheduler and machines") {
     std::optional<Scheduler> scheduler{std::in_place};
     const Trace trace{*scheduler};

@@ -9,6 +9,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -19,13 +20,32 @@ using ActionId = std::int64_t;
 /// The most actions in a chord or sequence, and so how many presses an input remembers.
 inline constexpr std::size_t longest_combo = 16;
 
-Channel* make_input(Core& core);
+/// Gives an action's name for the live tree.
+using ActionNamer = std::string_view (*)(ActionId id);
+
+/// `namer` may be null.
+Channel* make_input(Core& core, ActionNamer namer);
+/// Empty if the game has given it none.
+[[nodiscard]] std::string_view action_name(const Channel* channel, ActionId id);
 void set_action(Channel* channel, ActionId id, float amount);
 void release_actions(Channel* channel);
 void clear_input(Channel* channel);
 [[nodiscard]] float action_value(const Channel* channel, ActionId id);
 [[nodiscard]] bool action_down(const Channel* channel, ActionId id);
 bool take_press(Channel* channel, ActionId id, Span window);
+
+template <class T>
+concept StaticText = std::same_as<T, std::string_view> || std::same_as<T, const char*>;
+
+template <class Action>
+constexpr ActionNamer namer_of() noexcept {
+    if constexpr (requires(Action action) {
+                      { format_as(action) } -> StaticText;
+                  })
+        return [](ActionId id) -> std::string_view { return format_as(static_cast<Action>(id)); };
+    else
+        return nullptr;
+}
 
 /// A wait on an input. Its label says which.
 struct InputListener : Listener {
