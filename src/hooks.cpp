@@ -50,6 +50,7 @@ void Hooks::drop_detached() noexcept {
 void Hooks::notify(const Transition& transition) noexcept {
     ++notifying_;
     // By index, since an observer may attach another. That one starts with the next transition.
+    // NOLINTNEXTLINE(modernize-loop-convert)
     for (std::size_t i = 0, count = subscriptions_.size(); i < count; ++i) {
         const Subscription& subscription = *subscriptions_[i];
         if (!subscription.watched)

@@ -46,7 +46,7 @@ public:
     }
 
     void prefetch_slot(std::size_t slot) const noexcept {
-        prefetch(&page(slot / page_size).records[slot % page_size]);
+        prefetch(static_cast<const void*>(&page(slot / page_size).records[slot % page_size]));
     }
 
     /// Makes sure that the next `add` cannot fail.

@@ -93,7 +93,7 @@ TEST_CASE("a sync test finds the first tick that depends on data outside the are
         outside += tick >= leak_from ? 1 : 0;
         scheduler.tick(10ms);
     };
-    const auto checksum = [&] { return static_cast<std::uint64_t>(count * 100 + outside); };
+    const auto checksum = [&] { return static_cast<unsigned>(count * 100 + outside); };
 
     CHECK(!sync_test(rewind, 20, step, checksum));
     CHECK(count == 20);
