@@ -139,13 +139,15 @@ State answer(Signal<int>& question, int& answered) {
     answered = value;
 }
 
-bool is_usable(Scheduler& scheduler) {
+bool is_usable(Scheduler& scheduler, int& ticks) {
     Signal<int> question{scheduler};
     int answered = 0;
     const Machine machine = scheduler.spawn(answer, question, answered);
     question.send(42);
+    ++ticks;
     scheduler.tick(4ms);
     const bool waited = answered == 0;
+    ++ticks;
     scheduler.tick(1ms);
     return waited && answered == 42;
 }
@@ -186,7 +188,8 @@ std::size_t run_short_of_memory(std::uint64_t seed, Outside& outside, std::size_
     const std::size_t failures = heap::relieve();
 
     world.drain_fuel();
-    world.expect(is_usable(*outside.scheduler), "a scheduler is usable once there is memory");
+    world.expect(is_usable(*outside.scheduler, world.ticks),
+                 "a scheduler is usable once there is memory");
     heap::impose({.refused = without_end});
     world.close();
     world.expect(heap::relieve() == 0, "destruction needs no memory");

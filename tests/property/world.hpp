@@ -5,10 +5,12 @@
 
 #include <costate/costate.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 
 namespace property {
 
@@ -49,7 +51,7 @@ public:
     [[nodiscard]] std::uint64_t digest() const noexcept { return digest_; }
 
     /// Takes a unit of fuel, if there is any.
-    bool spend() noexcept { return fuel_ > 0 && fuel_-- > 0; }
+    bool spend() noexcept { return std::exchange(fuel_, std::max(fuel_ - 1, 0)) > 0; }
 
     /// The library has resumed or called code of `id`, which may now meddle or throw.
     void wake(Id id, const char* what, std::int64_t value = 0);
