@@ -42,10 +42,11 @@ struct Block {
     std::size_t size;
     /// Set if an arena that points to the block owns it.
     std::optional<Site> site;
-    /// It has been deleted, but an arena may have a stale pointer to it. Until a search finds none
-    /// it is not reused, or that pointer would seem to own the next block at its address.
+    /// It has been deleted, but an arena or a snapshot may have a stale pointer to it. So it is not
+    /// reused yet, or that pointer would seem to own the next block at its address.
     bool retired = false;
-    bool seen = false;
+    /// The number of the last search that found such a pointer, if any has.
+    std::uint64_t seen_in = 0;
 };
 
 class Registry {
@@ -96,6 +97,7 @@ public:
 
     std::optional<HeapClaim> find_claim(std::span<const std::span<const std::byte>> parts) {
         const std::scoped_lock lock{mutex_};
+        ++searches_;
         std::optional<HeapClaim> claim;
         for (const std::span<const std::byte> part : parts) {
             for_each_word(part, [&](const std::byte* place, std::uintptr_t word) {
@@ -103,14 +105,17 @@ public:
                 if (!block || !(block->site || is_container(part, place, block->size)))
                     return;
                 if (block->retired)
-                    block->seen = true;
+                    block->seen_in = searches_;
                 else if (!claim)
                     claim = HeapClaim{place, block->size, block->site.value_or(Site{})};
             });
         }
-        std::erase_if(blocks_, [this](auto& entry) {
-            auto& block = const_cast<Block&>(entry.second);
-            if (!block.retired || std::exchange(block.seen, false))
+        // What an earlier search saw may come back with a snapshot, so it stays while there is
+        // room.
+        const std::uint64_t oldest_kept = retired_bytes_ < remembered_bytes ? 1 : searches_;
+        std::erase_if(blocks_, [&](const auto& entry) {
+            const Block& block = entry.second;
+            if (!block.retired || block.seen_in >= oldest_kept)
                 return false;
             retired_bytes_ -= cost_of(block);
             std::free(block.memory);
@@ -120,6 +125,7 @@ public:
     }
 
 private:
+    static constexpr std::size_t remembered_bytes = std::size_t{8} << 20;
     static constexpr std::size_t most_retired_bytes = std::size_t{64} << 20;
 
     static std::uintptr_t number_of(const void* pointer) noexcept {
@@ -169,6 +175,7 @@ private:
     std::map<std::uintptr_t, Block, std::less<>, Malloc<std::pair<const std::uintptr_t, Block>>>
         blocks_;
     std::size_t retired_bytes_ = 0;
+    std::uint64_t searches_ = 0;
 };
 
 /// Never destroyed, since `delete` is called until the program has ended.
