@@ -27,12 +27,12 @@ public:
 
     std::string write() && {
         line("digraph states {{");
-        line("    graph [compound=true, fontname=\"Helvetica\", fontsize=13, labeljust=l];");
+        line("    graph [newrank=true, fontname=\"Helvetica\", fontsize=13, labeljust=l];");
         line("    node [shape=box, style=\"rounded,filled\", fillcolor=\"#e8f0fe\", "
              "color=\"#4a6fa5\", fontname=\"Helvetica\", fontsize=12];");
         line("    edge [color=\"#666666\", fontname=\"Helvetica\", fontsize=9, arrowsize=0.7];");
         for (const std::size_t machine : diagram_.machines)
-            write_box(machine, "    ");
+            write_frame(machine, diagram_.boxes[machine].name, "    ", [] {});
         line("}}");
         return std::move(out_);
     }
@@ -44,27 +44,40 @@ private:
         out_ += '\n';
     }
 
-    [[nodiscard]] bool is_cluster(std::size_t box) const noexcept {
-        return box != Diagram::terminal && !diagram_.boxes[box].regions.empty();
-    }
-
-    /// An edge cannot end at a cluster, only at a node in it, and be cut off at its border.
-    [[nodiscard]] std::string node_in(std::size_t box) const {
-        while (is_cluster(box))
-            box = diagram_.boxes[box].regions.begin()->second.boxes.front();
-        return fmt::format("s{}", box);
-    }
-
-    void write_box(std::size_t index, const std::string& indent) {
+    /// A parent is a frame around its children and a dark node, at which its own edges end.
+    void write_state(std::size_t index, const std::string& indent) {
         const Diagram::Box& box = diagram_.boxes[index];
-        if (!is_cluster(index))
+        if (box.regions.empty())
             return line("{}s{} [label=\"{}\"];", indent, index, dot_text(box.name));
+        write_frame(index, "", indent, [&] {
+            line("{}    s{} [label=\"{}\", fillcolor=\"#4a6fa5\", fontcolor=white];", indent, index,
+                 dot_text(box.name));
+            // This keeps the parent above its children.
+            for (const auto& [number, region] : box.regions) {
+                if (has_terminal(region, &Diagram::Edge::from))
+                    line("{}    s{} -> {}_start [style=invis];", indent, index,
+                         id_of(index, number));
+            }
+        });
+    }
 
+    static std::string id_of(std::size_t box, int region) {
+        return fmt::format("s{}_{}", box, static_cast<unsigned>(region));
+    }
+
+    static bool has_terminal(const Diagram::Region& region, std::size_t Diagram::Edge::* end) {
+        return std::ranges::count(region.edges, Diagram::terminal, end) > 0;
+    }
+
+    template <class WriteHead>
+    void write_frame(std::size_t index, std::string_view title, const std::string& indent,
+                     WriteHead write_head) {
+        const Diagram::Box& box = diagram_.boxes[index];
         const std::string inner = indent + "    ";
         line("{}subgraph cluster_s{} {{", indent, index);
-        line("{}label=\"{}\"; style=rounded; color=\"#4a6fa5\";", inner, dot_text(box.name));
+        line("{}label=\"{}\"; style=rounded; color=\"#4a6fa5\";", inner, dot_text(title));
         for (const auto& [number, region] : box.regions) {
-            const std::string id = fmt::format("s{}_{}", index, static_cast<unsigned>(number));
+            const std::string id = id_of(index, number);
             if (box.regions.size() == 1) {
                 write_region(region, id, inner);
                 continue;
@@ -74,27 +87,25 @@ private:
             write_region(region, id, inner + "    ");
             line("{}}}", inner);
         }
+        write_head();
         line("{}}}", indent);
     }
 
     void write_region(const Diagram::Region& region, const std::string& id,
                       const std::string& indent) {
-        if (std::ranges::count(region.edges, Diagram::terminal, &Diagram::Edge::from) > 0)
+        if (has_terminal(region, &Diagram::Edge::from))
             line("{}{}_start [shape=point, width=0.12, fillcolor=black];", indent, id);
-        if (std::ranges::count(region.edges, Diagram::terminal, &Diagram::Edge::to) > 0)
+        if (has_terminal(region, &Diagram::Edge::to))
             line("{}{}_end [shape=point, width=0.1, peripheries=2, fillcolor=black];", indent, id);
         for (const std::size_t child : region.boxes)
-            write_box(child, indent);
+            write_state(child, indent);
 
+        const auto node = [&](std::size_t box, const char* terminal) {
+            return box == Diagram::terminal ? id + terminal : fmt::format("s{}", box);
+        };
         for (const Diagram::Edge& edge : region.edges) {
-            std::string clip;
-            if (is_cluster(edge.from) && edge.from != edge.to)
-                clip += fmt::format(", ltail=cluster_s{}", edge.from);
-            if (is_cluster(edge.to) && edge.from != edge.to)
-                clip += fmt::format(", lhead=cluster_s{}", edge.to);
-            line("{}{} -> {} [label=\" {} \"{}];", indent,
-                 edge.from == Diagram::terminal ? id + "_start" : node_in(edge.from),
-                 edge.to == Diagram::terminal ? id + "_end" : node_in(edge.to), edge.label(), clip);
+            line("{}{} -> {} [label=\" {} \"];", indent, node(edge.from, "_start"),
+                 node(edge.to, "_end"), edge.label());
         }
     }
 

@@ -174,9 +174,8 @@ TEST_CASE("a diagram nests states, splits regions, counts edges and merges numbe
         s1 --> s5 : pressed, line 122 (2x)
     }
 )");
-    CHECK_THAT(to_dot(trace),
-               Catch::Matchers::ContainsSubstring(
-                   R"(s2 -> s5 [label=" pressed, line 122 (2x) ", ltail=cluster_s1])"));
+    CHECK_THAT(to_dot(trace), Catch::Matchers::ContainsSubstring(
+                                  R"(s1 -> s5 [label=" pressed, line 122 (2x) "])"));
 }
 
 TEST_CASE("names stay text in Mermaid") {
