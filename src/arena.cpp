@@ -49,6 +49,12 @@ void Arena::settle_in(std::vector<Chunk>* chunks) noexcept {
 void* Arena::carve(std::size_t index, std::size_t size) {
     if (index >= classes)
         raise_out_of_memory();
+    // States of one machine differ a little in size, and a crowd moves from one to the next.
+    for (std::size_t larger = index + 1; larger < std::min(index + 4, small_classes); ++larger) {
+        if (pools_[larger].free)
+            return take(pools_[larger], size);
+    }
+
     const std::size_t whole = word + size_of_class(index);
     find_room(whole);
 

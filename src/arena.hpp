@@ -73,11 +73,7 @@ public:
         const std::size_t index = class_of(size);
         if (index >= classes || !pools_[index].free) [[unlikely]]
             return carve(index, size);
-        void* block = pools_[index].free;
-        unpoison(block, size < word ? word : size);
-        pools_[index].free = std::exchange(*static_cast<void**>(block), nullptr);
-        ++users_;
-        return block;
+        return take(pools_[index], size);
     }
 
     static void deallocate(void* block) noexcept {
@@ -136,9 +132,9 @@ private:
     // A block and its leading word fill a multiple of the alignment. Sizes go up in steps of that
     // to `small`, and from there in four steps for each doubling.
     static constexpr std::size_t word = 8;
-    static constexpr std::size_t small = 512;
+    static constexpr std::size_t small = 1024;
     static constexpr std::size_t small_classes = small / block_alignment + 1;
-    static constexpr std::size_t classes = small_classes + std::size_t{4} * (sizeof(void*) * 3 - 2);
+    static constexpr std::size_t classes = small_classes + std::size_t{4} * (sizeof(void*) * 3 - 3);
 
     static constexpr std::size_t class_of(std::size_t size) noexcept {
         if (size <= small + word)
@@ -157,6 +153,14 @@ private:
 
     [[nodiscard]] std::size_t size_of(const Pool& pool) const noexcept {
         return size_of_class(static_cast<std::size_t>(&pool - pools_.data()));
+    }
+
+    void* take(Pool& pool, std::size_t size) noexcept {
+        void* block = pool.free;
+        unpoison(block, size < word ? word : size);
+        pool.free = std::exchange(*static_cast<void**>(block), nullptr);
+        ++users_;
+        return block;
     }
 
     static Pool* pool_of(const void* block) noexcept {

@@ -12,14 +12,44 @@ using namespace costate;
 
 constexpr int ticks_per_minute = 60 * 60;
 
-/// The arena's share of a flytrap that has been through its states, and the handle that owns it.
+/// A flytrap as a game would have it, and as the demo does: its states take one reference.
+struct Flytrap {
+    Agent& agent;
+    const Point& player;
+};
+
+State agape(Flytrap& flytrap);
+
+State chewing(Flytrap& flytrap) {
+    co_await std::chrono::microseconds{chew_length};
+    co_yield agape(flytrap);
+}
+
+State snapping(Flytrap& flytrap) {
+    co_await std::chrono::microseconds{snap_length};
+    if (in_reach(flytrap.agent, flytrap.player))
+        co_yield chewing(flytrap);
+    co_yield agape(flytrap);
+}
+
+State agape(Flytrap& flytrap) {
+    co_await until([&] { return in_reach(flytrap.agent, flytrap.player); });
+    co_yield snapping(flytrap);
+}
+
+/// Spawned this way, all of a flytrap is in the arena but for the handle that owns it.
+template <bool OneParameter>
 void flytrap_bytes(benchmark::State& state) {
     World world{100'000};
+    std::vector<Flytrap> flytraps;
+    flytraps.reserve(world.agents.size());
     Scheduler scheduler;
     std::vector<Machine> machines;
-    machines.reserve(world.agents.size());
-    for (Agent& agent : world.agents)
-        machines.push_back(scheduler.spawn(open(agent, world.player)));
+    for (Agent& agent : world.agents) {
+        flytraps.push_back({agent, world.player});
+        machines.push_back(OneParameter ? scheduler.spawn(agape, flytraps.back())
+                                        : scheduler.spawn(open, agent, world.player));
+    }
     for ([[maybe_unused]] auto iteration : state) {
         world.advance();
         scheduler.tick(frame_time);
@@ -60,14 +90,18 @@ void hour_of_churn(benchmark::State& state) {
 } // namespace
 
 void add_memory(Session& session) {
-    session.add("memory", "flytrap", 1200, flytrap_bytes, 1);
+    session.add("memory", "one", 1200, flytrap_bytes<true>, 1);
+    session.add("memory", "two", 1200, flytrap_bytes<false>, 1);
     session.add("memory", "churn", 60 * ticks_per_minute, hour_of_churn, 1);
 }
 
 void print_memory(const Session& session) {
     Table table{{"what", "bytes"}};
-    if (const auto bytes = session.counter("memory/flytrap", "bytes"))
-        table.push_back({"a flytrap among 100,000, with its `Machine`", rounded(*bytes)});
+    for (const std::string count : {"one", "two"}) {
+        if (const auto bytes = session.counter("memory/" + count, "bytes"))
+            table.push_back(
+                {"a flytrap among 100,000, with parameters: " + count, rounded(*bytes)});
+    }
     for (const std::string minute : {"1", "10", "60"}) {
         if (const auto bytes = session.counter("memory/churn", minute))
             table.push_back({"300 churning machines, at minute " + minute, rounded(*bytes)});

@@ -36,7 +36,7 @@ struct Frame : Node {
     /// A `Rewind` wants to know where its owner is until then, and whether that is in the arena.
     bool tracked : 1 = false;
     bool held_in_arena : 1 = false;
-    /// See `gcc12::header_offset`.
+    /// See `gcc12::Start`.
     std::uint8_t header_offset = 0;
     /// Of the latest `co_await` or `co_yield`.
     int line = 0;

@@ -31,13 +31,27 @@ private:
     Cell* original_ = this;
 };
 
-/// A coroutine with no locals and a `co_await` in a condition gets a stray field before its frame's
-/// header. The handle that it suspends with points at the block, and this is the header's offset.
-inline std::uint8_t header_offset(std::coroutine_handle<> suspended,
-                                  std::coroutine_handle<> from_promise) noexcept {
-    return static_cast<std::uint8_t>(static_cast<char*>(from_promise.address()) -
-                                     static_cast<char*>(suspended.address()));
-}
+/// The initial suspend. A coroutine with no locals and a `co_await` in a condition gets a stray
+/// field before its frame's header, while the handle that it suspends with still points at the
+/// block. This notes the header's offset. It takes room in every frame, so it keeps one byte of the
+/// address.
+template <class Promise>
+struct Start : std::suspend_always {
+    explicit Start(Promise& promise) noexcept
+        : header(low_byte(std::coroutine_handle<Promise>::from_promise(promise))) {}
+
+    void await_suspend(std::coroutine_handle<> block) const noexcept {
+        const auto offset = static_cast<std::uint8_t>(header - low_byte(block));
+        void* address = static_cast<char*>(block.address()) + offset;
+        std::coroutine_handle<Promise>::from_address(address).promise().header_offset = offset;
+    }
+
+    static std::uint8_t low_byte(std::coroutine_handle<> handle) noexcept {
+        return static_cast<std::uint8_t>(reinterpret_cast<std::uintptr_t>(handle.address()));
+    }
+
+    std::uint8_t header;
+};
 
 /// A temporary lambda inside `co_await` is destroyed twice. Only lambdas cannot be assigned to.
 template <class F>
@@ -65,9 +79,10 @@ private:
     mutable T* pointer_;
 };
 
-inline std::uint8_t header_offset(std::coroutine_handle<>, std::coroutine_handle<>) noexcept {
-    return 0;
-}
+template <class Promise>
+struct Start : std::suspend_always {
+    explicit Start(Promise&) noexcept {}
+};
 
 template <class F>
 constexpr void check_callable() noexcept {}

@@ -126,16 +126,7 @@ struct Promise : Frame {
     static void* operator new(std::size_t size) { return allocate(size); }
     static void operator delete(void* block) noexcept { deallocate(block); }
 
-    struct Start : std::suspend_always {
-        Frame& frame;
-
-        void await_suspend(std::coroutine_handle<> handle) const noexcept {
-            frame.header_offset =
-                gcc12::header_offset(handle, std::coroutine_handle<Frame>::from_promise(frame));
-        }
-    };
-
-    Start initial_suspend() noexcept { return {{}, *this}; }
+    gcc12::Start<Frame> initial_suspend() noexcept { return gcc12::Start<Frame>{*this}; }
     std::suspend_always final_suspend() noexcept { return {}; }
 
     void unhandled_exception() noexcept {
