@@ -4,7 +4,6 @@
 #include "heap_check.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -148,14 +147,19 @@ private:
     /// finds one that was filled by code outside any state.
     static bool is_container(std::span<const std::byte> part, const std::byte* place,
                              std::size_t size) noexcept {
-        std::array<std::uintptr_t, 3> words{};
-        if (static_cast<std::size_t>(part.data() + part.size() - place) < sizeof words)
-            return false;
-        std::memcpy(words.data(), place, sizeof words);
-        const auto [begin, used, capacity] = words;
-        const bool is_vector = capacity == begin + size && begin <= used && used <= capacity;
-        const bool is_string = capacity >= 15 && capacity + 1 == size && used <= capacity;
-        return is_vector || is_string;
+        const auto word = [&](std::ptrdiff_t index) {
+            constexpr std::ptrdiff_t word_size = sizeof(std::uintptr_t);
+            const std::ptrdiff_t at = place - part.data() + index * word_size;
+            std::uintptr_t value = 0;
+            if (at >= 0 && at + word_size <= std::ssize(part))
+                std::memcpy(&value, part.data() + at, sizeof value);
+            return value;
+        };
+        const bool is_vector =
+            word(2) == word(0) + size && word(0) <= word(1) && word(1) <= word(2);
+        const bool is_libstdcxx_string = word(2) + 1 == size && word(1) < size;
+        const bool is_libcxx_string = word(-2) == size + 1 && word(-1) < size;
+        return is_vector || (size > 16 && (is_libstdcxx_string || is_libcxx_string));
     }
 
     /// The block that starts at `address`, or just after a header there as an array or a shared
