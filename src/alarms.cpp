@@ -16,27 +16,25 @@ void Alarms::set(Arena& arena, const Slots& slots, Record& record, Duration time
     if (time == forever)
         return;
 
-    if (heap_.size() + in_wheel_ == heap_.capacity()) [[unlikely]] {
-        if (heap_.capacity() > 2 * live_)
-            tidy(slots);
-        else
-            heap_.grow(arena);
-    }
+    if (heap_.size() + in_wheel_ > 2 * live_ + line_.size()) [[unlikely]]
+        tidy(slots);
 
     const Entry entry{time, record.slot, record.ticket};
     const std::int64_t ahead = bucket_of(time) - turned_;
-    if (live_ >= crowd && ahead > 0 && ahead <= buckets)
+    if (live_ >= crowd && ahead > 0 && ahead <= buckets) {
         add_to_wheel(arena, entry);
-    else
+    } else {
+        heap_.make_room(arena);
         push(entry);
+    }
     record.alarm = time;
     ++live_;
 }
 
-void Alarms::turn_to(Duration time) noexcept {
-    while (in_wheel_ > 0 && turned_ < bucket_of(time))
-        move_to_heap(bucket(++turned_));
-    turned_ = bucket_of(time);
+void Alarms::turn_to(Arena& arena, Duration time) {
+    for (; in_wheel_ > 0 && turned_ < bucket_of(time); ++turned_)
+        move_to_heap(arena, bucket(turned_ + 1));
+    turned_ = std::max(turned_, bucket_of(time));
     due_ = time;
 }
 
@@ -50,7 +48,8 @@ Record* Alarms::pop(const Slots& slots) noexcept {
 }
 
 void Alarms::tidy(const Slots& slots) noexcept {
-    empty_wheel();
+    for (std::int64_t number = 0; number < buckets && in_wheel_ > 0; ++number)
+        tidy_bucket(slots, bucket(number));
     const std::span<const Entry> entries{heap_.begin(), heap_.size()};
     heap_.resize(0);
     for (const Entry entry : entries) {
@@ -60,10 +59,12 @@ void Alarms::tidy(const Slots& slots) noexcept {
 }
 
 void Alarms::reset() noexcept {
-    empty_wheel();
-    if (wheel_)
-        Arena::deallocate(std::exchange(wheel_, nullptr));
+    if (wheel_) {
+        std::ranges::for_each(*wheel_, free_all);
+        Arena::deallocate(wheel_);
+    }
     heap_.reset();
+    *this = {};
 }
 
 Record* Alarms::machine_of(const Slots& slots, const Entry& entry) noexcept {
@@ -108,9 +109,11 @@ void Alarms::add_to_wheel(Arena& arena, const Entry& entry) {
     ++in_wheel_;
 }
 
-void Alarms::move_to_heap(Batch*& batches) noexcept {
+void Alarms::move_to_heap(Arena& arena, Batch*& batches) {
     while (Batch* batch = batches) {
         prefetch(batch->next, sizeof(Batch));
+        while (heap_.size() + batch->size > heap_.capacity())
+            heap_.grow(arena);
         for (const Entry& entry : std::span{batch->entries}.first(batch->size))
             push(entry);
         in_wheel_ -= batch->size;
@@ -119,9 +122,31 @@ void Alarms::move_to_heap(Batch*& batches) noexcept {
     }
 }
 
-void Alarms::empty_wheel() noexcept {
-    for (std::int64_t number = 0; in_wheel_ > 0; ++number)
-        move_to_heap(bucket(number));
+// The live entries move up into the first batches, so this needs no memory.
+void Alarms::tidy_bucket(const Slots& slots, Batch*& batches) noexcept {
+    Batch** unfilled = &batches;
+    Batch* filling = nullptr;
+    for (Batch* batch = batches; batch; batch = batch->next) {
+        for (const Entry entry : std::span{batch->entries}.first(batch->size)) {
+            const Record* record = machine_of(slots, entry);
+            if (!record) {
+                --in_wheel_;
+                continue;
+            }
+            if (!filling || filling->size == filling->entries.size()) {
+                filling = *unfilled;
+                filling->size = 0;
+                unfilled = &filling->next;
+            }
+            filling->entries[filling->size++] = {entry.time, record->slot, entry.ticket};
+        }
+    }
+    free_all(*unfilled);
+}
+
+void Alarms::free_all(Batch*& batches) noexcept {
+    while (batches)
+        Arena::deallocate(std::exchange(batches, batches->next));
 }
 
 void Alarms::push(Entry entry) noexcept {

@@ -19,7 +19,8 @@ public:
     void set(Arena& arena, const Slots& slots, Record& record, Duration time);
 
     /// Makes the deadlines up to `time` due. All of them are to be taken before the next turn.
-    void turn_to(Duration time) noexcept;
+    /// If it runs out of memory, none has become due.
+    void turn_to(Arena& arena, Duration time);
 
     /// The earliest deadline that is due, or `forever`.
     [[nodiscard]] Duration earliest(const Slots& slots) noexcept {
@@ -71,12 +72,12 @@ private:
     }
     Batch*& bucket(std::int64_t number) const noexcept;
     void add_to_wheel(Arena& arena, const Entry& entry);
-    void move_to_heap(Batch*& batches) noexcept;
-    void empty_wheel() noexcept;
+    void move_to_heap(Arena& arena, Batch*& batches);
+    void tidy_bucket(const Slots& slots, Batch*& batches) noexcept;
+    static void free_all(Batch*& batches) noexcept;
     void push(Entry entry) noexcept;
     Entry pop_heap() noexcept;
 
-    /// It always has room for the wheel's entries too, so that turning the wheel cannot fail.
     Array<Entry> heap_;
     /// The next few due entries, taken from the heap early so that their machines can be
     /// prefetched.

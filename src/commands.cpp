@@ -143,7 +143,7 @@ void Runner::obey(Command& command) noexcept {
         for (; layer; layer = layer->next)
             check_successor(frame, *layer->frame, false);
     };
-    if (record_.root && frame.kept && !guarded(record_.root, check_references)) {
+    if (record_.root && frame.keeps && !guarded(record_.root, check_references)) {
         discard(core_, command);
         halt(nullptr, [] {});
         return;

@@ -66,7 +66,7 @@ void drop(Frame& frame) noexcept {
         else if (!frame.adopted)
             note_stray(&frame, &frame, nullptr);
     }
-    Kept* kept = frame.kept;
+    Kept* kept = frame.kept();
     if (frame.header_offset == 0) [[likely]]
         handle_of(frame).destroy();
     else
@@ -76,10 +76,12 @@ void drop(Frame& frame) noexcept {
 }
 
 void hand_over(Frame& state, Frame& successor) noexcept {
-    Kept** tail = &successor.kept;
+    Kept* staying = state.kept();
+    Kept* going = successor.kept();
+    Kept** tail = &going;
     while (*tail)
         tail = &(*tail)->next;
-    for (Kept** link = &state.kept; *link;) {
+    for (Kept** link = &staying; *link;) {
         if ((*link)->role != Kept::Role::for_successors) {
             link = &(*link)->next;
             continue;
@@ -88,6 +90,9 @@ void hand_over(Frame& state, Frame& successor) noexcept {
         tail = &(*tail)->next;
         *tail = nullptr;
     }
+    state.set_kept(staying);
+    if (going)
+        successor.set_kept(going);
 }
 
 } // namespace costate::detail

@@ -2,6 +2,7 @@
 
 #include "runner.hpp"
 #include "tree.hpp"
+#include "update_loop.hpp"
 
 #include <costate/waits.hpp>
 
@@ -199,9 +200,12 @@ void Runner::end_polled(Kind kind) noexcept {
     run({&leaf, Move::fail});
 }
 
-void Runner::leave_loop(Frame& frame) noexcept {
+void Runner::leave_loop(const UpdateLoop& loop) noexcept {
+    Frame& frame = *loop.frame;
     top_ = &frame;
-    cause_.label = Label::next_update;
+    steps_ = loop.leaves_as_successor ? 1 : 0;
+    if (!loop.leaves_as_successor || frame.status == Status::idle)
+        cause_.label = Label::next_update;
     run(suspended(frame));
 }
 

@@ -64,18 +64,17 @@ void bind_check(Node* only, Poll& poll) noexcept {
         static_cast<Condition*>(only)->bind(static_cast<Wait&>(*only), poll);
 }
 
-void bind_update(Core& core, Node* only, Poll& poll) noexcept {
+/// `turn_may_come` tells that an update step is under way, and may not have reached the machine.
+void bind_update(Node* only, Poll& poll, bool turn_may_come) noexcept {
     poll.call = nullptr;
-    if (!only)
+    auto* wait = static_cast<Update*>(only);
+    if (!wait || (turn_may_come && wait->sits_out != 0))
         return;
-    if (only->kind == Kind::next_update) {
-        if (is_frame(*only->parent))
-            UpdateLoop::bind(core, static_cast<NextUpdate&>(*only), poll);
-        return;
-    }
-    auto& each_frame = static_cast<EachFrame&>(*only);
-    if (each_frame.sits_out == 0)
-        each_frame.bind(each_frame, poll);
+    wait->sits_out = 0;
+    if (wait->kind == Kind::each_frame)
+        static_cast<EachFrame*>(wait)->bind(*wait, poll);
+    else if (is_frame(*wait->parent))
+        UpdateLoop::bind(static_cast<NextUpdate&>(*wait), poll);
 }
 
 } // namespace
@@ -106,8 +105,9 @@ void Runner::publish() {
         bind_check(needs.only_check, slots.poll(core_, check_lane, record_.slot));
     if (needs.lanes & bit_of(update_lane)) {
         // The dense array passes on the scheduler's own dt.
-        bind_update(core_, record_.speed() == 1 ? needs.only_update : nullptr,
-                    slots.poll(core_, update_lane, record_.slot));
+        bind_update(record_.speed() == 1 ? needs.only_update : nullptr,
+                    slots.poll(core_, update_lane, record_.slot),
+                    core_.step == Step::update && !has_update_turn_);
     }
     if (needs.lanes != record_.lanes)
         slots.set_lanes(record_, needs.lanes);

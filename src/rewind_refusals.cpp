@@ -92,7 +92,7 @@ bool lies_in_kept(const void* place, const Kept* kept) noexcept {
 /// What in the arena has `place` in it.
 std::string describe_holder(const Core& core, const void* place) {
     const Frame* frame = find_frame(core, [place](Frame& each) {
-        return lies_in(place, storage_of(each)) || lies_in_kept(place, each.kept);
+        return lies_in(place, storage_of(each)) || lies_in_kept(place, each.kept());
     });
     if (frame)
         return "a local, parameter or capture of " + describe(frame, {});

@@ -3,6 +3,7 @@
 #include "cancel.hpp"
 #include "frames.hpp"
 #include "limits.hpp"
+#include "plain_transition.hpp"
 #include "tree.hpp"
 
 #include <costate/detail/promise.hpp>
@@ -119,7 +120,7 @@ Runner::Next Runner::enter_branch(Group& group) noexcept {
 
 Runner::Next Runner::start(Frame& frame, const Departure& from) noexcept {
     adopt(core_, frame);
-    if (frame.kept)
+    if (frame.keeps)
         record_.checked = true;
     frame.entered = origin(core_, record_);
     if (frame.kind == Kind::state) {
@@ -146,7 +147,8 @@ Runner::Next Runner::suspended(Frame& frame) noexcept {
     }
     if (frame.status == Status::threw) [[unlikely]]
         return unwind(frame);
-    return {&frame, is_plain_transition(frame) ? Move::replace_top : Move::enter};
+    const bool is_plain = has_plain_transition(core_, frame, steps_);
+    return {&frame, is_plain ? Move::replace_top : Move::enter};
 }
 
 /// Acts on what a frame did last.

@@ -13,6 +13,8 @@
 
 namespace costate::detail {
 
+struct UpdateLoop;
+
 /// Has one machine for as long as it lives, and is the only thing that runs a machine's code.
 ///
 /// At every point where user code has just returned, the tree itself says what is left to do. So
@@ -39,8 +41,11 @@ public:
     void tween() noexcept;
     /// Its only wait of this kind was polled outside the tree, and has ended or thrown.
     void end_polled(Kind kind) noexcept;
-    /// This frame was resumed as an `UpdateLoop`, and has gone on to something else.
-    void leave_loop(Frame& frame) noexcept;
+    /// It was resumed as an `UpdateLoop`, and has gone on to something else.
+    void leave_loop(const UpdateLoop& loop) noexcept;
+
+    /// This is its turn in the update step, which no wait that it begins need therefore sit out.
+    void take_update_turn() noexcept { has_update_turn_ = true; }
 
     [[noreturn]] void throw_held() const;
 
@@ -88,7 +93,6 @@ private:
     // Ending a frame: transitions.cpp.
     Next fire(On& on) noexcept;
     Next transition(Node& origin, Frame* successor, bool exits) noexcept;
-    [[nodiscard]] bool is_plain_transition(const Frame& frame) const noexcept;
     Next replace_top(Frame& state) noexcept;
     Next finish(Frame& frame) noexcept;
     Next unwind(Frame& frame) noexcept;
@@ -155,6 +159,7 @@ private:
     /// A run broke off, or a pause has ended, so the tree has work left in it.
     bool unfinished_ = false;
     bool began_condition_ = false;
+    bool has_update_turn_ = false;
     std::optional<Failure> failure_;
 };
 

@@ -128,6 +128,9 @@ void Scheduler::advance(Span dt) {
     Core& core = *core_;
     check_may_tick(core);
     const TickLength length = measure(core, dt);
+    const Duration end = core.tick_end + length.whole;
+    // This alone can run out of memory with no machine to blame, so it comes before any change.
+    core.alarms.turn_to(core, end + slack);
 
     std::exception_ptr fault;
     {
@@ -135,7 +138,7 @@ void Scheduler::advance(Span dt) {
         entry.catch_all(fault);
         core.carry = length.carry;
         core.dt_seconds = (static_cast<double>(dt.whole) + dt.rest) / 1e9;
-        run_tick(core, core.tick_end + length.whole);
+        run_tick(core, end);
     }
     if (fault)
         std::rethrow_exception(fault);

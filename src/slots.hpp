@@ -57,16 +57,19 @@ public:
     Poll& poll(Arena& arena, Lane lane, std::size_t slot) {
         Poll*& polls = page(slot / page_size).polls[lane];
         if (!polls) [[unlikely]]
-            polls = static_cast<Poll*>(arena.allocate(page_size * sizeof(Poll)));
+            polls = make_in<std::array<Poll, page_size>>(arena).data();
         return polls[slot % page_size];
     }
 
-    /// Starts loading what a step will need after page `index`.
-    void prefetch_after(Lane lane, std::size_t index) const noexcept {
+    /// Starts loading what a step will need after page `index`. Returns the next page's polls, if
+    /// any is in use.
+    Poll* prefetch_after(Lane lane, std::size_t index) const noexcept {
         if (index + 2 < pages_.size())
             prefetch(pages_[index + 2], 128);
-        if (index + 1 < pages_.size() && page(index + 1).bits[lane] != 0)
-            prefetch(page(index + 1).polls[lane], page_size * sizeof(Poll));
+        if (index + 1 == pages_.size() || page(index + 1).bits[lane] == 0)
+            return nullptr;
+        prefetch(page(index + 1).polls[lane], page_size * sizeof(Poll));
+        return page(index + 1).polls[lane];
     }
 
     /// Puts the machine in just these lanes, of all but the event lane.

@@ -31,12 +31,14 @@ void for_each_page(Core& core, Lane lane, Visit visit) noexcept {
 /// the scheduler, or because it has none.
 void attend_to(Core& core, Record& record, Lane lane, Poll& poll, bool ended) noexcept {
     Runner runner{core, record};
+    if (lane == update_lane)
+        runner.take_update_turn();
     if (!poll.call && lane == update_lane)
         runner.update();
     else if (!poll.call)
         runner.check(core.step == Step::checks);
     else if (ended && poll.call == &UpdateLoop::resume)
-        runner.leave_loop(*UpdateLoop::in(poll.closure).frame);
+        runner.leave_loop(UpdateLoop::in(poll.closure));
     else if (ended)
         runner.end_polled(lane == check_lane ? Kind::condition : Kind::each_frame);
 }
@@ -47,8 +49,9 @@ void poll_lane(Core& core, Lane lane, float argument) noexcept {
     Sweep& sweep = core.sweep;
     sweep.argument = argument;
     for_each_page(core, lane, [&](Slots::Page& page, std::size_t first_slot) {
-        core.slots.prefetch_after(lane, first_slot / Slots::page_size);
+        Poll* next_polls = core.slots.prefetch_after(lane, first_slot / Slots::page_size);
         sweep.polls = page.polls[lane];
+        sweep.next_polls = next_polls ? next_polls : sweep.polls;
         for (std::uint64_t bits = page.bits[lane]; bits != 0;) {
             sweep.current = sweep.polls + lowest(bits);
             sweep.following = bits & (bits - 1);
@@ -111,7 +114,6 @@ void begin_moment(Core& core, Duration instant) noexcept {
 
 void end_timers(Core& core) noexcept {
     Alarms& alarms = core.alarms;
-    alarms.turn_to(core.tick_end + slack);
     for (Duration time; (time = alarms.earliest(core.slots)) != forever;) {
         if (time > core.instant)
             begin_moment(core, time);

@@ -4,6 +4,7 @@
 #include "frames.hpp"
 #include "lifetimes.hpp"
 #include "limits.hpp"
+#include "plain_transition.hpp"
 #include "runner.hpp"
 #include "tree.hpp"
 
@@ -33,7 +34,7 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
                                    "call its function again to make a new one");
         });
     }
-    if (successor->kept && !guarded(&origin, [&] { check_successor(*successor, *state, true); })) {
+    if (successor->keeps && !guarded(&origin, [&] { check_successor(*successor, *state, true); })) {
         owned.reset();
         return halt(&origin, [] {});
     }
@@ -43,7 +44,7 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
     rise(origin, *state);
     if (top_ == state)
         top_ = successor;
-    if (state->kept)
+    if (state->keeps)
         hand_over(*state, *successor);
     const Departure from{*state, *left_in};
     Node* holder = state->parent;
@@ -62,21 +63,11 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
     return start(*successor, from);
 }
 
-/// Whether the top state has yielded, with nothing to hand over, check or report.
-bool Runner::is_plain_transition(const Frame& frame) const noexcept {
-    return frame.status == Status::yielded && !frame.parent && !frame.kept && frame.child &&
-           !static_cast<Frame*>(frame.child)->kept && !core_.hooks->observed() &&
-           steps_ + steps_shown < core_.limits.instant_steps;
-}
-
-/// All that `transition` comes to for a plain one, which most are.
+/// All that `transition` comes to for a plain one.
 Runner::Next Runner::replace_top(Frame& state) noexcept {
-    auto& successor = static_cast<Frame&>(*state.child);
     ++steps_;
-    adopt(core_, successor);
-    record_.root = nullptr;
-    destroy(core_, state);
-    top_ = record_.root = &successor;
+    Frame& successor = make_plain_transition(core_, record_, state);
+    top_ = &successor;
     if (record_.interrupted) [[unlikely]]
         return {&successor, Move::enter};
     cause_.label = Label::at_once;

@@ -1,5 +1,6 @@
 // A crowd takes paths that a few machines do not: deadlines wait in buckets, and slots are moved.
 
+#include "heap.hpp"
 #include "random.hpp"
 #include "seeds.hpp"
 
@@ -10,7 +11,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <new>
 #include <utility>
+#include <vector>
 
 using namespace costate;
 using namespace property;
@@ -73,4 +76,26 @@ TEST_CASE("each timer of a changing crowd ends at its deadline, and ties go in s
         CHECK(crowd.wakes > 0);
         CHECK(crowd.wrong_wakes == 0);
     }
+}
+
+TEST_CASE("a tick that has no memory to sort a crowd's deadlines changes nothing") {
+    Scheduler scheduler;
+    int wakes = 0;
+    std::vector<Machine> machines(50'000);
+    for (Machine& machine : machines) {
+        machine = scheduler.spawn([&]() -> State {
+            co_await 1s;
+            wakes += scheduler.now() == 1s ? 1 : 0;
+        });
+    }
+
+    heap::impose({.refused = 1});
+    CHECK_THROWS_AS(scheduler.tick(2s), std::bad_alloc);
+    CHECK(heap::relieve() == 1);
+    CHECK(scheduler.now() == 0s);
+
+    scheduler.tick(999ms);
+    CHECK(wakes == 0);
+    scheduler.tick(1ms);
+    CHECK(wakes == 50'000);
 }

@@ -67,8 +67,10 @@ Frame* make_state(Kept::Role role, F&& fn, Args&&... args) {
         Owned<Kept> kept{call};
         State state = (*call)();
         Frame* frame = Access::release(state);
-        if (frame)
-            call->next = std::exchange(frame->kept, kept.release());
+        if (frame) {
+            call->next = frame->kept();
+            frame->set_kept(kept.release());
+        }
         return frame;
     }
 }

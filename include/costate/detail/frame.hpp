@@ -29,6 +29,17 @@ struct Kept : Pooled {
 struct Frame : Node {
     using Node::Node;
 
+    /// The first of what it keeps alive, if anything.
+    [[nodiscard]] Kept* kept() const noexcept {
+        return keeps ? static_cast<Kept*>(subject) : nullptr;
+    }
+
+    void set_kept(Kept* first) noexcept {
+        keeps = first != nullptr;
+        subject = first;
+    }
+
+    bool keeps : 1 = false;
     /// Its wait has been frozen, and `entered` is relative to that moment.
     bool frozen : 1 = false;
     /// A machine has taken it over.
@@ -44,9 +55,8 @@ struct Frame : Node {
     const char* file = nullptr;
     /// The wait that it is suspended on, or the successor that it has yielded.
     Node* child = nullptr;
-    Kept* kept = nullptr;
-    /// What its first parameter refers to, usually its owner. Only ever prefetched.
-    const void* subject = nullptr;
+    /// What to prefetch as it wakes: what it `keeps`, else what its first parameter refers to.
+    void* subject = nullptr;
     /// In its machine's time.
     Duration entered{};
 };

@@ -44,6 +44,8 @@ struct Sweep {
     }
 
     Poll* polls = nullptr;
+    /// The next page's, to prefetch from. Without any, the same as `polls`.
+    Poll* next_polls = nullptr;
     /// The one being called, or called last.
     Poll* current = nullptr;
     /// A bit for each of the polls after the first one that are in use.

@@ -91,13 +91,13 @@ Referent pointee_of(const T& parameter) noexcept {
     return {};
 }
 
-inline const void* first_address() noexcept {
+inline void* first_address() noexcept {
     return nullptr;
 }
 
 template <class First, class... Rest>
-const void* first_address(const First& first, const Rest&...) noexcept {
-    return const_cast<const void*>(referent_of(first).address);
+void* first_address(const First& first, const Rest&...) noexcept {
+    return const_cast<void*>(referent_of(first).address);
 }
 
 #ifdef NDEBUG
