@@ -1,0 +1,150 @@
+// With no observer, and no references to check, a transition takes a shorter way. It must not show.
+
+#include "scene.hpp"
+#include "support/catch.hpp"
+
+#include <functional>
+#include <optional>
+
+namespace {
+
+/// Passed by value, so that a state has no reference for the lifetime checks to remember.
+struct Script {
+    Scene* scene;
+    Machine* machine;
+    std::function<void()>* on_leaving;
+    std::function<void()>* on_arriving;
+};
+
+State second(Script script) {
+    auto guard = script.scene->scope("second");
+    (*script.on_arriving)();
+    for (;;) {
+        co_await next_update();
+        script.scene->note("in second for", Seconds{script.machine->time_in_state()}.count());
+    }
+}
+
+State first(Script script) {
+    auto guard = on_exit([&] {
+        script.scene->note("exit first");
+        (*script.on_leaving)();
+    });
+    co_await next_update();
+    co_await next_update();
+    co_yield second(script);
+}
+
+State spinning() {
+    co_yield spinning();
+}
+
+State before_spinning() {
+    co_await next_update();
+    co_yield spinning();
+}
+
+State counting(std::reference_wrapper<int> entered) {
+    ++entered.get();
+    co_await next_update();
+    co_yield counting(entered);
+}
+
+} // namespace
+
+TEST_CASE_METHOD(Scene, "a transition in the update step is the same, observed or not") {
+    const bool observed = GENERATE(false, true);
+    CAPTURE(observed);
+    std::optional<Watch> watch;
+    if (observed)
+        watch = scheduler.observe([](const Transition&) {});
+    std::function<void()> on_leaving = [] {};
+    std::function<void()> on_arriving = [] {};
+    Machine machine;
+    const auto play = [&] {
+        machine = spawn(first(Script{this, &machine, &on_leaving, &on_arriving}));
+        run(4, 100ms);
+        return notes();
+    };
+    const std::string undisturbed =
+        "100: exit first, enter second; 200: in second for 0.1; 300: in second for 0.2";
+
+    SECTION("undisturbed") {
+        CHECK(play() == undisturbed);
+    }
+    SECTION("stopped by the exit action") {
+        on_leaving = [&] { machine.stop(); };
+        CHECK(play() == "100: exit first");
+        CHECK_FALSE(machine.running());
+    }
+    SECTION("destroyed by the exit action") {
+        on_leaving = [&] { machine = {}; };
+        CHECK(play() == "100: exit first");
+    }
+    SECTION("sent elsewhere by the exit action") {
+        on_leaving = [&] { machine.go(move("dt")); };
+        CHECK(play() == "100: exit first; 200: dt 0.1; 300: dt 0.1");
+    }
+    SECTION("paused by the exit action") {
+        on_leaving = [&] { machine.pause(); };
+        CHECK(play() == "100: exit first");
+        machine.resume();
+        run(2, 100ms);
+        CHECK(notes() == "400: enter second, in second for 0; 500: in second for 0.1");
+    }
+    SECTION("paused and resumed by the exit action") {
+        on_leaving = [&] { const Hold hold = machine.hold(); };
+        CHECK(play() == undisturbed);
+    }
+    SECTION("stopped by the successor") {
+        on_arriving = [&] { machine.stop(); };
+        CHECK(play() == "100: exit first, enter second, exit second");
+    }
+    SECTION("pushed over by the successor") {
+        on_arriving = [&] { machine.push(then(150ms, "popped")); };
+        CHECK(play() == "100: exit first, enter second; 250: popped; 300: in second for 0.05");
+    }
+    SECTION("failed by the successor") {
+        catch_faults();
+        on_arriving = [] { throw Error{"oops"}; };
+        CHECK(play() == "100: exit first, enter second, exit second, fault in second");
+    }
+    SECTION("observed from the successor on") {
+        on_arriving = [&] {
+            watch = note_transitions();
+            machine.go(brief(1h));
+        };
+        CHECK(play() == "100: exit first, enter second, exit second, second>brief, enter brief");
+    }
+}
+
+TEST_CASE_METHOD(Scene, "machines that change state in every update do so once a tick") {
+    int entered = 0;
+    std::vector<Machine> machines(200);
+    for (Machine& machine : machines)
+        machine = spawn(counting(entered));
+    run(10, 10ms);
+    CHECK(entered == 200 * 11);
+}
+
+TEST_CASE_METHOD(Scene, "a runaway that begins in the update step is stopped") {
+    catch_faults();
+    const Machine machine = spawn(before_spinning());
+    run(1, 10ms);
+    CHECK(faults() == Mentioning{"more than 100000 steps", "'spinning'"});
+    CHECK_FALSE(machine.running());
+}
+
+TEST_CASE_METHOD(Scene, "a next_update begun in the update step waits for the next tick") {
+    Machine earlier = spawn(idle());
+    Machine later;
+    const Machine starter = spawn([&]() -> State {
+        co_await next_update();
+        earlier.go(then(next_update(), "earlier"));
+        later.go(then(next_update(), "later"));
+    });
+    later = spawn(then(next_update(), "replaced"));
+    notes();
+    run(3, 100ms);
+    CHECK(notes() == "0: exit idle; 100: earlier, later");
+}
