@@ -83,22 +83,36 @@ void note_move(Record* record, const Machine& from, const Machine& to) noexcept 
     }
 }
 
+/// A call of `replace` that is on the stack. `handle` is null once its `Machine` is destroyed.
+struct Replacement {
+    Record** handle;
+    Replacement* outer;
+};
+
+constinit thread_local Replacement* replacements = nullptr;
+
 /// Destroys the machine of `handle` and gives it `next`. The handle keeps the old machine while its
-/// exit actions run, since they may use it, and may even assign to it.
+/// exit actions run, since they may use it. They may even assign to it, or destroy it.
 void replace(Record*& handle, Record* next) noexcept {
     std::optional<Entry> entry;
     if (handle)
         entry.emplace(core_of(handle));
-    while (Record* old = handle) {
+    Replacement self{&handle, replacements};
+    replacements = &self;
+    while (Record* old = self.handle ? handle : nullptr) {
         const RecordPin pin{share(old)};
         old->destroyed = true;
         apply(*old);
-        if (handle == old) {
+        if (self.handle && handle == old) {
             uncount(*old);
             drop(*std::exchange(handle, nullptr));
         }
     }
-    handle = next;
+    replacements = self.outer;
+    if (self.handle)
+        handle = next;
+    else if (next)
+        replace(next, nullptr);
 }
 
 } // namespace
@@ -127,6 +141,10 @@ Machine& Machine::operator=(Machine&& other) noexcept {
 Machine::~Machine() {
     if (record_)
         replace(record_, nullptr);
+    for (Replacement* each = replacements; each; each = each->outer) {
+        if (each->handle == &record_)
+            each->handle = nullptr;
+    }
 }
 
 std::string_view Machine::name() const noexcept {

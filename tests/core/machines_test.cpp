@@ -548,6 +548,22 @@ TEST_CASE_METHOD(Scene,
     CHECK(notes() == "0: exit");
 }
 
+TEST_CASE_METHOD(Scene, "an exit action may destroy a Machine that is being assigned to") {
+    auto owner = std::make_unique<Machine>();
+    const bool empties_it_first = GENERATE(false, true);
+    *owner = spawn([&]() -> State {
+        auto guard = on_exit([&] {
+            if (empties_it_first)
+                *owner = {};
+            owner.reset();
+            note("owner gone");
+        });
+        co_await never();
+    });
+    *owner = spawn(walk());
+    CHECK(notes() == "0: enter walk, owner gone, exit walk");
+}
+
 TEST_CASE_METHOD(Scene, "go from the exit action of an ordinary transition takes effect") {
     Machine machine;
     machine = spawn([&]() -> State {
