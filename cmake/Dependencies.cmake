@@ -3,7 +3,7 @@
 
 if(NOT TARGET fmt::fmt)
     find_package(fmt QUIET)
-    if(NOT fmt_FOUND)
+    if(NOT fmt_FOUND OR fmt_VERSION VERSION_LESS 9)
         message(FATAL_ERROR
             "costate needs fmt 9 or later. Install it (libfmt-dev on Debian), add its folder to "
             "CMAKE_PREFIX_PATH, or add your own fmt to the project before costate.")

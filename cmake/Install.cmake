@@ -21,7 +21,6 @@ endfunction()
 costate_install(costate-targets costate costate_rewind_check)
 # A file of its own, so that only a user who asks for this component needs SFML.
 if(TARGET costate_sfml)
-    set_target_properties(costate_sfml PROPERTIES EXPORT_NAME sfml)
     costate_install(costate-sfml-targets costate_sfml)
 endif()
 

@@ -31,6 +31,7 @@ add_executable(costate-demo
     view/controls.cpp
     view/display.cpp
     view/figure.cpp
+    view/font.cpp
     view/garden_view.cpp
     view/heroine_view.cpp
     view/knight_view.cpp

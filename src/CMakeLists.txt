@@ -2,8 +2,8 @@ set(engine alarms.cpp arena.cpp bodies.cpp cancel.cpp commands.cpp core.cpp erro
     fixed_step.cpp frames.cpp handles.cpp heap_check.cpp hooks.cpp input.cpp leaves.cpp
     lifetimes.cpp limits.cpp machine.cpp notices.cpp passes.cpp publish.cpp resumable.cpp runner.cpp
     scheduler.cpp slots.cpp strays.cpp tick.cpp transitions.cpp tree.cpp)
-set(inspect inspect/chrome_trace.cpp inspect/diagram.cpp inspect/dot.cpp inspect/live_tree.cpp
-    inspect/mermaid.cpp inspect/text.cpp inspect/trace.cpp)
+set(inspect inspect/chrome_trace.cpp inspect/diagram.cpp inspect/dot.cpp inspect/live_text.cpp
+    inspect/live_tree.cpp inspect/mermaid.cpp inspect/text.cpp inspect/trace.cpp)
 
 add_library(costate ${engine} ${inspect} rewind.cpp rewind_refusals.cpp testing.cpp)
 add_library(costate::costate ALIAS costate)

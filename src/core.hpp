@@ -131,6 +131,7 @@ struct Core : Arena {
     /// What `Rewind::resource` gives. Frames may use it after the `Rewind` has gone.
     void* resource = nullptr;
     bool has_rewind = false;
+    std::uint64_t rewound_counter = 0;
 };
 
 /// Of a block that is known to be in an arena.

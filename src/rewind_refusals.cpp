@@ -66,20 +66,21 @@ std::string frame_problem(const Core& core) {
 }
 
 std::string handle_problem(const Core& core) {
-    static constexpr std::array<std::string_view, 6> names{"Machine", "Signal",    "Input",
-                                                           "Hold",    "Stopwatch", "Resumable"};
+    static constexpr std::array<std::string_view, 6> by_kind{
+        "a Machine", "a Signal", "an Input", "a Hold", "a Stopwatch", "a Resumable"};
     const auto loose = std::ranges::find_if(core.loose_handles, std::identity{});
     if (loose == core.loose_handles.end())
         return {};
 
     const auto kind = static_cast<std::size_t>(loose - core.loose_handles.begin());
     const Record* machine = find_machine(core, [&](const Record& record) {
-        return kind == 0 && !record.detached && !record.handle_in_arena;
+        return kind == static_cast<std::size_t>(HandleKind::machine) && !record.detached &&
+               !record.handle_in_arena;
     });
     return fmt::format("{} is kept outside the arena, or is older than the Rewind. Keep it in an "
                        "object from Rewind::make{}",
                        machine ? fmt::format("the Machine '{}'", name_of(*machine))
-                               : fmt::format("a{} {}", kind == 2 ? "n" : "", names[kind]),
+                               : std::string{by_kind[kind]},
                        machine ? ", or detach it" : "");
 }
 

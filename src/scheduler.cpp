@@ -137,7 +137,7 @@ void Scheduler::advance(Span dt) {
         Entry entry{core};
         entry.catch_all(fault);
         core.carry = length.carry;
-        core.dt_seconds = (static_cast<double>(dt.whole) + dt.rest) / 1e9;
+        core.dt_seconds = dt.nanoseconds() / 1e9;
         run_tick(core, end);
     }
     if (fault)
@@ -148,7 +148,7 @@ Duration Scheduler::now() const noexcept {
     return core_->now();
 }
 
-std::size_t Scheduler::memory_used() const noexcept {
+std::size_t Scheduler::peak_memory() const noexcept {
     return core_->used();
 }
 

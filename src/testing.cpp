@@ -10,7 +10,7 @@
 #include <limits>
 #include <ostream>
 
-namespace costate::testing {
+namespace costate::testkit {
 
 using detail::refuse;
 using detail::slack;
@@ -39,7 +39,7 @@ void Simulation::plan(detail::Span time, std::function<void()> action) {
 }
 
 int Simulation::ticks_in(detail::Span time) const {
-    const double nanoseconds = static_cast<double>(time.whole) + time.rest;
+    const double nanoseconds = time.nanoseconds();
     const double ticks =
         std::ceil((nanoseconds - static_cast<double>(slack.count())) * rate_ / 1e9);
     if (!(nanoseconds >= 0) || ticks > std::numeric_limits<int>::max()) {
@@ -116,4 +116,4 @@ std::optional<Desync> sync_test(Rewind& rewind, int ticks, const std::function<v
     return std::nullopt;
 }
 
-} // namespace costate::testing
+} // namespace costate::testkit

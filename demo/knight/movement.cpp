@@ -68,7 +68,7 @@ State jump(Knight& knight) {
 }
 
 State crouching(Knight& knight) {
-    co_await race(crouch_time, knight.input.mute());
+    co_await crouch_time; // nothing here waits for a press, so presses are ignored
     co_yield crouch(knight);
 }
 

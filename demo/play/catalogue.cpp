@@ -24,9 +24,6 @@ std::unique_ptr<Scene> make(const Stage& stage) {
 template <Action... Extra>
 constexpr std::array arrows_and{Action::left, Action::right, Action::up, Action::down, Extra...};
 
-constexpr std::array heroine_actions{Action::left, Action::right, Action::down, Action::jump,
-                                     Action::fire};
-
 constexpr std::array<SceneEntry, 5> entries{{
     {"garden", "timers, conditions and rewind", arrows_and<Action::rewind>, tours::garden,
      make<GardenScene>},
@@ -36,7 +33,8 @@ constexpr std::array<SceneEntry, 5> entries{{
      arrows_and<Action::attack_a, Action::attack_b, Action::attack_c, Action::jump,
                 Action::orc_walk, Action::orc_run, Action::orc_attack>,
      tours::arena, make<ArenaScene>},
-    {"heroine", "hierarchy and pushdown", heroine_actions, tours::heroine, make<HeroineScene>},
+    {"heroine", "hierarchy and pushdown", arrows_and<Action::jump, Action::fire>, tours::heroine,
+     make<HeroineScene>},
     {"swarm", "the garden's states, by the thousand", arrows_and<>, tours::swarm, make<SwarmScene>},
 }};
 

@@ -68,8 +68,9 @@ void Session::start(const SceneEntry& entry) {
 }
 
 void Session::feed(Action action, bool down) {
-    if (!entry_->has(action) || held(action) == down)
+    if (finished() || !entry_->has(action) || held(action) == down)
         return;
+    fed_since_tick_ = true;
     if (recording_)
         recording_->write(fmt::format("{} {} {}\n", start_of_tick(ticks_, options_.fps),
                                       down ? "press" : "release", name_of(action)));
@@ -94,6 +95,7 @@ void Session::step() {
     }
     play_->scene->tick();
     ++ticks_;
+    fed_since_tick_ = false;
     print_(play_->transcript.take());
 }
 
@@ -103,6 +105,9 @@ void Session::play_to_end() {
 }
 
 void Session::save() {
+    // A replay feeds a line only before a tick.
+    if (recording_ && fed_since_tick_)
+        step();
     if (recording_)
         recording_->write(fmt::format("# To stop where it did: --seconds {}\n",
                                       start_of_tick(ticks_, options_.fps)));

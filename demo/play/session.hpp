@@ -30,7 +30,7 @@ public:
     Session& operator=(const Session&) = delete;
     ~Session();
 
-    /// Presses or releases an action. One that the scene lacks is ignored.
+    /// Presses or releases an action. It is ignored if the scene lacks it, or the time is up.
     void feed(Action action, bool down);
 
     /// Feeds the script's lines that are due and plays a tick, unless the time is up.
@@ -68,6 +68,7 @@ private:
     FixedStep pace_;
     std::size_t next_line_ = 0;
     std::int64_t ticks_ = 0; // played so far, through restarts and rewinds
+    bool fed_since_tick_ = false;
     std::optional<std::int64_t> last_tick_;
     std::optional<Output> recording_;
     std::array<bool, action_count> held_{};

@@ -1,7 +1,7 @@
 #include "view/picture.hpp"
 
-#include "play/errors.hpp"
 #include "play/session.hpp"
+#include "view/font.hpp"
 #include "view/scene_view.hpp"
 
 #include <SFML/Graphics/Image.hpp>
@@ -10,8 +10,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cstdio>
+#include <map>
+#include <stdexcept>
 
 namespace demo {
 namespace {
@@ -19,45 +19,13 @@ namespace {
 constexpr float bar_height = 44;
 constexpr Colour dim = rgb(0x9aa5bb);
 
-// In the order of the catalogue.
-constexpr std::array views{&garden_view, &knight_view, &arena_view, &heroine_view, &swarm_view};
-
-constexpr std::array system_fonts{"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-                                  "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-                                  "/usr/share/fonts/dejavu/DejaVuSans.ttf",
-                                  "/usr/share/fonts/TTF/DejaVuSans.ttf",
-                                  "/usr/share/fonts/truetype/liberation/LiberationSans-Regular.ttf",
-                                  "/usr/share/fonts/truetype/noto/NotoSans-Regular.ttf",
-                                  "/usr/share/fonts/noto/NotoSans-Regular.ttf",
-                                  "/usr/local/share/fonts/dejavu/DejaVuSans.ttf",
-                                  "/System/Library/Fonts/Supplemental/Arial.ttf",
-                                  "C:/Windows/Fonts/segoeui.ttf"};
-
-bool open_font(sf::Font& font, const std::string& path) {
-    // Looks first, because SFML prints a complaint about each file that is not there.
-    std::FILE* file = std::fopen(path.c_str(), "rb");
-    if (file == nullptr)
-        return false;
-    std::fclose(file);
-#if SFML_VERSION_MAJOR >= 3
-    return font.openFromFile(path);
-#else
-    return font.loadFromFile(path);
-#endif
-}
-
-bool find_font(sf::Font& font, const std::string& chosen) {
-    if (!chosen.empty() && !open_font(font, chosen))
-        throw UsageError("cannot read " + chosen + " as a font; --font needs a .ttf or .otf file");
-    if (!chosen.empty() ||
-        std::ranges::any_of(system_fonts, [&](const char* path) { return open_font(font, path); }))
-        return true;
-    std::fputs("costate-demo: found no font, so there is no text; name one with --font\n", stderr);
-    return false;
-}
-
 const SceneView& view_of(const Session& session) {
-    return *views.at(static_cast<std::size_t>(&session.entry() - catalogue().data()));
+    static const std::map<std::string_view, const SceneView*> views{{"garden", &garden_view},
+                                                                    {"knight", &knight_view},
+                                                                    {"arena", &arena_view},
+                                                                    {"heroine", &heroine_view},
+                                                                    {"swarm", &swarm_view}};
+    return *views.at(session.entry().name);
 }
 
 sf::View letterbox(sf::Vector2u size) {
@@ -138,7 +106,6 @@ void Picture::draw(sf::RenderTarget& target, const Session& session) {
     view.draw(world, session.scene(), seconds(session.now()));
     draw_bars(pixels, session, *this);
     canvas.flush();
-    inspector_->forget_undone();
     if (!inspecting)
         return;
 

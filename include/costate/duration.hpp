@@ -23,16 +23,19 @@ struct Span {
     template <class Rep, class Period>
     constexpr Span(std::chrono::duration<Rep, Period> duration) noexcept {
         using Scale = std::ratio_divide<Period, std::nano>;
-        const double nanoseconds = static_cast<double>(duration.count()) *
-                                   static_cast<double>(Scale::num) /
-                                   static_cast<double>(Scale::den);
+        const double count = static_cast<double>(duration.count()) *
+                             static_cast<double>(Scale::num) / static_cast<double>(Scale::den);
         if constexpr (std::is_integral_v<Rep> && Scale::den == 1) {
-            if (-limit < nanoseconds && nanoseconds < limit) {
+            if (-limit < count && count < limit) {
                 whole = static_cast<std::int64_t>(duration.count()) * Scale::num;
                 return;
             }
         }
-        rest = nanoseconds;
+        rest = count;
+    }
+
+    [[nodiscard]] constexpr double nanoseconds() const noexcept {
+        return static_cast<double>(whole) + rest;
     }
 
     /// The nearest `Duration` from zero to `forever`, or `not_a_number`.

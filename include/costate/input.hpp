@@ -7,6 +7,7 @@
 #include <type_traits>
 
 namespace costate {
+namespace detail {
 
 /// The actions of a chord or sequence: `{a, b, c}`, or a range of them. At most 16.
 template <class Action>
@@ -16,7 +17,7 @@ public:
     // Not an initializer_list, which g++ 12 cannot compile inside co_await.
     template <std::same_as<Action>... Actions>
     Combo(Action first, Actions... rest) {
-        static_assert(sizeof...(rest) < detail::longest_combo,
+        static_assert(sizeof...(rest) < longest_combo,
                       "costate: a chord or sequence has at most 16 actions. Split it in two");
         add(first);
         (add(rest), ...);
@@ -31,12 +32,14 @@ public:
     }
 
 private:
-    friend detail::Access;
-    [[nodiscard]] const detail::ActionList* target() const noexcept { return &list_; }
-    void add(Action action) { list_.add(static_cast<detail::ActionId>(action)); }
+    friend Access;
+    [[nodiscard]] const ActionList* target() const noexcept { return &list_; }
+    void add(Action action) { list_.add(static_cast<ActionId>(action)); }
 
-    detail::ActionList list_;
+    ActionList list_;
 };
+
+} // namespace detail
 
 /// A player's input, as the game's own enum. Presses and releases are events: they are queued when
 /// fed and delivered in the tick, and all that reads the input sees only those delivered so far.
@@ -105,13 +108,13 @@ public:
 
     /// Waits for the press that has all of `actions` down, the first at most `window` before.
     template <ChronoDuration D>
-    Presses chord(const Combo<Action>& actions, D window) const {
+    Presses chord(const detail::Combo<Action>& actions, D window) const {
         return {Label::chord, channel(), *detail::Access::target(actions), detail::Span{window}};
     }
 
     /// Waits for the press that completes `actions`, with no other press between, within `window`.
     template <ChronoDuration D>
-    Presses sequence(const Combo<Action>& actions, D window) const {
+    Presses sequence(const detail::Combo<Action>& actions, D window) const {
         return {Label::sequence, channel(), *detail::Access::target(actions), detail::Span{window}};
     }
 

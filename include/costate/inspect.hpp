@@ -98,6 +98,9 @@ private:
 
 namespace detail {
 
+/// A number that only a restore changes. What is stamped with it can later be known as undone.
+std::uint64_t& rewound_counter(const Scheduler& scheduler) noexcept;
+
 void print_to_stderr(const std::string& text) noexcept;
 
 template <class T>

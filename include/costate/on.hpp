@@ -83,7 +83,7 @@ struct [[nodiscard]] OnCall : OnWait<W> {
 
 /// Never ends. When `wait` does, the enclosing state yields `next`, a state or an `exit_to`.
 template <Awaitable T, class Next>
-    requires std::same_as<Next, State> || std::same_as<Next, Exit>
+    requires std::same_as<Next, State> || std::same_as<Next, detail::Exit>
 detail::OnState<detail::WaitOf<T>> on(T&& wait, Next&& next) {
     return {std::forward<T>(wait), next};
 }

@@ -153,7 +153,7 @@ public:
     }
 
     /// The most bytes that its arena has had in use, free blocks among them included.
-    [[nodiscard]] std::size_t memory_used() const noexcept;
+    [[nodiscard]] std::size_t peak_memory() const noexcept;
 
 private:
     friend detail::Access;

@@ -52,18 +52,18 @@ inline State::State(promise_type& promise, const char* function, const char* fil
     : frame_(promise.own(function, file, line)) {}
 
 /// What `exit_to` gives, for `co_yield` or `on`.
-class [[nodiscard]] Exit {
+class [[nodiscard]] detail::Exit {
 private:
-    friend detail::Access;
-    explicit Exit(State&& next) noexcept : frame_(std::move(detail::Access::frame(next))) {}
+    friend Access;
+    explicit Exit(State&& next) noexcept : frame_(std::move(Access::frame(next))) {}
 
-    detail::FramePtr frame_;
+    FramePtr frame_;
 };
 
 /// Yielding this ends the parent state too, and `next` takes the parent's place.
 /// In a top state it is a plain `co_yield`.
-inline Exit exit_to(State&& next) noexcept {
-    return detail::Access::make<Exit>(std::move(next));
+inline detail::Exit exit_to(State&& next) noexcept {
+    return detail::Access::make<detail::Exit>(std::move(next));
 }
 
 namespace detail {

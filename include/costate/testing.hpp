@@ -17,7 +17,7 @@
 #include <utility>
 #include <vector>
 
-namespace costate::testing {
+namespace costate::testkit {
 
 /// A state, and when it was entered.
 struct Entered {
@@ -116,4 +116,4 @@ struct Desync {
                                               const std::function<std::uint64_t()>& checksum,
                                               int rollback = 4);
 
-} // namespace costate::testing
+} // namespace costate::testkit

@@ -65,7 +65,7 @@ void BindingTable::decode(const sf::Event& event) {
     case Event::KeyPressed:
     case Event::KeyReleased:
         move(Kind::key, event.key.code, 0, amount_if(Event::KeyPressed));
-#if COSTATE_SFML_HAS_SCANCODES
+#if COSTATE_DETAIL_HAS_SCANCODES
         move(Kind::scancode, event.key.scancode, 0, amount_if(Event::KeyPressed));
 #endif
         break;

@@ -1,5 +1,6 @@
 #include <costate/sfml/inspector.hpp>
 
+#include "history.hpp"
 #include "panel.hpp"
 #include "timeline.hpp"
 
@@ -19,7 +20,6 @@ namespace {
 using detail::Panel;
 using detail::Stay;
 
-constexpr std::size_t longest_history = 50'000;
 constexpr std::size_t most_tree_rows = 20;
 constexpr std::size_t most_listed = 4;
 constexpr int deepest_indent = 14;
@@ -185,33 +185,18 @@ float draw_list(Panel& panel, float top, std::span<const Transition> transitions
 } // namespace
 
 Inspector::Inspector(Scheduler& scheduler, const sf::Font& font)
-    : scheduler_(&scheduler), font_(&font),
-      watch_(scheduler.observe([this](const Transition& transition) {
-          forget_undone();
-          if (history_.size() == longest_history)
-              history_.pop_front();
-          history_.push_back(transition);
-          history_.back().machine = {}; // valid only during this call
-      })) {}
+    : font_(&font), history_(std::make_unique<detail::History>(scheduler)) {}
 
-void Inspector::forget_undone() {
-    while (!history_.empty() && history_.back().at > scheduler_->now())
-        history_.pop_back();
-}
+Inspector::~Inspector() = default;
 
 void Inspector::draw(sf::RenderTarget& target, const Machine& machine, sf::Vector2f corner) const {
-    const Duration now = scheduler_->now();
-    std::vector<Transition> transitions;
-    for (const Transition& transition : history_)
-        if (transition.id == machine.id() && transition.at <= now)
-            transitions.push_back(transition);
-
+    const std::vector<Transition> transitions = history_->of(machine);
     Panel panel{*font_};
     float top = draw_heading(panel, 10, machine);
     if (machine.running())
         top = draw_tree(panel, draw_rule(panel, top), inspect(machine).tree);
     if (!transitions.empty()) {
-        top = draw_timeline(panel, draw_rule(panel, top), transitions, now);
+        top = draw_timeline(panel, draw_rule(panel, top), transitions, history_->now());
         top = draw_list(panel, draw_rule(panel, top), transitions);
     }
     panel.draw(target, corner, {width, top + 10}, backdrop);

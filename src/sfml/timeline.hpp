@@ -14,6 +14,7 @@ namespace costate::sfml::detail {
 struct Stay {
     std::string_view state;
     int depth = 0;
+    int region = 0;
     Duration begin{};
     Duration end = Duration::max(); ///< Stays so while the state runs.
     int lane = 0;
@@ -27,26 +28,29 @@ inline std::vector<Stay> lay_out(std::span<const Transition> transitions, Durati
         if (!transition.from.empty()) {
             const auto left = std::find_if(stays.rbegin(), stays.rend(), [&](const Stay& stay) {
                 return stay.end == Duration::max() && stay.state == transition.from &&
-                       stay.depth == transition.depth;
+                       stay.depth == transition.depth && stay.region == transition.region;
             });
             if (left == stays.rend()) // it began before the history does
-                stays.push_back({transition.from, transition.depth, since, transition.at});
+                stays.push_back(
+                    {transition.from, transition.depth, transition.region, since, transition.at});
             else
                 left->end = transition.at;
             std::erase_if(
                 stays, [&](const Stay& stay) { return stay.end <= std::max(since, stay.begin); });
         }
         if (!transition.to.empty())
-            stays.push_back({transition.to, transition.depth, transition.at});
+            stays.push_back({transition.to, transition.depth, transition.region, transition.at});
     }
 
     std::ranges::sort(stays, [](const Stay& a, const Stay& b) {
-        return std::tie(a.depth, a.begin, b.end) < std::tie(b.depth, b.begin, a.end);
+        return std::tie(a.depth, a.region, a.begin, b.end) <
+               std::tie(b.depth, b.region, b.begin, a.end);
     });
     std::vector<const Stay*> last_in_lane;
     for (Stay& stay : stays) {
         auto lane = std::ranges::find_if(last_in_lane, [&](const Stay* last) {
-            return last->depth == stay.depth && last->end <= stay.begin;
+            return last->depth == stay.depth && last->region == stay.region &&
+                   last->end <= stay.begin;
         });
         if (lane == last_in_lane.end())
             lane = last_in_lane.insert(lane, nullptr);

@@ -54,7 +54,7 @@ void flytrap_bytes(benchmark::State& state) {
         world.advance();
         scheduler.tick(frame_time);
     }
-    const std::size_t total = scheduler.memory_used() + (machines.size() * sizeof(Machine));
+    const std::size_t total = scheduler.peak_memory() + (machines.size() * sizeof(Machine));
     state.counters["bytes"] = static_cast<double>(total) / static_cast<double>(machines.size());
 }
 
@@ -82,7 +82,7 @@ void hour_of_churn(benchmark::State& state) {
         scheduler.tick(frame_time);
         if (world.ticks % ticks_per_minute == 0) {
             state.counters[std::to_string(world.ticks / ticks_per_minute)] =
-                static_cast<double>(scheduler.memory_used());
+                static_cast<double>(scheduler.peak_memory());
         }
     }
 }

@@ -44,7 +44,7 @@ public:
             scheduler_.tick(frame_time);
         rewind_.snapshot(snapshot_);
         if (operation == Operation::memcpy) {
-            source_.assign(scheduler_.memory_used(), std::byte{1});
+            source_.assign(scheduler_.peak_memory(), std::byte{1});
             target_ = source_;
         }
     }

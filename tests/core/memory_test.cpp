@@ -110,9 +110,9 @@ TEST_CASE_METHOD(Scene, "a tick in which nothing changes allocates nothing, even
     int transitions = 0;
     const Machine machine = spawn(then(then(waiting(*this), "child"), "parent"));
     const Watch watch = scheduler.observe([&](const Transition&) { ++transitions; });
-    const std::size_t used = scheduler.memory_used();
+    const std::size_t used = scheduler.peak_memory();
     CHECK(allocations_in([&] { run(1000, 10ms); }) == 0);
-    CHECK(scheduler.memory_used() == used);
+    CHECK(scheduler.peak_memory() == used);
     CHECK(transitions == 0);
 }
 
@@ -132,10 +132,10 @@ TEST_CASE_METHOD(Scene, "steady ticks allocate nothing, whatever the machines do
         }
     };
     play(10);
-    const std::size_t used = scheduler.memory_used();
+    const std::size_t used = scheduler.peak_memory();
     laps = 0;
     CHECK(allocations_in([&] { play(200); }) == 0);
-    CHECK(scheduler.memory_used() == used);
+    CHECK(scheduler.peak_memory() == used);
     CHECK(laps == 20 * 200);
     CHECK(transitions > laps);
 }
@@ -160,9 +160,9 @@ TEST_CASE_METHOD(Scene, "memory stays flat while machines, signals and inputs co
         }
     };
     churn(2'000);
-    const std::size_t used = scheduler.memory_used();
+    const std::size_t used = scheduler.peak_memory();
     CHECK(allocations_in([&] { churn(20'000); }) == 0);
-    CHECK(scheduler.memory_used() == used);
+    CHECK(scheduler.peak_memory() == used);
 }
 
 TEST_CASE_METHOD(Scene, "cancelled timers and waits leave nothing behind") {
@@ -172,10 +172,10 @@ TEST_CASE_METHOD(Scene, "cancelled timers and waits leave nothing behind") {
             co_await race(1h, hit, input.pressed(Key::up), 1ms);
     });
     run(1, 100ms);
-    const std::size_t used = scheduler.memory_used();
+    const std::size_t used = scheduler.peak_memory();
     run(500, 100ms);
     CHECK(laps == 50'100);
-    CHECK(scheduler.memory_used() == used);
+    CHECK(scheduler.peak_memory() == used);
 }
 
 TEST_CASE_METHOD(Scene, "an input's memory is bounded, however many presses nobody takes") {
@@ -187,9 +187,9 @@ TEST_CASE_METHOD(Scene, "an input's memory is bounded, however many presses nobo
         }
     };
     mash(100);
-    const std::size_t used = scheduler.memory_used();
+    const std::size_t used = scheduler.peak_memory();
     CHECK(allocations_in([&] { mash(50'000); }) == 0);
-    CHECK(scheduler.memory_used() == used);
+    CHECK(scheduler.peak_memory() == used);
 }
 
 TEST_CASE("once warm, taking a snapshot into an existing one and restoring it allocate nothing") {

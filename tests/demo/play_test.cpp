@@ -315,6 +315,26 @@ TEST_CASE_METHOD(Scratch,
     }
 }
 
+TEST_CASE_METHOD(Scratch, "a recording that ends on a press made in a pause replays") {
+    std::string played;
+    Session live{parse({"--fps=10", "--record", path("r.txt")}),
+                 [&](std::string_view lines) { played += lines; }};
+    live.step();
+    live.feed(Action::restart, true);
+    live.save();
+    CHECK(read_file(path("r.txt"), largest_script).ends_with("--seconds 0.200\n"));
+    CHECK(run({"--fps=10", "--seconds=0.2", "--script", path("r.txt")}) == played);
+}
+
+TEST_CASE_METHOD(Scratch, "every scene's scripts may use the four directions") {
+    const std::string script =
+        file("s.txt", "0 press left\n0 press right\n0 press up\n0 press down\n");
+    for (const SceneEntry& entry : catalogue()) {
+        const Arguments arguments{std::string{entry.name}, "--count=1", "--script", script};
+        CHECK(refusal([&] { run(arguments); }) == "nothing was refused");
+    }
+}
+
 TEST_CASE_METHOD(Scratch, "script times go on through a rewind, and its recording replays") {
     const std::string script =
         file("s.txt", "0 press right\n1 release right\n3 press rewind\n4 release rewind\n"

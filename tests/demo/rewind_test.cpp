@@ -115,6 +115,6 @@ TEST_CASE("the garden plays the same when every tick is rolled back and played a
                                                     garden.player.position.x,
                                                     garden.player.position.y));
     };
-    CHECK_FALSE(testing::sync_test(rewind, 110, step, checksum).has_value());
+    CHECK_FALSE(testkit::sync_test(rewind, 110, step, checksum).has_value());
     CHECK(garden.player.machine.state() == "fainted");
 }

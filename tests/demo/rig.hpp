@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <sstream>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,12 +50,15 @@ public:
     /// Ticks until the next tick is the last to start before `time`.
     void play_to_before(Duration time) { tick(ticks_to(time) - 1); }
 
-    /// How many ticks it takes for `done` to hold, up to a minute's worth.
+    /// How many ticks it takes for `done` to hold. Throws after a minute's worth.
     template <class Predicate>
     int tick_until(Predicate done) {
         int count = 0;
-        for (; !done() && count < 60 * fps; ++count)
+        for (; !done(); ++count) {
+            if (count == 60 * fps)
+                throw std::runtime_error{"the condition did not hold within a minute"};
             tick();
+        }
         return count;
     }
 

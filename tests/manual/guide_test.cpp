@@ -19,8 +19,8 @@
 using namespace costate;
 using namespace std::chrono_literals;
 using Catch::Matchers::ContainsSubstring;
-using testing::Simulation;
-using testing::Timeline;
+using testkit::Simulation;
+using testkit::Timeline;
 
 namespace {
 

@@ -76,19 +76,19 @@ TEST_CASE("inspection: the live tree and the trace") {
 // listing: test
 TEST_CASE("a door closes 2 s after it was opened") {
     Scheduler scheduler;
-    testing::Simulation simulation{scheduler, GENERATE(30.0, 60.0, 144.0)};
+    testkit::Simulation simulation{scheduler, GENERATE(30.0, 60.0, 144.0)};
     Input<Action> input{scheduler};
     const Machine door = scheduler.spawn(closed(input));
 
     simulation.tap(1s, input, Action::use);
     simulation.run_for(5s);
-    CHECK(simulation.entered() == testing::Timeline{{0s, "closed"}, {1s, "open"}, {3s, "closed"}});
+    CHECK(simulation.entered() == testkit::Timeline{{0s, "closed"}, {1s, "open"}, {3s, "closed"}});
 }
 // end listing
 
 TEST_CASE("testing: run_until") {
     Scheduler scheduler;
-    testing::Simulation simulation{scheduler};
+    testkit::Simulation simulation{scheduler};
     Input<Action> input{scheduler};
     const Machine door = scheduler.spawn("door", open(input));
     // listing: run_until
@@ -228,11 +228,11 @@ TEST_CASE_METHOD(Mine, "testing: sync_test finds what a rewind misses") {
         scheduler.tick(1s / 60.0);
     };
     const auto checksum = [&] { return static_cast<std::uint64_t>(world.coins); };
-    CHECK_FALSE(testing::sync_test(rewind, 100, step, checksum));
+    CHECK_FALSE(testkit::sync_test(rewind, 100, step, checksum));
     // end listing
 
     std::uint64_t outside = 0;
-    const auto desync = testing::sync_test(rewind, 100, step, [&] { return ++outside; });
+    const auto desync = testkit::sync_test(rewind, 100, step, [&] { return ++outside; });
     REQUIRE(desync);
     CHECK(desync->tick == 1);
 }

@@ -13,8 +13,8 @@ using namespace costate;
 using namespace std::chrono_literals;
 // end listing
 
-using testing::Simulation;
-using testing::Timeline;
+using testkit::Simulation;
+using testkit::Timeline;
 
 namespace {
 namespace tutorial {

@@ -157,7 +157,7 @@ class Ballast {
 public:
     Ballast(Scheduler& scheduler, std::size_t room) : rewind_(scheduler) {
         for (const std::size_t size : {std::size_t{500}, std::size_t{8}}) {
-            while (scheduler.memory_used() + size + 16 + room <= chunk_size)
+            while (scheduler.peak_memory() + size + 16 + room <= chunk_size)
                 blocks_.emplace_back(rewind_.resource()->allocate(size), size);
         }
     }

@@ -76,7 +76,7 @@ TEST_CASE_METHOD(Player, "keys, mouse buttons and joystick buttons feed only the
     CHECK(log == Log{"2 +up", "2 -up", "3 +down", "5 -down", "6 +up", "6 -up"});
 }
 
-#if COSTATE_SFML_HAS_SCANCODES
+#if COSTATE_DETAIL_HAS_SCANCODES
 TEST_CASE_METHOD(Player, "a scancode binds a key by its place") {
     keys.bind(sf::Keyboard::Scan::W, Action::up);
     tick({key(Key::W, true)});

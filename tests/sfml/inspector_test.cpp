@@ -1,9 +1,11 @@
 // What the inspector lays out. Drawing it needs a display, so the demo's window test does that.
 
+#include "history.hpp"
 #include "support/catch.hpp"
 #include "timeline.hpp"
 
 #include <costate/costate.hpp>
+#include <costate/rewind.hpp>
 
 #include <string>
 #include <vector>
@@ -37,12 +39,26 @@ State fighting() {
     co_yield resting();
 }
 
-/// Each stay of `fighting` as "lane state begin-end", without the first `lost` transitions.
-Rows stays_since(Duration since, std::size_t lost = 0) {
+State napping(Duration length) {
+    co_await length;
+    co_yield aiming();
+}
+
+State twins() {
+    co_await all(napping(1s), napping(2s));
+}
+
+State startled() {
+    co_await next_frame();
+    co_yield aiming();
+}
+
+/// Each stay of `state` as "lane state begin-end", without the first `lost` transitions.
+Rows stays_since(Duration since, std::size_t lost = 0, State state = fighting()) {
     Scheduler scheduler;
     std::vector<Transition> history;
     const Watch watch = scheduler.observe([&](const Transition& each) { history.push_back(each); });
-    const Machine machine = scheduler.spawn(fighting());
+    const Machine machine = scheduler.spawn(std::move(state));
     scheduler.tick(5s);
 
     Rows rows;
@@ -57,7 +73,7 @@ Rows stays_since(Duration since, std::size_t lost = 0) {
 
 TEST_CASE("the timeline puts parents above children, and parallel states in lanes of their own") {
     CHECK(stays_since(0s) ==
-          Rows{"0 fighting 0-3", "0 resting 3-", "1 aiming 0-3", "2 walking 0-1", "2 resting 1-3"});
+          Rows{"0 fighting 0-3", "0 resting 3-", "1 walking 0-1", "1 resting 1-3", "2 aiming 0-3"});
 }
 
 TEST_CASE("the timeline leaves out what ended before it begins") {
@@ -66,5 +82,31 @@ TEST_CASE("the timeline leaves out what ended before it begins") {
 
 TEST_CASE("a state whose start has left the history fills the timeline up to its end") {
     CHECK(stays_since(2s, 1) ==
-          Rows{"0 fighting 2-3", "0 resting 3-", "1 aiming 0-3", "2 resting 1-3"});
+          Rows{"0 fighting 2-3", "0 resting 3-", "1 resting 1-3", "2 aiming 0-3"});
+}
+
+TEST_CASE("each region keeps its lane, though another is in a state of the same name") {
+    CHECK(stays_since(0s, 0, twins()) ==
+          Rows{"0 twins 0-", "1 napping 0-1", "1 aiming 1-", "2 napping 0-2", "2 aiming 2-"});
+}
+
+TEST_CASE("the history forgets what a rewind undoes, even at the time of the snapshot") {
+    Scheduler scheduler;
+    Rewind rewind{scheduler};
+    const sfml::detail::History history{scheduler};
+    auto& machine = rewind.make<Machine>();
+    const auto entered = [&] {
+        Rows states;
+        for (const Transition& transition : history.of(machine))
+            states.emplace_back(transition.to);
+        return states;
+    };
+    machine = scheduler.spawn(startled);
+    const Snapshot before = rewind.snapshot();
+    scheduler.tick(1s);
+    CHECK(entered() == Rows{"startled", "aiming"});
+    rewind.restore(before);
+    CHECK(entered() == Rows{"startled"});
+    machine.go(resting);
+    CHECK(entered() == Rows{"startled", "resting"});
 }

@@ -97,7 +97,7 @@ TEST_CASE_METHOD(Game, "a restore undoes growth, spawning and destruction, and c
     const Snapshot large = rewind.snapshot();
     const Log expected = play(1s);
     REQUIRE(expected.size() == 3000);
-    const std::size_t grown = scheduler.memory_used();
+    const std::size_t grown = scheduler.peak_memory();
 
     rewind.restore(small);
     CHECK(world.crowd.empty());
@@ -107,7 +107,7 @@ TEST_CASE_METHOD(Game, "a restore undoes growth, spawning and destruction, and c
     rewind.restore(large);
     CHECK(!world.machine.running());
     CHECK(play(1s) == expected);
-    CHECK(scheduler.memory_used() == grown);
+    CHECK(scheduler.peak_memory() == grown);
 }
 
 TEST_CASE_METHOD(Game, "queued events come back") {

@@ -6,7 +6,7 @@
 #include <sstream>
 
 using namespace costate;
-using namespace costate::testing;
+using namespace costate::testkit;
 using namespace std::chrono_literals;
 using Catch::Matchers::ContainsSubstring;
 

@@ -4,7 +4,7 @@
 #if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 202002L
 #error "costate needs C++20: compile with -std=c++20 (MSVC: /std:c++20), or link costate::costate"
 #elif !__has_include(<coroutine>) || !defined(__cpp_impl_coroutine)
-#error "costate needs the standard header <coroutine>: use g++ 12, clang 15, MSVC 19.29 or later"
+#error "costate needs the standard header <coroutine>: use g++ 12, clang 19 or later"
 #endif
 
 namespace costate::detail {

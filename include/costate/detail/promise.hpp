@@ -12,9 +12,10 @@
 namespace costate {
 
 class State;
-class Exit;
 
 namespace detail {
+
+class Exit;
 
 struct Access {
     /// Takes the frame out of a `State`, `Task` or `Exit`.

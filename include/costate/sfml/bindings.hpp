@@ -26,7 +26,7 @@ public:
         table_.bind({Kind::key, static_cast<int>(key)}, id(action));
     }
 
-#if COSTATE_SFML_HAS_SCANCODES
+#if COSTATE_DETAIL_HAS_SCANCODES
     /// Binds the key at this place, whatever the layout. Needs SFML 2.6 or later.
     void bind(sf::Keyboard::Scancode key, Action action) {
         table_.bind({Kind::scancode, static_cast<int>(key)}, id(action));

@@ -2,11 +2,10 @@
 
 #include <costate/machine.hpp>
 #include <costate/scheduler.hpp>
-#include <costate/transition.hpp>
 
 #include <SFML/System/Vector2.hpp>
 
-#include <deque>
+#include <memory>
 
 namespace sf {
 class Font;
@@ -14,6 +13,9 @@ class RenderTarget;
 } // namespace sf
 
 namespace costate::sfml {
+namespace detail {
+class History;
+} // namespace detail
 
 /// A panel that shows what one machine is doing: its live tree, with a bar for each timer, and its
 /// latest transitions, on a timeline and as a list.
@@ -33,20 +35,15 @@ public:
     Inspector(Scheduler& scheduler, const sf::Font&& font) = delete;
     Inspector(const Inspector&) = delete;
     Inspector& operator=(const Inspector&) = delete;
-    ~Inspector() = default;
+    ~Inspector();
 
     /// Draws the panel with its top left at `corner`, through the target's current view.
     void draw(sf::RenderTarget& target, const Machine& machine,
               sf::Vector2f corner = {12, 12}) const;
 
-    /// Drops the transitions that are later than the scheduler's time. Call it after a rewind.
-    void forget_undone();
-
 private:
-    const Scheduler* scheduler_;
     const sf::Font* font_;
-    std::deque<Transition> history_;
-    Watch watch_;
+    std::unique_ptr<detail::History> history_;
 };
 
 } // namespace costate::sfml

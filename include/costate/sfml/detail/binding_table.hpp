@@ -11,9 +11,9 @@
 #include <vector>
 
 #if SFML_VERSION_MAJOR > 2 || SFML_VERSION_MINOR >= 6
-#define COSTATE_SFML_HAS_SCANCODES 1
+#define COSTATE_DETAIL_HAS_SCANCODES 1
 #else
-#define COSTATE_SFML_HAS_SCANCODES 0
+#define COSTATE_DETAIL_HAS_SCANCODES 0
 #endif
 
 namespace costate::sfml::detail {

@@ -1,0 +1,177 @@
+#pragma once
+
+// The waits that `race`, `all` and `within` give.
+
+#include <costate/detail/memory.hpp>
+#include <costate/detail/owned.hpp>
+#include <costate/detail/pack.hpp>
+#include <costate/detail/wait_for.hpp>
+#include <costate/task.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace costate::detail {
+
+/// A wait's result as a variant or tuple holds it.
+template <class W>
+using ValueOf =
+    std::conditional_t<std::is_void_v<typename W::Result>, std::monostate, typename W::Result>;
+
+template <class W>
+ValueOf<W> value_of(W& wait) {
+    if constexpr (std::is_void_v<typename W::Result>)
+        return {};
+    else
+        return wait.result();
+}
+
+template <class W>
+void link_branch(Group& group, W& branch) noexcept {
+    branch.parent = &group;
+    branch.index = group.size;
+    group.branches[group.size++] = &branch;
+    branch.link();
+}
+
+template <class... Ws>
+struct FixedGroup : Group {
+    template <class... Ts>
+    FixedGroup(Kind group_kind, Label group_label, Ts&&... awaited)
+        : Group(group_kind, group_label), waits{{WaitFor<Ts>::make(std::forward<Ts>(awaited))}...} {
+    }
+
+    void link() noexcept {
+        branches = slots;
+        size = 0;
+        waits.apply([this](Ws&... each) { (link_branch(*this, each), ...); });
+    }
+
+    Pack<Ws...> waits;
+    Wait* slots[sizeof...(Ws)] = {};
+};
+
+template <class... Ws>
+struct [[nodiscard]] Race : FixedGroup<Ws...> {
+    using Result = std::variant<ValueOf<Ws>...>;
+    using FixedGroup<Ws...>::FixedGroup;
+
+    template <std::size_t Index = 0>
+    Result result() {
+        if constexpr (Index + 1 < sizeof...(Ws)) {
+            if (this->tally != Index)
+                return result<Index + 1>();
+        }
+        return Result{std::in_place_index<Index>, value_of(item_at<Index>(this->waits))};
+    }
+};
+
+template <class... Ws>
+struct [[nodiscard]] All : FixedGroup<Ws...> {
+    using Result = std::tuple<ValueOf<Ws>...>;
+    using FixedGroup<Ws...>::FixedGroup;
+
+    Result result() {
+        return this->waits.apply([](Ws&... each) { return Result{value_of(each)...}; });
+    }
+};
+
+template <class W>
+struct [[nodiscard]] Within : FixedGroup<W, Timer> {
+    static constexpr bool has_value = !std::is_void_v<typename W::Result>;
+    using Result = std::conditional_t<has_value, std::optional<ValueOf<W>>, bool>;
+    using FixedGroup<W, Timer>::FixedGroup;
+
+    Result result() {
+        if constexpr (has_value)
+            return this->tally == 0 ? Result{std::in_place, item_at<0>(this->waits).result()}
+                                    : Result{};
+        else
+            return this->tally == 0;
+    }
+};
+
+/// Branches whose number is known only at run time, in one block with the pointers to them.
+template <class W>
+struct Branches {
+    static constexpr std::size_t alignment = alignof(W);
+
+    static Branches* make(std::size_t capacity) {
+        void* block = allocate(offset + capacity * (sizeof(W) + sizeof(Wait*)), alignment);
+        return ::new (block) Branches;
+    }
+
+    friend void drop(Branches& list) noexcept {
+        while (list.size > 0)
+            list.begin()[--list.size].~W();
+        deallocate(&list, alignment);
+    }
+
+    W* begin() noexcept { return reinterpret_cast<W*>(reinterpret_cast<char*>(this) + offset); }
+    W* end() noexcept { return begin() + size; }
+    Wait** slots() noexcept { return reinterpret_cast<Wait**>(end()); }
+
+    static constexpr std::size_t offset = alignment;
+    std::size_t size = 0;
+};
+
+template <class T>
+struct VectorGroup : Group {
+    using W = WaitOf<T>;
+
+    VectorGroup(Kind group_kind, Label group_label, std::vector<T>&& awaited)
+        : Group(group_kind, group_label), list(Branches<W>::make(awaited.size())) {
+        // Taking the buffer leaves no heap memory behind in the awaiting frame.
+        for (std::vector<T> taken = std::move(awaited); T & each : taken) {
+            ::new (static_cast<void*>(list->end())) W(WaitFor<T>::make(std::move(each)));
+            ++list->size;
+        }
+    }
+
+    void link() noexcept {
+        size = 0;
+        if (!list.get())
+            return;
+        branches = list->slots();
+        for (W& branch : *list)
+            link_branch(*this, branch);
+    }
+
+    Owned<Branches<W>> list;
+};
+
+template <class T>
+struct [[nodiscard]] VectorRace : VectorGroup<T> {
+    using Result = std::size_t;
+    using VectorGroup<T>::VectorGroup;
+
+    [[nodiscard]] Result result() const noexcept { return this->tally; }
+};
+
+template <class T>
+struct [[nodiscard]] VectorAll : VectorGroup<T> {
+    static constexpr bool has_value = !std::is_void_v<ResultOf<T>>;
+    using Result = std::conditional_t<has_value, std::vector<ValueOf<WaitOf<T>>>, void>;
+    using VectorGroup<T>::VectorGroup;
+
+    Result result() {
+        if constexpr (has_value) {
+            Result values;
+            values.reserve(this->size);
+            for (auto& branch : *this->list)
+                values.push_back(branch.result());
+            return values;
+        }
+    }
+};
+
+template <class T>
+concept StateOrTask = Awaitable<T> && std::is_base_of_v<OwningCall, WaitOf<T>>;
+
+} // namespace costate::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <costate/inspect.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+namespace costate::sfml::detail {
+
+/// A scheduler's latest transitions, without those that a rewind has undone. Their times cannot
+/// tell which those are, since a tick begins at the very time of the snapshot before it.
+class History {
+public:
+    explicit History(Scheduler& scheduler)
+        : scheduler_(&scheduler),
+          watch_(scheduler.observe([this](const Transition& transition) { add(transition); })) {}
+    History(const History&) = delete;
+    History& operator=(const History&) = delete;
+
+    [[nodiscard]] Duration now() const noexcept { return scheduler_->now(); }
+
+    /// Oldest first, and without the machine's name.
+    [[nodiscard]] std::vector<Transition> of(const Machine& machine) const {
+        const std::uint64_t latest = costate::detail::rewound_counter(*scheduler_);
+        std::vector<Transition> transitions;
+        for (const Entry& entry : entries_) {
+            if (entry.transition.id == machine.id() && entry.stamp <= latest)
+                transitions.push_back(entry.transition);
+        }
+        return transitions;
+    }
+
+private:
+    struct Entry {
+        std::uint64_t stamp;
+        Transition transition;
+    };
+
+    static constexpr std::size_t capacity = 50'000;
+
+    void add(Transition transition) {
+        const std::uint64_t stamp = ++costate::detail::rewound_counter(*scheduler_);
+        while (!entries_.empty() && entries_.back().stamp >= stamp)
+            entries_.pop_back();
+        if (entries_.size() == capacity)
+            entries_.pop_front();
+        transition.machine = {}; // valid only during this call
+        entries_.push_back({stamp, transition});
+    }
+
+    const Scheduler* scheduler_;
+    std::deque<Entry> entries_;
+    Watch watch_;
+};
+
+} // namespace costate::sfml::detail
