@@ -84,8 +84,8 @@ void Alarms::line_up(const Slots& slots) noexcept {
     for (const Entry& entry : entries)
         prefetch(slots[entry.slot], 2 * sizeof(Record));
     for (const Entry& entry : entries) {
-        if (const Record* record = slots[entry.slot])
-            prefetch_frame(record->root);
+        if (const Record* record = slots[entry.slot]; record && record->root)
+            prefetch_frame(*record->root);
     }
     for (const Entry& entry : entries) {
         if (const Record* record = slots[entry.slot]; record && record->root)

@@ -4,12 +4,14 @@
 
 namespace costate::detail {
 
-/// Starts loading `size` bytes into the cache. They need not be valid, but `address` is not null.
+struct Frame;
+
+/// Starts loading `size` bytes into the cache. They need not be valid.
 inline void prefetch([[maybe_unused]] const void* address,
                      [[maybe_unused]] std::size_t size = 1) noexcept {
 #ifdef __GNUC__
     constexpr std::size_t line = 64;
-    if (!address)
+    if (!address) [[unlikely]]
         return;
     for (std::size_t offset = 0; offset < size; offset += line)
         __builtin_prefetch(static_cast<const char*>(address) + offset);
@@ -19,10 +21,9 @@ inline void prefetch([[maybe_unused]] const void* address,
 }
 
 /// Starts loading the coroutine frame around a promise, if that is of a usual size.
-inline void prefetch_frame(const void* promise) noexcept {
+inline void prefetch_frame(const Frame& promise) noexcept {
     constexpr std::size_t header = 16;
-    if (promise)
-        prefetch(static_cast<const char*>(promise) - header, 192);
+    prefetch(reinterpret_cast<const char*>(&promise) - header, 192);
 }
 
 } // namespace costate::detail

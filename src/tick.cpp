@@ -38,7 +38,7 @@ void attend_to(Core& core, Record& record, Lane lane, Poll& poll, bool ended) no
     else if (!poll.call)
         runner.check(core.step == Step::checks);
     else if (ended && poll.call == &UpdateLoop::resume)
-        runner.leave_loop(UpdateLoop::in(poll.closure));
+        runner.leave_loop(UpdateLoop::in(poll));
     else if (ended)
         runner.end_polled(lane == check_lane ? Kind::condition : Kind::each_frame);
 }

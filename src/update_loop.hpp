@@ -11,38 +11,63 @@
 #include <costate/detail/callback.hpp>
 #include <costate/waits.hpp>
 
+#include <bit>
 #include <new>
 
 namespace costate::detail {
 
 struct UpdateLoop {
+    struct Turn {
+        Poll* poll = nullptr;
+        Frame* frame = nullptr;
+        NextUpdate* wait = nullptr;
+    };
+
     /// `wait` is the machine's only wait for the update step, and is awaited directly.
     static void bind(NextUpdate& wait, Poll& poll) noexcept {
         ::new (static_cast<void*>(poll.closure)) UpdateLoop{static_cast<Frame*>(wait.parent)};
         poll.call = &resume;
     }
 
-    static UpdateLoop& in(void* closure) noexcept {
-        return *std::launder(static_cast<UpdateLoop*>(closure));
+    static UpdateLoop& in(Poll& poll) noexcept {
+        return *std::launder(reinterpret_cast<UpdateLoop*>(poll.closure));
     }
 
+    /// As `Sweep::run`, but it loads each turn before it plays the one before. A processor that
+    /// does not guess whether loads and stores overlap would otherwise take the turns in series.
     static bool resume(Sweep& sweep) noexcept {
         Core& core = *current_core();
-        return sweep.run(&resume, [&, dt = sweep.argument](void* closure) {
-            if (Poll& soon = ahead(sweep); soon.call == &resume)
-                prefetch_frame(in(soon.closure).frame);
-            UpdateLoop& loop = in(closure);
-            static_cast<NextUpdate*>(loop.frame->child)->dt = dt;
-            return !run_to_next_update(*loop.frame) && !loop.follow_transition(core);
-        });
+        const float dt = sweep.argument;
+        Poll* const polls = sweep.polls;
+        Turn turn = turn_of(*sweep.current);
+        for (std::uint64_t rest = sweep.following;; rest &= rest - 1) {
+            prefetch_ahead(*turn.poll, polls, sweep.next_polls);
+            const Turn next = rest != 0 ? turn_of(polls[std::countr_zero(rest)]) : Turn{};
+            turn.wait->dt = dt;
+            if (!run_to_next_update(*turn.frame) && !in(*turn.poll).follow_transition(core))
+                return true;
+            if (!next.poll || sweep.disturbed)
+                return false;
+            turn = next;
+            sweep.current = turn.poll;
+        }
     }
 
-    /// Far enough on for a frame to arrive from memory. That poll may be out of use.
-    static Poll& ahead(const Sweep& sweep) noexcept {
+    /// Empty for a poll of another kind.
+    static Turn turn_of(Poll& poll) noexcept {
+        if (poll.call != &resume) [[unlikely]]
+            return {};
+        Frame* waiting = in(poll).frame;
+        return {&poll, waiting, static_cast<NextUpdate*>(waiting->child)};
+    }
+
+    static void prefetch_ahead(Poll& poll, Poll* polls, Poll* next_polls) noexcept {
+        // Far enough on for a frame to arrive from memory. That poll may be out of use.
         constexpr std::ptrdiff_t distance = 16;
-        const std::ptrdiff_t into_next =
-            sweep.current - (sweep.polls + (Slots::page_size - distance));
-        return into_next < 0 ? sweep.current[distance] : sweep.next_polls[into_next];
+        const std::ptrdiff_t into_next = &poll - (polls + (Slots::page_size - distance));
+        Poll& soon = into_next < 0 ? (&poll)[distance] : next_polls[into_next];
+        if (soon.call == &resume) [[likely]]
+            prefetch_frame(*in(soon).frame);
     }
 
     /// Resumes the frame, and returns whether it then waits for the next update.
