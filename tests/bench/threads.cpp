@@ -1,5 +1,5 @@
 // Whether two schedulers on two threads get twice as much done. This one measurement goes by the
-// wall clock, so it needs two idle cores.
+// wall clock, so it needs two idle cores. The State pattern shows what the hardware allows.
 
 #include "crowd.hpp"
 #include "session.hpp"
@@ -17,9 +17,16 @@ constexpr std::size_t crowd_size = 100'000;
 constexpr int ticks = 120;
 constexpr std::array workloads{Workload::garden, Workload::churn};
 
+struct Contender {
+    const char* name;
+    CrowdMaker* make;
+};
+constexpr std::array contenders{Contender{"costate", costate_crowd},
+                                Contender{"virtual", virtual_crowd}};
+
 /// A world and its scheduler, on cache lines that no other thread writes.
 struct alignas(128) Shard {
-    explicit Shard(Workload workload) : crowd(costate_crowd(workload, world)) { run(); }
+    Shard(CrowdMaker* make, Workload workload) : crowd(make(workload, world)) { run(); }
 
     void run() {
         for (int tick = 0; tick < ticks; ++tick) {
@@ -34,9 +41,9 @@ struct alignas(128) Shard {
 
 class Threads {
 public:
-    Threads(Workload workload, int count) {
+    Threads(CrowdMaker* make, Workload workload, int count) {
         for (int index = 0; index < count; ++index)
-            shards_.push_back(std::make_unique<Shard>(workload));
+            shards_.push_back(std::make_unique<Shard>(make, workload));
     }
 
     void repeat(benchmark::State& state) {
@@ -63,24 +70,29 @@ private:
 
 void add_threads(Session& session) {
     for (const Workload workload : workloads) {
-        for (const int count : {1, 2})
-            session.add("threads", fmt::format("{}/{}", name_of(workload), count), 1,
-                        repeating<Threads>(workload, count), 7);
+        for (const auto& [name, make] : contenders) {
+            for (const int count : {1, 2})
+                session.add("threads", fmt::format("{}/{}/{}", name_of(workload), name, count), 1,
+                            repeating<Threads>(make, workload, count), 7);
+        }
     }
 }
 
 void print_threads(const Session& session) {
-    Table table{{"workload", "one thread, ns", "two threads, ns", "throughput"}};
+    Table table{{"workload", "contender", "one thread, ns", "two threads, ns", "throughput"}};
     for (const Workload workload : workloads) {
-        const auto wall = [&](int count) {
-            return session.counter(fmt::format("threads/{}/{}", name_of(workload), count), "wall");
-        };
-        if (wall(1) && wall(2))
-            table.push_back(
-                {name_of(workload), rounded(*wall(1)), rounded(*wall(2)), ratio(wall(1), wall(2))});
+        for (const Contender& contender : contenders) {
+            const auto wall = [&](int count) {
+                return session.counter(
+                    fmt::format("threads/{}/{}/{}", name_of(workload), contender.name, count),
+                    "wall");
+            };
+            if (wall(1) && wall(2))
+                table.push_back({name_of(workload), contender.name, rounded(*wall(1)),
+                                 rounded(*wall(2)), ratio(wall(1), wall(2))});
+        }
     }
-    print_table("A scheduler of 100,000 machines per thread: wall time per machine and tick",
-                table);
+    print_table("100,000 machines per thread: wall time per machine and tick", table);
 }
 
 } // namespace bench
