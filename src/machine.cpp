@@ -83,37 +83,53 @@ void note_move(Record* record, const Machine& from, const Machine& to) noexcept 
     }
 }
 
-/// A call of `replace` that is on the stack. `handle` is null once its `Machine` is destroyed.
-struct Replacement {
-    Record** handle;
-    Replacement* outer;
-};
+class HandleInUse;
+constinit thread_local HandleInUse* handles_in_use = nullptr;
 
-constinit thread_local Replacement* replacements = nullptr;
+/// The handle of a `Machine` whose call runs exit actions, which may destroy that `Machine`.
+class HandleInUse {
+public:
+    explicit HandleInUse(Record*& handle) noexcept : handle_(&handle), outer_(handles_in_use) {
+        handles_in_use = this;
+    }
+    HandleInUse(const HandleInUse&) = delete;
+    HandleInUse& operator=(const HandleInUse&) = delete;
+    ~HandleInUse() { handles_in_use = outer_; }
 
-/// Destroys the machine of `handle` and gives it `next`. The handle keeps the old machine while its
-/// exit actions run, since they may use it. They may even assign to it, or destroy it.
-void replace(Record*& handle, Record* next) noexcept {
-    std::optional<Entry> entry;
-    if (handle)
-        entry.emplace(core_of(handle));
-    Replacement self{&handle, replacements};
-    replacements = &self;
-    while (Record* old = self.handle ? handle : nullptr) {
-        const RecordPin pin{share(old)};
-        old->destroyed = true;
-        apply(*old);
-        if (self.handle && handle == old) {
-            uncount(*old);
-            drop(*std::exchange(handle, nullptr));
+    static void note_destroyed(Record*& handle) noexcept {
+        for (HandleInUse* each = handles_in_use; each; each = each->outer_) {
+            if (each->handle_ == &handle)
+                each->handle_ = nullptr;
         }
     }
-    replacements = self.outer;
-    if (self.handle)
-        handle = next;
-    else if (next)
-        replace(next, nullptr);
-}
+
+    /// Destroys the handle's machine and gives it `next`. The handle keeps the old machine while
+    /// its exit actions run, since they may use it or assign to it.
+    void replace(Record* next) noexcept {
+        std::optional<Entry> entry;
+        if (machine())
+            entry.emplace(core_of(machine()));
+        while (Record* old = machine()) {
+            const RecordPin pin{share(old)};
+            old->destroyed = true;
+            apply(*old);
+            if (machine() == old) {
+                uncount(*old);
+                drop(*std::exchange(*handle_, nullptr));
+            }
+        }
+        if (handle_)
+            *handle_ = next;
+        else if (next)
+            HandleInUse{next}.replace(nullptr);
+    }
+
+private:
+    [[nodiscard]] Record* machine() const noexcept { return handle_ ? *handle_ : nullptr; }
+
+    Record** handle_;
+    HandleInUse* outer_;
+};
 
 } // namespace
 
@@ -132,19 +148,17 @@ Machine::Machine(Machine&& other) noexcept : record_(std::exchange(other.record_
 Machine& Machine::operator=(Machine&& other) noexcept {
     if (this == &other)
         return *this;
+    HandleInUse handle{record_};
     Record* record = std::exchange(other.record_, nullptr);
     note_move(record, other, *this);
-    replace(record_, record);
+    handle.replace(record);
     return *this;
 }
 
 Machine::~Machine() {
     if (record_)
-        replace(record_, nullptr);
-    for (Replacement* each = replacements; each; each = each->outer) {
-        if (each->handle == &record_)
-            each->handle = nullptr;
-    }
+        HandleInUse{record_}.replace(nullptr);
+    HandleInUse::note_destroyed(record_);
 }
 
 std::string_view Machine::name() const noexcept {

@@ -564,6 +564,26 @@ TEST_CASE_METHOD(Scene, "an exit action may destroy a Machine that is being assi
     CHECK(notes() == "0: enter walk, owner gone, exit walk");
 }
 
+TEST_CASE_METHOD(Scene, "a machine that fails as it is moved may destroy where it is moved to") {
+    struct Enemy {
+        Machine brain;
+    };
+    catch_faults();
+    auto target = std::make_unique<Machine>();
+    Enemy enemy;
+    const auto think = [&](Enemy&) -> State {
+        auto guard = on_exit([&] {
+            target.reset();
+            note("target gone");
+        });
+        co_await never();
+    };
+    enemy.brain = spawn(think(enemy));
+    *target = std::move(enemy.brain);
+    CHECK(notes() == Mentioning{"0: target gone"});
+    CHECK(faults() == Mentioning{"moved", "std::deque"});
+}
+
 TEST_CASE_METHOD(Scene, "go from the exit action of an ordinary transition takes effect") {
     Machine machine;
     machine = spawn([&]() -> State {
