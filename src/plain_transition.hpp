@@ -25,4 +25,9 @@ inline Frame& make_plain_transition(Core& core, Record& record, Frame& state) no
     return successor;
 }
 
+/// False if the exit actions have asked for something, or have attached an observer.
+inline bool can_start_plainly(const Core& core, const Record& record) noexcept {
+    return !record.interrupted && !core.hooks->observed();
+}
+
 } // namespace costate::detail

@@ -46,7 +46,7 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
         top_ = successor;
     if (state->keeps)
         hand_over(*state, *successor);
-    const Departure from{*state, *left_in};
+    const Departure from = is_observed(core_) ? Departure{*state, *left_in} : Departure{};
     Node* holder = state->parent;
     if (first_child(*state))
         cancel(core_, record_, *state, cause_);
@@ -68,7 +68,7 @@ Runner::Next Runner::replace_top(Frame& state) noexcept {
     ++steps_;
     Frame& successor = make_plain_transition(core_, record_, state);
     top_ = &successor;
-    if (record_.interrupted) [[unlikely]]
+    if (!can_start_plainly(core_, record_)) [[unlikely]]
         return {&successor, Move::enter};
     cause_.label = Label::at_once;
     successor.entered = origin(core_, record_);

@@ -86,7 +86,7 @@ struct UpdateLoop {
         if (record.interrupted || !has_plain_transition(core, *frame, 0))
             return false;
         frame = &make_plain_transition(core, record, *frame);
-        if (!record.interrupted) [[likely]] {
+        if (can_start_plainly(core, record)) [[likely]] {
             frame->entered = origin(core, record);
             if (run_to_next_update(*frame))
                 return true;

@@ -35,7 +35,13 @@ State first(Script script) {
     co_yield second(script);
 }
 
+State spinning_back();
+
 State spinning() {
+    co_yield spinning_back();
+}
+
+State spinning_back() {
     co_yield spinning();
 }
 
@@ -47,7 +53,20 @@ State before_spinning() {
 State counting(std::reference_wrapper<int> entered) {
     ++entered.get();
     co_await next_update();
-    co_yield counting(entered);
+    if (entered < 1'000'000)
+        co_yield counting(entered);
+}
+
+State timed_first(Script script) {
+    auto guard = on_exit([&] { (*script.on_leaving)(); });
+    co_await 50ms;
+    co_yield second(script);
+}
+
+State first_with_reference(const Script& script) {
+    auto guard = on_exit([&] { (*script.on_leaving)(); });
+    co_await 50ms;
+    co_yield second(script);
 }
 
 } // namespace
@@ -115,6 +134,25 @@ TEST_CASE_METHOD(Scene, "a transition in the update step is the same, observed o
             machine.go(brief(1h));
         };
         CHECK(play() == "100: exit first, enter second, exit second, second>brief, enter brief");
+    }
+}
+
+TEST_CASE_METHOD(Scene, "an observer that an exit action attaches sees the successor enter") {
+    std::optional<Watch> watch;
+    std::function<void()> on_leaving = [&] { watch = note_transitions(); };
+    std::function<void()> on_arriving = [] {};
+    Machine machine;
+    const Script script{this, &machine, &on_leaving, &on_arriving};
+
+    SECTION("in the update step") {
+        machine = spawn(first(script));
+        run(2, 100ms);
+        CHECK(notes() == "100: exit first, >second, enter second");
+    }
+    SECTION("at a timer") {
+        machine = spawn(GENERATE(false, true) ? timed_first(script) : first_with_reference(script));
+        run(1, 100ms);
+        CHECK(notes() == "50: >second, enter second");
     }
 }
 
