@@ -103,10 +103,15 @@ std::uint64_t& rewound_counter(const Scheduler& scheduler) noexcept;
 
 void print_to_stderr(const std::string& text) noexcept;
 
+/// Takes `{}` alone. With fmt 9's parser of fill and width, g++ 12 warns in the game's own build.
 template <class T>
-struct TextFormatter : fmt::formatter<fmt::string_view> {
+struct TextFormatter {
+    constexpr fmt::format_parse_context::iterator parse(fmt::format_parse_context& context) {
+        return context.begin();
+    }
+
     fmt::format_context::iterator format(const T& value, fmt::format_context& context) const {
-        return fmt::formatter<fmt::string_view>::format(costate::to_string(value), context);
+        return fmt::format_to(context.out(), "{}", costate::to_string(value));
     }
 };
 

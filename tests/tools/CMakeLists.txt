@@ -2,6 +2,13 @@
 costate_add_test(test_tools SOURCES inspect_test.cpp rewind_test.cpp testing_test.cpp)
 costate_add_test(test_rewind_check SOURCES rewind_check_test.cpp LIBRARIES costate::rewind_check)
 
+add_library(formats_without_warning OBJECT formats_without_warning.cpp)
+target_link_libraries(formats_without_warning PRIVATE costate::costate)
+costate_warnings(formats_without_warning)
+if(NOT MSVC)
+    target_compile_options(formats_without_warning PRIVATE -O3 -UNDEBUG)
+endif()
+
 add_executable(exporter exporter.cpp)
 target_link_libraries(exporter PRIVATE costate::costate)
 costate_warnings(exporter)
