@@ -1,6 +1,6 @@
-#include "diagram.hpp"
+#include "inspect/diagram.hpp"
 
-#include "text.hpp"
+#include "inspect/text.hpp"
 
 #include <algorithm>
 #include <tuple>

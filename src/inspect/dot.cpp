@@ -1,5 +1,5 @@
-#include "diagram.hpp"
-#include "text.hpp"
+#include "inspect/diagram.hpp"
+#include "inspect/text.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,6 @@
 #include <costate/inspect.hpp>
 
-#include "text.hpp"
+#include "inspect/text.hpp"
 
 #include <cstdio>
 

@@ -1,8 +1,8 @@
 #include <costate/inspect.hpp>
 
-#include "../core.hpp"
-#include "../tree.hpp"
-#include "text.hpp"
+#include "inspect/text.hpp"
+#include "machine/tree.hpp"
+#include "schedule/scheduler_data.hpp"
 
 #include <costate/detail/input_channel.hpp>
 #include <costate/waits.hpp>

@@ -1,4 +1,4 @@
-#include "text.hpp"
+#include "inspect/text.hpp"
 
 #include <fmt/format.h>
 

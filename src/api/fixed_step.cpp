@@ -1,0 +1,41 @@
+#include <costate/fixed_step.hpp>
+
+#include "base/clock.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace costate {
+
+void FixedStep::configure(double rate, detail::Span max_catch_up) {
+    // A step must be well above the slack that `take_step` allows.
+    if (!(rate > 0 && rate <= 100'000))
+        detail::refuse("FixedStep was given a rate that is out of range. Pass steps per second, "
+                       "above 0 and at most 100000");
+    if (!(max_catch_up.nanoseconds() > 0))
+        detail::refuse("FixedStep was given a max_catch_up that would drop all time. Pass more "
+                       "than zero");
+    step_ = Nanoseconds{1e9 / rate};
+    max_catch_up_ = Nanoseconds{std::min(max_catch_up.nanoseconds(), detail::Span::limit)};
+}
+
+void FixedStep::add(detail::Span elapsed) {
+    detail::check_may_tick(*detail::Access::target(*scheduler_));
+    if (!(elapsed.nanoseconds() >= 0))
+        detail::refuse("FixedStep::advance was given a time that is negative or not a number "
+                       "(NaN). Pass zero or more");
+    pending_ += std::min(Nanoseconds{elapsed.nanoseconds()}, max_catch_up_);
+}
+
+bool FixedStep::take_step() noexcept {
+    if (pending_ + detail::slack < step_)
+        return false;
+    pending_ -= step_;
+    return true;
+}
+
+float FixedStep::alpha() const noexcept {
+    return static_cast<float>(std::clamp(pending_ / step_, 0.0, 1.0));
+}
+
+} // namespace costate

@@ -1,0 +1,57 @@
+#include "base/errors.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+namespace costate::detail {
+
+std::string describe(const Site& site) {
+    return fmt::format("'{}' ({}:{})", site.state, site.file, site.line);
+}
+
+void raise(const Site& site, std::string_view problem) {
+    const std::string message = site.state.empty()
+                                    ? fmt::format("costate: {}", problem)
+                                    : fmt::format("costate: in {}: {}", describe(site), problem);
+#ifdef COSTATE_EXCEPTIONS
+    throw Error{message};
+#else
+    std::fprintf(stderr, "%s\n", message.c_str());
+    std::abort();
+#endif
+}
+
+void raise_out_of_memory() {
+#ifdef COSTATE_EXCEPTIONS
+    throw std::bad_alloc{};
+#else
+    raise({}, "out of memory");
+#endif
+}
+
+void print_unreported([[maybe_unused]] const Fault& fault) noexcept {
+#ifdef COSTATE_EXCEPTIONS
+    // Not through fmt, since the fault may be that memory has run out.
+    const auto print = [&fault](const char* what) {
+        std::fputs("costate: a fault was not thrown (use on_error to get each one)", stderr);
+        if (!fault.state.empty()) {
+            std::fprintf(stderr, " in '%.*s' (%.*s:%d)", static_cast<int>(fault.state.size()),
+                         fault.state.data(), static_cast<int>(fault.file.size()), fault.file.data(),
+                         fault.line);
+        }
+        std::fprintf(stderr, ": %s\n", what);
+    };
+    try {
+        std::rethrow_exception(fault.error);
+    } catch (const std::exception& error) {
+        print(error.what());
+    } catch (...) {
+        print("an exception of unknown type");
+    }
+#endif
+}
+
+} // namespace costate::detail

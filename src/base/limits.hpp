@@ -1,0 +1,25 @@
+#pragma once
+
+// The errors that end runaways.
+
+#include "base/errors.hpp"
+
+#include <cstddef>
+#include <span>
+
+namespace costate::detail {
+
+/// How deep `spawn`, `go`, `push` and `resume` may nest, each inside the code that the last ran.
+inline constexpr std::size_t deepest_calls = 64;
+
+/// How many of its last steps a runaway is searched for a cycle in.
+inline constexpr std::size_t steps_shown = 64;
+
+[[noreturn]] void raise_too_many_steps(std::span<const Site> last_steps, std::size_t limit);
+[[noreturn]] void raise_nested_too_deep(const Site& site, std::size_t limit);
+[[noreturn]] void raise_pushed_too_deep(const Site& site, std::size_t limit);
+[[noreturn]] void raise_calls_too_deep(const Site& site);
+[[noreturn]] void raise_too_many_events(const Site& site, std::size_t limit);
+[[noreturn]] void raise_too_many_timers(const Site& site, std::size_t limit);
+
+} // namespace costate::detail

@@ -1,0 +1,129 @@
+#pragma once
+
+// Ways to look at a machine's tree. None recurses, so depth costs no stack.
+
+#include "base/errors.hpp"
+#include "machine/machine_data.hpp"
+
+#include <costate/detail/frame.hpp>
+#include <costate/on.hpp>
+
+#include <string_view>
+
+namespace costate::detail {
+
+inline bool is_leaf(const Node& node) noexcept {
+    return node.kind < Kind::state;
+}
+
+inline bool is_frame(const Node& node) noexcept {
+    return node.kind == Kind::state || node.kind == Kind::task;
+}
+
+inline bool is_group(const Node& node) noexcept {
+    return node.kind >= Kind::race;
+}
+
+/// A frame's current wait, a wait's frame or trigger, or a group's first branch.
+inline Node* first_child(const Node& node) noexcept {
+    if (is_frame(node))
+        return node.status == Status::waiting ? static_cast<const Frame&>(node).child : nullptr;
+    if (is_leaf(node))
+        return nullptr;
+    if (is_group(node)) {
+        const auto& group = static_cast<const Group&>(node);
+        return group.size > 0 ? group.branches[0] : nullptr;
+    }
+    if (node.kind == Kind::on)
+        return static_cast<const On&>(node).trigger;
+    return static_cast<const Call&>(node).frame;
+}
+
+inline Wait* next_sibling(const Node& node) noexcept {
+    if (!is_group(*node.parent))
+        return nullptr;
+    const auto& group = static_cast<const Group&>(*node.parent);
+    const std::uint32_t next = static_cast<const Wait&>(node).index + 1;
+    return next < group.size ? group.branches[next] : nullptr;
+}
+
+/// The node that follows all of `node` in argument order, within the subtree of `top`.
+inline Node* after(const Node& node, const Node* top) noexcept {
+    for (const Node* at = &node; at != top; at = at->parent) {
+        if (Wait* sibling = next_sibling(*at))
+            return sibling;
+    }
+    return nullptr;
+}
+
+inline Node* next_in_order(const Node& node, const Node* top) noexcept {
+    Node* child = first_child(node);
+    return child ? child : after(node, top);
+}
+
+/// The first node of the subtree that `matches`, parents before children, or null.
+template <class Predicate>
+Node* find_node(Node* top, Predicate matches) {
+    Node* node = top;
+    while (node && !matches(*node))
+        node = next_in_order(*node, top);
+    return node;
+}
+
+template <class Visit>
+void for_each_node(Node* top, Visit visit) {
+    for (Node* node = top; node; node = next_in_order(*node, top))
+        visit(*node);
+}
+
+/// Visits the top of what runs, then of what pushes have frozen, then of its frozen resumables.
+template <class Visit>
+void for_each_root(const Record& record, Visit visit) {
+    if (record.root)
+        visit(*record.root);
+    if (!record.extras)
+        return;
+    for (const Command* layer = record.extras->pushed; layer; layer = layer->next)
+        visit(*layer->frame);
+    for (const Body* body = record.extras->bodies; body; body = body->next) {
+        if (body->frame)
+            visit(*body->frame);
+    }
+}
+
+/// The frame that `node` is or is in.
+inline Frame& frame_at(Node& node) noexcept {
+    Node* at = &node;
+    while (!is_frame(*at))
+        at = at->parent;
+    return static_cast<Frame&>(*at);
+}
+
+/// The state that `node` is or runs under.
+inline Frame& state_at(Node& node) noexcept {
+    Node* at = &node;
+    while (at->kind != Kind::state)
+        at = at->parent;
+    return static_cast<Frame&>(*at);
+}
+
+inline bool is_started_state(const Node& node) noexcept {
+    return node.kind == Kind::state && node.status != Status::idle;
+}
+
+/// The innermost started state on the first branch that has one, else the top state.
+Frame* innermost_state(const Record& record) noexcept;
+
+/// Where the child machine that `holder` awaits runs. A null holder is the top.
+Place place_under(Node* holder) noexcept;
+
+/// A function's name as users know it: without template arguments, and "lambda" for one.
+std::string_view plain_name(const char* function) noexcept;
+std::string_view name_of(const Record& record) noexcept;
+std::string_view name_of(Label label) noexcept;
+
+Site site_of(Node& node) noexcept;
+/// Where the machine's code is running, else where it waits.
+Site site_of(const Record& record) noexcept;
+
+} // namespace costate::detail

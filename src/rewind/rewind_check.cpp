@@ -1,0 +1,247 @@
+// The target costate::rewind_check. It replaces global `new` and `delete` in order to know which
+// heap blocks were allocated by rewindable code, and looks for pointers to those in an arena.
+
+#include "schedule/heap_check.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <new>
+#include <utility>
+
+namespace costate::detail {
+namespace {
+
+/// Keeps the registry's own memory out of the registry.
+template <class T>
+struct Malloc {
+    using value_type = T;
+
+    Malloc() = default;
+    template <class U>
+    Malloc(const Malloc<U>&) noexcept {}
+
+    T* allocate(std::size_t count) {
+        void* block = std::malloc(count * sizeof(T));
+        if (!block)
+            raise_out_of_memory();
+        return static_cast<T*>(block);
+    }
+
+    void deallocate(T* block, std::size_t) noexcept { std::free(block); }
+    bool operator==(const Malloc&) const = default;
+};
+
+struct Block {
+    /// What `malloc` returned, which differs from the block's address if that is over-aligned.
+    void* memory;
+    std::size_t size;
+    /// Set if an arena that points to the block owns it.
+    std::optional<Site> site;
+    /// It has been deleted, but an arena or a snapshot may have a stale pointer to it. So it is not
+    /// reused yet, or that pointer would seem to own the next block at its address.
+    bool retired = false;
+    /// The number of the last search that found such a pointer, if any has.
+    std::uint64_t seen_in = 0;
+};
+
+class Registry {
+public:
+    void* allocate(std::size_t size, std::size_t alignment) noexcept {
+        const std::size_t padding = alignment > alignof(std::max_align_t) ? alignment : 0;
+        void* memory = size + padding >= size
+                           ? std::malloc(std::max<std::size_t>(size + padding, 1))
+                           : nullptr;
+        if (!memory)
+            return nullptr;
+        auto* block = static_cast<std::byte*>(memory);
+        if (padding)
+            block += padding - number_of(memory) % padding;
+
+        const Block entry{memory, size, rewindable_site()};
+        const std::scoped_lock lock{mutex_};
+        if (attempt([&] { blocks_.insert_or_assign(number_of(block), entry); }, [] {}))
+            return block;
+        std::free(memory);
+        return nullptr;
+    }
+
+    void deallocate(void* block) noexcept {
+        const std::scoped_lock lock{mutex_};
+        const auto found = blocks_.find(number_of(block));
+        if (found == blocks_.end())
+            return std::free(block);
+        Block& entry = found->second;
+        if (entry.site && retired_bytes_ < most_retired_bytes) {
+            entry.retired = true;
+            retired_bytes_ += cost_of(entry);
+        } else {
+            std::free(entry.memory);
+            blocks_.erase(found);
+        }
+    }
+
+    void note_owner(std::span<const std::byte> object) noexcept {
+        const std::scoped_lock lock{mutex_};
+        for_each_word(object, [this](const std::byte*, std::uintptr_t word) {
+            const auto found = blocks_.find(word);
+            if (found == blocks_.end())
+                return;
+            found->second.site = found->second.site.value_or(Site{});
+        });
+    }
+
+    std::optional<HeapClaim> find_claim(std::span<const std::span<const std::byte>> parts) {
+        const std::scoped_lock lock{mutex_};
+        ++searches_;
+        std::optional<HeapClaim> claim;
+        for (const std::span<const std::byte> part : parts) {
+            for_each_word(part, [&](const std::byte* place, std::uintptr_t word) {
+                Block* block = block_at(word);
+                if (!block || !(block->site || is_container(part, place, block->size)))
+                    return;
+                if (block->retired)
+                    block->seen_in = searches_;
+                else if (!claim)
+                    claim = HeapClaim{place, block->size, block->site.value_or(Site{})};
+            });
+        }
+        // What an earlier search saw may come back with a snapshot, so it stays while there is
+        // room.
+        const std::uint64_t oldest_kept = retired_bytes_ < remembered_bytes ? 1 : searches_;
+        std::erase_if(blocks_, [&](const auto& entry) {
+            const Block& block = entry.second;
+            if (!block.retired || block.seen_in >= oldest_kept)
+                return false;
+            retired_bytes_ -= cost_of(block);
+            std::free(block.memory);
+            return true;
+        });
+        return claim;
+    }
+
+private:
+    static constexpr std::size_t remembered_bytes = std::size_t{8} << 20;
+    static constexpr std::size_t most_retired_bytes = std::size_t{64} << 20;
+
+    static std::uintptr_t number_of(const void* pointer) noexcept {
+        return reinterpret_cast<std::uintptr_t>(pointer);
+    }
+
+    static std::size_t cost_of(const Block& block) noexcept { return block.size + sizeof block; }
+
+    template <class Visit>
+    static void for_each_word(std::span<const std::byte> bytes, Visit visit) {
+        for (std::size_t at = 0; at + sizeof(void*) <= bytes.size(); at += alignof(void*)) {
+            std::uintptr_t word = 0;
+            std::memcpy(&word, &bytes[at], sizeof word);
+            if (word != 0)
+                visit(&bytes[at], word);
+        }
+    }
+
+    /// Whether the words at `place` read as a vector or string whose buffer has `size` bytes. That
+    /// finds one that was filled by code outside any state.
+    static bool is_container(std::span<const std::byte> part, const std::byte* place,
+                             std::size_t size) noexcept {
+        const auto word = [&](std::ptrdiff_t index) {
+            constexpr std::ptrdiff_t word_size = sizeof(std::uintptr_t);
+            const std::ptrdiff_t at = place - part.data() + index * word_size;
+            std::uintptr_t value = 0;
+            if (at >= 0 && at + word_size <= std::ssize(part))
+                std::memcpy(&value, part.data() + at, sizeof value);
+            return value;
+        };
+        const bool is_vector =
+            word(2) == word(0) + size && word(0) <= word(1) && word(1) <= word(2);
+        const bool is_libstdcxx_string = word(2) + 1 == size && word(1) < size;
+        const bool is_libcxx_string = word(-2) == size + 1 && word(-1) < size;
+        return is_vector || (size > 16 && (is_libstdcxx_string || is_libcxx_string));
+    }
+
+    /// The block that starts at `address`, or just after a header there as an array or a shared
+    /// object does. A pointer deeper inside is taken for a mere reference.
+    Block* block_at(std::uintptr_t address) noexcept {
+        auto found = blocks_.upper_bound(address);
+        if (found == blocks_.begin())
+            return nullptr;
+        --found;
+        constexpr std::size_t header = 16;
+        const std::uintptr_t offset = address - found->first;
+        Block& block = found->second;
+        return offset < block.size && offset <= header ? &block : nullptr;
+    }
+
+    std::mutex mutex_;
+    std::map<std::uintptr_t, Block, std::less<>, Malloc<std::pair<const std::uintptr_t, Block>>>
+        blocks_;
+    std::size_t retired_bytes_ = 0;
+    std::uint64_t searches_ = 0;
+};
+
+/// Never destroyed, since `delete` is called until the program has ended.
+Registry& registry() noexcept {
+    alignas(Registry) static std::byte storage[sizeof(Registry)];
+    static Registry& instance = *::new (static_cast<void*>(storage)) Registry;
+    return instance;
+}
+
+constexpr HeapCheck check{
+    [](std::span<const std::byte> object) noexcept { registry().note_owner(object); },
+    [](std::span<const std::span<const std::byte>> parts) { return registry().find_claim(parts); }};
+
+[[maybe_unused]] const bool is_installed = (install_heap_check(check), true);
+
+void* try_new(std::size_t size, std::align_val_t alignment = {}) noexcept {
+    return registry().allocate(size, static_cast<std::size_t>(alignment));
+}
+
+void* new_block(std::size_t size, std::align_val_t alignment = {}) {
+    for (;;) {
+        if (void* block = try_new(size, alignment))
+            return block;
+        const std::new_handler make_room = std::get_new_handler();
+        if (!make_room)
+            raise_out_of_memory();
+        make_room();
+    }
+}
+
+void delete_block(void* block) noexcept {
+    if (block)
+        registry().deallocate(block);
+}
+
+} // namespace
+} // namespace costate::detail
+
+// Every form is replaced, since a sanitizer's own would not forward to the basic ones.
+// clang-format off
+using costate::detail::delete_block, costate::detail::new_block, costate::detail::try_new;
+using std::align_val_t, std::nothrow_t, std::size_t;
+
+void* operator new(size_t size) { return new_block(size); }
+void* operator new[](size_t size) { return new_block(size); }
+void* operator new(size_t size, align_val_t to) { return new_block(size, to); }
+void* operator new[](size_t size, align_val_t to) { return new_block(size, to); }
+void* operator new(size_t size, const nothrow_t&) noexcept { return try_new(size); }
+void* operator new[](size_t size, const nothrow_t&) noexcept { return try_new(size); }
+void* operator new(size_t size, align_val_t to, const nothrow_t&) noexcept { return try_new(size, to); }
+void* operator new[](size_t size, align_val_t to, const nothrow_t&) noexcept { return try_new(size, to); }
+
+void operator delete(void* block) noexcept { delete_block(block); }
+void operator delete[](void* block) noexcept { delete_block(block); }
+void operator delete(void* block, size_t) noexcept { delete_block(block); }
+void operator delete[](void* block, size_t) noexcept { delete_block(block); }
+void operator delete(void* block, align_val_t) noexcept { delete_block(block); }
+void operator delete[](void* block, align_val_t) noexcept { delete_block(block); }
+void operator delete(void* block, size_t, align_val_t) noexcept { delete_block(block); }
+void operator delete[](void* block, size_t, align_val_t) noexcept { delete_block(block); }
+void operator delete(void* block, const nothrow_t&) noexcept { delete_block(block); }
+void operator delete[](void* block, const nothrow_t&) noexcept { delete_block(block); }
+void operator delete(void* block, align_val_t, const nothrow_t&) noexcept { delete_block(block); }
+void operator delete[](void* block, align_val_t, const nothrow_t&) noexcept { delete_block(block); }
+// clang-format on

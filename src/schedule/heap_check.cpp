@@ -1,0 +1,35 @@
+#include "schedule/heap_check.hpp"
+
+#include "machine/tree.hpp"
+#include "schedule/scheduler_data.hpp"
+
+namespace costate::detail {
+namespace {
+
+// Set once, before `main`.
+constinit const HeapCheck* installed = nullptr;
+
+} // namespace
+
+const HeapCheck* heap_check() noexcept {
+    return installed;
+}
+
+void install_heap_check(const HeapCheck& check) noexcept {
+    installed = &check;
+}
+
+std::optional<Site> rewindable_site() noexcept {
+    const Core* core = current_core();
+    if (!core || !core->tracks)
+        return std::nullopt;
+    const Record* record = core->current_machine();
+    return record ? site_of(*record) : Site{};
+}
+
+void note_owner(const void* object, std::size_t size) noexcept {
+    if (installed && current_arena && current_arena->tracks)
+        installed->note_owner({static_cast<const std::byte*>(object), size});
+}
+
+} // namespace costate::detail
