@@ -16,12 +16,12 @@ namespace detail {
 
 /// Any chrono duration in nanoseconds, as `whole + rest`: integers lose no digit, and fractions,
 /// NaN and overflow survive in `rest` for the receiver to judge.
-struct Span {
+struct RawDuration {
     std::int64_t whole = 0;
     double rest = 0;
 
     template <class Rep, class Period>
-    constexpr Span(std::chrono::duration<Rep, Period> duration) noexcept {
+    constexpr RawDuration(std::chrono::duration<Rep, Period> duration) noexcept {
         using Scale = std::ratio_divide<Period, std::nano>;
         const double count = static_cast<double>(duration.count()) *
                              static_cast<double>(Scale::num) / static_cast<double>(Scale::den);
@@ -38,12 +38,12 @@ struct Span {
         return static_cast<double>(whole) + rest;
     }
 
-    /// The nearest `Duration` from zero to `forever`, or `not_a_number`.
+    /// The nearest `Duration` from zero to `endless`, or `not_a_number`.
     [[nodiscard]] constexpr Duration clamped() const noexcept {
         if (whole != 0)
             return Duration{whole < 0 ? 0 : whole};
         if (rest >= limit)
-            return forever;
+            return endless;
         if (rest > 0) {
             const auto floor = static_cast<std::int64_t>(rest);
             return Duration{floor + (rest - static_cast<double>(floor) >= 0.5 ? 1 : 0)};
@@ -52,7 +52,7 @@ struct Span {
     }
 
     static constexpr double limit = 0x1p63;
-    static constexpr Duration forever{(std::numeric_limits<std::int64_t>::max)()};
+    static constexpr Duration endless{(std::numeric_limits<std::int64_t>::max)()};
     static constexpr Duration not_a_number{-1};
 };
 

@@ -42,8 +42,8 @@ public:
 private:
     using Nanoseconds = std::chrono::duration<double, std::nano>;
 
-    void configure(double rate, detail::Span max_catch_up);
-    void add(detail::Span elapsed);
+    void configure(double rate, detail::RawDuration max_catch_up);
+    void add(detail::RawDuration elapsed);
     bool take_step() noexcept;
 
     Scheduler* scheduler_;

@@ -109,13 +109,15 @@ public:
     /// Waits for the press that has all of `actions` down, the first at most `window` before.
     template <ChronoDuration D>
     Presses chord(const detail::Combo<Action>& actions, D window) const {
-        return {Label::chord, channel(), *detail::Access::target(actions), detail::Span{window}};
+        return {Label::chord, channel(), *detail::Access::target(actions),
+                detail::RawDuration{window}};
     }
 
     /// Waits for the press that completes `actions`, with no other press between, within `window`.
     template <ChronoDuration D>
     Presses sequence(const detail::Combo<Action>& actions, D window) const {
-        return {Label::sequence, channel(), *detail::Access::target(actions), detail::Span{window}};
+        return {Label::sequence, channel(), *detail::Access::target(actions),
+                detail::RawDuration{window}};
     }
 
     /// Never ends. Keeps presses from the later branches of its races, and leaves them buffered.

@@ -14,12 +14,12 @@
 namespace costate {
 namespace detail {
 
-bool is_running(const Record* record) noexcept;
+bool is_running(const MachineData* machine) noexcept;
 
 struct HasFinished {
     bool operator()() const noexcept { return !is_running(machine.get()); }
 
-    Owned<Record> machine;
+    Owned<MachineData> machine;
 };
 
 } // namespace detail
@@ -35,9 +35,9 @@ public:
 
 private:
     friend class Machine;
-    explicit Hold(detail::Record* shared) noexcept : machine_(shared) {}
+    explicit Hold(detail::MachineData* shared) noexcept : machine_(shared) {}
 
-    detail::Handle<detail::Record, detail::HandleKind::hold> machine_;
+    detail::Handle<detail::MachineData, detail::HandleKind::hold> machine_;
 };
 
 /// Owns a state machine: destroying it stops the machine.
@@ -54,7 +54,7 @@ public:
     ~Machine();
 
     /// Whether it has a state, even a paused one.
-    [[nodiscard]] bool running() const noexcept { return detail::is_running(record_); }
+    [[nodiscard]] bool running() const noexcept { return detail::is_running(machine_); }
 
     /// The name given to `spawn`, else that of its first state.
     [[nodiscard]] std::string_view name() const noexcept;
@@ -72,25 +72,25 @@ public:
     [[nodiscard]] bool is_in(std::string_view state) const noexcept;
 
     /// Ends whatever runs, pushed states too, and starts `state`. Restarts a finished machine.
-    void go(State state) { start_instead(detail::maker_of(state)); }
+    void go(State state) { start_instead(detail::factory_of(state)); }
 
     /// The same for `fn(args...)`. Lvalues pass by reference; `fn` and rvalues are kept alive
     /// through all successors.
     template <class F, class... Args>
         requires StateFunction<F, Args...>
     void go(F&& fn, Args&&... args) {
-        detail::with_maker([this](detail::Maker maker) { start_instead(maker); },
-                           std::forward<F>(fn), std::forward<Args>(args)...);
+        detail::with_factory([this](detail::StateFactory factory) { start_instead(factory); },
+                             std::forward<F>(fn), std::forward<Args>(args)...);
     }
 
     /// Freezes what runs, runs `state` until it finishes, then thaws.
-    void push(State state) { start_above(detail::maker_of(state)); }
+    void push(State state) { start_above(detail::factory_of(state)); }
 
     template <class F, class... Args>
         requires StateFunction<F, Args...>
     void push(F&& fn, Args&&... args) {
-        detail::with_maker([this](detail::Maker maker) { start_above(maker); }, std::forward<F>(fn),
-                           std::forward<Args>(args)...);
+        detail::with_factory([this](detail::StateFactory factory) { start_above(factory); },
+                             std::forward<F>(fn), std::forward<Args>(args)...);
     }
 
     void stop() noexcept;
@@ -116,18 +116,18 @@ public:
     /// Waits until it is not running. The wait is safe if the `Machine` is destroyed.
     detail::Calling<detail::Condition, detail::HasFinished> finished() const {
         return detail::Calling<detail::Condition, detail::HasFinished>{
-            detail::HasFinished{detail::Owned{detail::share(record_)}}, detail::Label::finished};
+            detail::HasFinished{detail::Owned{detail::share(machine_)}}, detail::Label::finished};
     }
 
 private:
     friend detail::Access;
-    explicit Machine(detail::Record* shared) noexcept;
-    [[nodiscard]] detail::Record* target() const noexcept { return record_; }
+    explicit Machine(detail::MachineData* shared) noexcept;
+    [[nodiscard]] detail::MachineData* target() const noexcept { return machine_; }
 
-    void start_instead(detail::Maker maker);
-    void start_above(detail::Maker maker);
+    void start_instead(detail::StateFactory factory);
+    void start_above(detail::StateFactory factory);
 
-    detail::Record* record_ = nullptr;
+    detail::MachineData* machine_ = nullptr;
 };
 
 } // namespace costate

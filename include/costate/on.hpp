@@ -18,7 +18,7 @@ struct On : Wait {
     using Make = Frame* (*)(On&);
 
     On(Make make_successor, bool exit_parent) noexcept
-        : Wait(Kind::on, Label::on), make(make_successor), exits(exit_parent) {}
+        : Wait(NodeKind::on, Label::on), make(make_successor), exits(exit_parent) {}
 
     Wait* trigger = nullptr;
     Make make;
@@ -66,10 +66,10 @@ struct [[nodiscard]] OnCall : OnWait<W> {
         auto& self = static_cast<OnCall&>(on);
         return self.args.apply([&self](std::remove_reference_t<Args>&... values) {
             if constexpr (TakesResult<F, typename W::Result, Args...>) {
-                return make_state(Kept::Role::for_state, std::move(self.fn),
+                return make_state(KeepAlive::Role::for_state, std::move(self.fn),
                                   std::forward<Args>(values)..., self.wait.result());
             } else {
-                return make_state(Kept::Role::for_state, std::move(self.fn),
+                return make_state(KeepAlive::Role::for_state, std::move(self.fn),
                                   std::forward<Args>(values)...);
             }
         });

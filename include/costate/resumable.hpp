@@ -12,26 +12,26 @@ namespace costate {
 namespace detail {
 
 /// A resumable child machine, shared by its `Resumable` and the waits on it.
-struct Body;
-Body* make_body(Maker maker);
-Body* share(Body* body) noexcept;
-void drop(Body& body) noexcept;
+struct ResumableChild;
+ResumableChild* make_child(StateFactory factory);
+ResumableChild* share(ResumableChild* child) noexcept;
+void drop(ResumableChild& child) noexcept;
 /// Ends the child machine.
-void abandon(Body* body) noexcept;
+void abandon(ResumableChild* child) noexcept;
 
 /// Says where its `Resumable` now stands.
-void note_holder(Body* body, const void* holder) noexcept;
+void note_holder(ResumableChild* child, const void* holder) noexcept;
 
 struct ResumableCall : Call {
-    ResumableCall() noexcept : Call(Kind::resumable, Label::resumable) {}
+    ResumableCall() noexcept : Call(NodeKind::resumable, Label::resumable) {}
 
-    Body* body = nullptr;
+    ResumableChild* child = nullptr;
 };
 
 struct ResumableWait : ResumableCall {
-    explicit ResumableWait(Body* shared) noexcept : reference(shared) { body = shared; }
+    explicit ResumableWait(ResumableChild* shared) noexcept : reference(shared) { child = shared; }
 
-    Owned<Body> reference;
+    Owned<ResumableChild> reference;
 };
 
 } // namespace detail
@@ -42,24 +42,26 @@ struct ResumableWait : ResumableCall {
 class Resumable {
 public:
     /// `state` starts when this is first awaited.
-    explicit Resumable(State state) : body_(detail::make_body(detail::maker_of(state))) { moved(); }
+    explicit Resumable(State state) : child_(detail::make_child(detail::factory_of(state))) {
+        moved();
+    }
 
-    Resumable(Resumable&& other) noexcept : body_(std::move(other.body_)) { moved(); }
+    Resumable(Resumable&& other) noexcept : child_(std::move(other.child_)) { moved(); }
     Resumable& operator=(Resumable&& other) noexcept;
     /// Ends the child, and so any wait on it.
-    ~Resumable() { detail::abandon(body_.get()); }
+    ~Resumable() { detail::abandon(child_.get()); }
 
 private:
     friend detail::Access;
-    [[nodiscard]] detail::Body* target() const noexcept { return body_.get(); }
-    void moved() const noexcept { detail::note_holder(body_.get(), this); }
+    [[nodiscard]] detail::ResumableChild* target() const noexcept { return child_.get(); }
+    void moved() const noexcept { detail::note_holder(child_.get(), this); }
 
-    detail::Handle<detail::Body, detail::HandleKind::resumable> body_;
+    detail::Handle<detail::ResumableChild, detail::HandleKind::resumable> child_;
 };
 
 inline Resumable& Resumable::operator=(Resumable&& other) noexcept {
     Resumable old{std::move(other)};
-    std::swap(body_, old.body_);
+    std::swap(child_, old.child_);
     moved();
     return *this;
 }

@@ -22,10 +22,10 @@ namespace costate {
 namespace detail {
 
 template <class T>
-struct Made final : Kept {
+struct Made final : KeepAlive {
     template <class... Args>
     explicit Made(Args&&... args)
-        : Kept(Role::for_state, sizeof(Made)), value(construct(std::forward<Args>(args)...)) {}
+        : KeepAlive(Role::for_state, sizeof(Made)), value(construct(std::forward<Args>(args)...)) {}
 
     template <class... Args>
     static T construct(Args&&... args) {
@@ -72,7 +72,7 @@ public:
     template <class T, class... Args>
         requires std::is_object_v<T> && std::is_nothrow_destructible_v<T>
     T& make(Args&&... args) {
-        auto create = [&]() -> detail::Kept* {
+        auto create = [&]() -> detail::KeepAlive* {
             (detail::note_if_owned<Args>(args), ...);
             return new detail::Made<T>(std::forward<Args>(args)...);
         };
@@ -93,9 +93,9 @@ public:
     void restore(const Snapshot& snapshot);
 
 private:
-    detail::Kept& keep(detail::Kept* (*create)(void* context), void* context);
+    detail::KeepAlive& keep(detail::KeepAlive* (*create)(void* context), void* context);
 
-    detail::Core* core_;
+    detail::SchedulerData* scheduler_;
     std::uint64_t id_;
 };
 

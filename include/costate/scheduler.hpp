@@ -48,7 +48,7 @@ using Deferred = Function<Queued>;
 struct Subscription;
 
 /// Refuses a tick from inside one, or from a state's code.
-void check_may_tick(const Core& core);
+void check_may_tick(const SchedulerData& scheduler);
 
 } // namespace detail
 
@@ -91,9 +91,9 @@ public:
 
     /// Starts `state` and runs it to its first wait. Keep the result or `detach()` it: destroying a
     /// `Machine` stops it.
-    Machine spawn(State state) { return start({}, detail::maker_of(state)); }
+    Machine spawn(State state) { return start({}, detail::factory_of(state)); }
     Machine spawn(std::string_view name, State state) {
-        return start(name, detail::maker_of(state));
+        return start(name, detail::factory_of(state));
     }
 
     /// The same for `fn(args...)`. Lvalues pass by reference; `fn` and rvalues are kept alive
@@ -107,8 +107,9 @@ public:
     template <class F, class... Args>
         requires StateFunction<F, Args...>
     Machine spawn(std::string_view name, F&& fn, Args&&... args) {
-        return detail::with_maker([this, name](detail::Maker maker) { return start(name, maker); },
-                                  std::forward<F>(fn), std::forward<Args>(args)...);
+        return detail::with_factory(
+            [this, name](detail::StateFactory factory) { return start(name, factory); },
+            std::forward<F>(fn), std::forward<Args>(args)...);
     }
 
     /// Covers the time from `now()` to `now() + dt` in five steps: checks, events, the update,
@@ -157,15 +158,15 @@ public:
 
 private:
     friend detail::Access;
-    [[nodiscard]] detail::Core* target() const noexcept { return core_; }
+    [[nodiscard]] detail::SchedulerData* target() const noexcept { return scheduler_; }
 
-    Machine start(std::string_view name, detail::Maker maker);
-    void advance(detail::Span dt);
+    Machine start(std::string_view name, detail::StateFactory factory);
+    void advance(detail::RawDuration dt);
     Watch attach(detail::Observer* owned);
     void handle_with(detail::ErrorHandler* owned);
     void queue(detail::Deferred* (*make)(void* context), void* context);
 
-    detail::Core* core_;
+    detail::SchedulerData* scheduler_;
 };
 
 } // namespace costate

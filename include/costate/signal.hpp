@@ -33,7 +33,7 @@ struct [[nodiscard]] SignalWait : Listener {
 
     template <class F>
     SignalWait(Channel* source, F&& wanted)
-        : Listener(Kind::listener, Label::signal, source), reference(share(source)),
+        : Listener(NodeKind::listener, Label::signal, source), reference(share(source)),
           filter(std::forward<F>(wanted)) {
         judge = [](Listener& listener, const Event* event) {
             auto& self = static_cast<SignalWait&>(listener);

@@ -32,7 +32,7 @@ struct State::promise_type : detail::Promise {
     // `Check` is a template argument so that files built with and without NDEBUG can be linked.
     template <class... Parameters, class Check = detail::CheckLifetimes>
     explicit promise_type(const Parameters&... parameters)
-        : Promise(detail::Kind::state, Check{}, parameters...) {}
+        : Promise(detail::NodeKind::state, Check{}, parameters...) {}
 
     State get_return_object(const char* in_function = __builtin_FUNCTION(),
                             const char* in_file = __builtin_FILE(),
@@ -41,7 +41,7 @@ struct State::promise_type : detail::Promise {
     }
 
     // `line` stays that of the last wait: compilers disagree on the line of a function's end.
-    void return_void() noexcept { status = detail::Status::returned; }
+    void return_void() noexcept { progress = detail::Progress::returned; }
 
 private:
     friend State;
@@ -68,7 +68,7 @@ inline detail::Exit exit_to(State&& next) noexcept {
 
 namespace detail {
 
-inline Maker maker_of(State& state) noexcept {
+inline StateFactory factory_of(State& state) noexcept {
     return {[](void* erased) { return Access::release(*static_cast<State*>(erased)); }, &state};
 }
 

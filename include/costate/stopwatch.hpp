@@ -27,9 +27,10 @@ public:
 
 private:
     friend detail::Access;
-    Stopwatch(detail::Record* shared, Duration start) noexcept : machine_(shared), start_(start) {}
+    Stopwatch(detail::MachineData* shared, Duration start) noexcept
+        : machine_(shared), start_(start) {}
 
-    detail::Handle<detail::Record, detail::HandleKind::stopwatch> machine_;
+    detail::Handle<detail::MachineData, detail::HandleKind::stopwatch> machine_;
     Duration start_{};
 };
 
@@ -38,7 +39,7 @@ namespace detail {
 struct [[nodiscard]] StartStopwatch : Wait {
     using Result = Stopwatch;
 
-    StartStopwatch() noexcept : Wait(Kind::stopwatch, Label::stopwatch) {}
+    StartStopwatch() noexcept : Wait(NodeKind::stopwatch, Label::stopwatch) {}
     Stopwatch result() noexcept { return std::move(started); }
 
     Stopwatch started;

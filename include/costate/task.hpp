@@ -33,7 +33,7 @@ struct TaskPromise : Promise {
         requires std::is_convertible_v<U, T>
     void return_value(U&& value) {
         static_cast<TaskCall<T>*>(parent)->value.emplace(std::forward<U>(value));
-        status = Status::returned;
+        progress = Progress::returned;
     }
 };
 
@@ -41,7 +41,7 @@ template <>
 struct TaskPromise<void> : Promise {
     using Promise::Promise;
 
-    void return_void() noexcept { status = Status::returned; }
+    void return_void() noexcept { progress = Progress::returned; }
 };
 
 } // namespace detail
@@ -55,7 +55,7 @@ public:
     struct promise_type : detail::TaskPromise<T> {
         template <class... Parameters, class Check = detail::CheckLifetimes>
         explicit promise_type(const Parameters&... parameters)
-            : detail::TaskPromise<T>(detail::Kind::task, Check{}, parameters...) {}
+            : detail::TaskPromise<T>(detail::NodeKind::task, Check{}, parameters...) {}
 
         Task get_return_object(const char* in_function = __builtin_FUNCTION(),
                                const char* in_file = __builtin_FILE(),

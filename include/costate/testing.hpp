@@ -22,7 +22,7 @@ namespace costate::testkit {
 /// A state, and when it was entered.
 struct Entered {
     template <ChronoDuration D>
-    Entered(D time, std::string_view name) : at(detail::Span{time}.clamped()), state(name) {}
+    Entered(D time, std::string_view name) : at(detail::RawDuration{time}.clamped()), state(name) {}
 
     Duration at;
     std::string state;
@@ -89,8 +89,8 @@ public:
     [[nodiscard]] Timeline entered(std::string_view machine) const;
 
 private:
-    void plan(detail::Span time, std::function<void()> action);
-    [[nodiscard]] int ticks_in(detail::Span time) const;
+    void plan(detail::RawDuration time, std::function<void()> action);
+    [[nodiscard]] int ticks_in(detail::RawDuration time) const;
     int run_at_most(int limit, const std::function<bool()>& done);
 
     Scheduler& scheduler_;

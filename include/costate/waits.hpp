@@ -13,12 +13,12 @@ namespace costate {
 namespace detail {
 
 struct [[nodiscard]] Never : Wait {
-    constexpr Never() noexcept : Wait(Kind::never, Label::never) {}
+    constexpr Never() noexcept : Wait(NodeKind::never, Label::never) {}
 };
 
-struct [[nodiscard]] Frames : Wait {
-    constexpr Frames(Label frames_label, std::uint64_t count) noexcept
-        : Wait(Kind::frames, frames_label), end(count) {}
+struct [[nodiscard]] TickCountWait : Wait {
+    constexpr TickCountWait(Label frames_label, std::uint64_t count) noexcept
+        : Wait(NodeKind::frames, frames_label), end(count) {}
 
     /// While it waits, the number of the tick that it ends in. While idle, how many are left.
     std::uint64_t end;
@@ -27,7 +27,7 @@ struct [[nodiscard]] Frames : Wait {
 struct [[nodiscard]] NextUpdate : Update {
     using Result = float;
 
-    constexpr NextUpdate() noexcept : Update(Kind::next_update, Label::next_update) {}
+    constexpr NextUpdate() noexcept : Update(NodeKind::next_update, Label::next_update) {}
     [[nodiscard]] constexpr float result() const noexcept { return dt; }
 
     float dt = 0;
@@ -44,13 +44,13 @@ constexpr detail::Never never() noexcept {
 }
 
 /// Ends as the next tick starts, so a frame is drawn in between.
-constexpr detail::Frames next_frame() noexcept {
+constexpr detail::TickCountWait next_frame() noexcept {
     return {detail::Label::next_frame, 1};
 }
 
 /// Ends as the `count`-th tick from now starts; at once for zero or less.
 template <std::integral Count>
-constexpr detail::Frames frames(Count count) noexcept {
+constexpr detail::TickCountWait frames(Count count) noexcept {
     return {detail::Label::frames, count > 0 ? static_cast<std::uint64_t>(count) : 0};
 }
 
@@ -80,7 +80,7 @@ template <ChronoDuration D, std::invocable<float> F>
 detail::Calling<detail::Tween, std::decay_t<F>> over(D length, F&& fn) {
     detail::gcc12::check_callable<F>();
     return detail::Calling<detail::Tween, std::decay_t<F>>{std::forward<F>(fn),
-                                                           detail::Span{length}};
+                                                           detail::RawDuration{length}};
 }
 
 } // namespace costate

@@ -7,7 +7,7 @@
 
 namespace costate {
 
-void FixedStep::configure(double rate, detail::Span max_catch_up) {
+void FixedStep::configure(double rate, detail::RawDuration max_catch_up) {
     // A step must be well above the slack that `take_step` allows.
     if (!(rate > 0 && rate <= 100'000))
         detail::refuse("FixedStep was given a rate that is out of range. Pass steps per second, "
@@ -16,10 +16,10 @@ void FixedStep::configure(double rate, detail::Span max_catch_up) {
         detail::refuse("FixedStep was given a max_catch_up that would drop all time. Pass more "
                        "than zero");
     step_ = Nanoseconds{1e9 / rate};
-    max_catch_up_ = Nanoseconds{std::min(max_catch_up.nanoseconds(), detail::Span::limit)};
+    max_catch_up_ = Nanoseconds{std::min(max_catch_up.nanoseconds(), detail::RawDuration::limit)};
 }
 
-void FixedStep::add(detail::Span elapsed) {
+void FixedStep::add(detail::RawDuration elapsed) {
     detail::check_may_tick(*detail::Access::target(*scheduler_));
     if (!(elapsed.nanoseconds() >= 0))
         detail::refuse("FixedStep::advance was given a time that is negative or not a number "

@@ -13,75 +13,75 @@ namespace {
 /// How many `Resumable`s may end by recursion, each from a destructor in the child of the last.
 constexpr std::size_t deepest_recursion = 32;
 
-void abandon_locals(Body* bodies, Frame* top) noexcept {
+void abandon_locals(ResumableChild* children, Frame* top) noexcept {
     for_each_node(top, [&](Node& node) {
         if (!is_frame(node))
             return;
         const Referent storage = storage_of(static_cast<Frame&>(node));
-        for (Body* body = bodies; body; body = body->next)
-            body->abandoned = body->abandoned || lies_in(body->holder, storage);
+        for (ResumableChild* child = children; child; child = child->next)
+            child->abandoned = child->abandoned || lies_in(child->holder, storage);
     });
 }
 
 /// Sees to the `Resumable`s that are locals in the child of `outer`, so that their destructors have
 /// nothing left to do. Those that are awaited will end with the tree; the others end here,
 /// innermost first.
-void end_locals(Core& core, Record& record, Body& outer) noexcept {
-    Body* const& newest = record.extras->bodies;
+void end_locals(SchedulerData& scheduler, MachineData& machine, ResumableChild& outer) noexcept {
+    ResumableChild* const& newest = machine.extras->children;
     // No exit action may find the child there to await.
-    Frame* const child = std::exchange(outer.frame, nullptr);
-    abandon_locals(newest, child);
+    Frame* const top = std::exchange(outer.frame, nullptr);
+    abandon_locals(newest, top);
     // A body is newer than the one whose child holds it.
-    Body* oldest = newest;
+    ResumableChild* oldest = newest;
     while (oldest->next)
         oldest = oldest->next;
-    for (const Body* body = oldest; body; body = body->previous) {
-        if (body->abandoned)
-            abandon_locals(newest, body->frame);
+    for (const ResumableChild* child = oldest; child; child = child->previous) {
+        if (child->abandoned)
+            abandon_locals(newest, child->frame);
     }
 
-    for (Body* body = newest; body;) {
-        if (body->abandoned && body->frame) {
-            end_child(core, record, *body);
-            body = newest;
+    for (ResumableChild* child = newest; child;) {
+        if (child->abandoned && child->frame) {
+            end_child(scheduler, machine, *child);
+            child = newest;
         } else {
-            body = body->next;
+            child = child->next;
         }
     }
-    outer.frame = child;
+    outer.frame = top;
 }
 
 } // namespace
 
-void note_holder(Body* body, const void* holder) noexcept {
-    if (body)
-        body->holder = holder;
+void note_holder(ResumableChild* child, const void* holder) noexcept {
+    if (child)
+        child->holder = holder;
 }
 
-void abandon(Body* body) noexcept {
-    if (!body)
+void abandon(ResumableChild* child) noexcept {
+    if (!child)
         return;
-    body->abandoned = true;
-    if (!body->frame && !body->waiter)
+    child->abandoned = true;
+    if (!child->frame && !child->waiter)
         return;
-    if (!body->machine)
-        return drop(*std::exchange(body->frame, nullptr));
+    if (!child->machine)
+        return drop(*std::exchange(child->frame, nullptr));
 
     // The child's exit actions count as the machine's own code.
-    Record& record = *body->machine;
-    Core& core = core_of(&record);
-    const Entry entry{core};
-    const RecordPin pin{share(&record)};
+    MachineData& machine = *child->machine;
+    SchedulerData& scheduler = scheduler_of(&machine);
+    const CallScope entry{scheduler};
+    const MachinePin pin{share(&machine)};
     std::optional<Runner> runner;
-    if (!core.is_busy(record))
-        runner.emplace(core, record);
-    if (body->waiter)
-        return core.interrupt(record);
+    if (!scheduler.is_busy(machine))
+        runner.emplace(scheduler, machine);
+    if (child->waiter)
+        return scheduler.interrupt(machine);
 
-    if (++core.ending_bodies == deepest_recursion)
-        end_locals(core, record, *body);
-    end_child(core, record, *body);
-    --core.ending_bodies;
+    if (++scheduler.ending_children == deepest_recursion)
+        end_locals(scheduler, machine, *child);
+    end_child(scheduler, machine, *child);
+    --scheduler.ending_children;
 }
 
 } // namespace costate::detail

@@ -21,7 +21,7 @@ struct TickLength {
     double carry;
 };
 
-TickLength measure(const Core& core, Span dt) {
+TickLength measure(const SchedulerData& scheduler, RawDuration dt) {
     if (std::isnan(dt.rest))
         refuse(
             "tick was given a dt that is not a number (NaN). Check the arithmetic that gives it");
@@ -30,14 +30,14 @@ TickLength measure(const Core& core, Span dt) {
 
     // The nudge keeps sixty sixtieths, each a hair short as a double, from reading below a second.
     constexpr double nudge = 1e-3;
-    const double rest = dt.rest + core.carry;
+    const double rest = dt.rest + scheduler.carry;
     const double rest_whole = std::floor(rest + nudge);
     const Duration whole =
-        rest_whole < Span::limit
+        rest_whole < RawDuration::limit
             ? later(Duration{dt.whole},
                     Duration{static_cast<std::int64_t>(std::max(rest_whole, 0.0))})
-            : forever;
-    if (later(later(core.tick_end, whole), slack) == forever) {
+            : endless;
+    if (later(later(scheduler.tick_end, whole), slack) == endless) {
         refuse(
             "tick was given a dt that would overflow the clock, which holds 292 years. Check its "
             "unit");
@@ -45,17 +45,17 @@ TickLength measure(const Core& core, Span dt) {
     return {whole, rest - std::max(rest_whole, 0.0)};
 }
 
-void give_name(Core& core, Record& record, std::string_view name) {
-    auto* copy = static_cast<char*>(core.allocate(name.size() + 1));
+void give_name(SchedulerData& scheduler, MachineData& machine, std::string_view name) {
+    auto* copy = static_cast<char*>(scheduler.allocate(name.size() + 1));
     copy[name.copy(copy, name.size())] = '\0';
-    record.name = copy;
-    record.owns_name = true;
+    machine.name = copy;
+    machine.owns_name = true;
 }
 
 } // namespace
 
-void detail::check_may_tick(const Core& core) {
-    if (core.step != Step::none || core.running) {
+void detail::check_may_tick(const SchedulerData& scheduler) {
+    if (scheduler.step != Step::none || scheduler.running) {
         refuse("tick was called from inside a state, callback or observer of the same scheduler. "
                "Call it from the game loop, and use co_await to let time pass in a state");
     }
@@ -76,100 +76,100 @@ Scheduler::Scheduler() : Scheduler(Limits{}) {}
 
 Scheduler::Scheduler(Limits limits) {
     auto hooks = std::make_unique<Hooks>();
-    core_ = &Arena::open<Core>();
-    core_->hooks = hooks.release();
-    core_->limits = limits;
-    core_->scrubs = heap_check() != nullptr;
+    scheduler_ = &Arena::open<SchedulerData>();
+    scheduler_->hooks = hooks.release();
+    scheduler_->limits = limits;
+    scheduler_->scrubs = heap_check() != nullptr;
 }
 
 Scheduler::~Scheduler() {
-    Core& core = *core_;
-    const Entry entry{core};
-    core.closed = true;
-    for (std::size_t slot = core.slots.size(); slot-- > 0;) {
-        if (Record* record = core.slots[slot]) {
-            record->destroyed = true;
-            attend(core, *record);
+    SchedulerData& scheduler = *scheduler_;
+    const CallScope entry{scheduler};
+    scheduler.closed = true;
+    for (std::size_t slot = scheduler.slots.size(); slot-- > 0;) {
+        if (MachineData* machine = scheduler.slots[slot]) {
+            machine->destroyed = true;
+            request_run(scheduler, *machine);
         }
     }
 }
 
-Machine Scheduler::start(std::string_view name, Maker maker) {
+Machine Scheduler::start(std::string_view name, StateFactory factory) {
     // From here on `this` may be gone: a state can destroy its scheduler.
-    Core& core = *core_;
+    SchedulerData& scheduler = *scheduler_;
     std::exception_ptr fault;
-    Machine machine;
+    Machine handle;
     {
-        Entry entry{core};
-        Owned<Frame> frame = make_frame(maker, "spawn");
-        Record& record = make_in<Record>(core);
-        machine = Access::make<Machine>(share(&record));
-        record.name = frame->function;
+        CallScope entry{scheduler};
+        Owned<Frame> frame = make_frame(factory, "spawn");
+        MachineData& machine = make_in<MachineData>(scheduler);
+        handle = Access::make<Machine>(share(&machine));
+        machine.name = frame->function;
         if (!name.empty())
-            give_name(core, record, name);
+            give_name(scheduler, machine, name);
         // An exit action that spawns while the scheduler is being destroyed gets a stopped machine.
-        record.destroyed = core.closed;
-        if (core.closed)
-            return machine;
+        machine.destroyed = scheduler.closed;
+        if (scheduler.closed)
+            return handle;
 
-        core.slots.make_room(core);
-        queue_command(core, record, Label::spawn, std::move(frame));
-        core.slots.add(*share(&record));
-        record.id = ++core.last_id;
-        entry.catch_own(record, fault);
-        attend(core, record);
+        scheduler.slots.make_room(scheduler);
+        queue_command(scheduler, machine, Label::spawn, std::move(frame));
+        scheduler.slots.add(*share(&machine));
+        machine.id = ++scheduler.last_id;
+        entry.catch_own(machine, fault);
+        request_run(scheduler, machine);
     }
     if (fault)
         std::rethrow_exception(fault);
-    return machine;
+    return handle;
 }
 
-void Scheduler::advance(Span dt) {
-    Core& core = *core_;
-    check_may_tick(core);
-    const TickLength length = measure(core, dt);
-    const Duration end = core.tick_end + length.whole;
+void Scheduler::advance(RawDuration dt) {
+    SchedulerData& scheduler = *scheduler_;
+    check_may_tick(scheduler);
+    const TickLength length = measure(scheduler, dt);
+    const Duration end = scheduler.tick_end + length.whole;
     // This alone can run out of memory with no machine to blame, so it comes before any change.
-    core.alarms.turn_to(core, end + slack);
+    scheduler.alarms.turn_to(scheduler, end + slack);
 
     std::exception_ptr fault;
     {
-        Entry entry{core};
+        CallScope entry{scheduler};
         entry.catch_all(fault);
-        core.carry = length.carry;
-        core.dt_seconds = dt.nanoseconds() / 1e9;
-        run_tick(core, end);
+        scheduler.carry = length.carry;
+        scheduler.dt_seconds = dt.nanoseconds() / 1e9;
+        run_tick(scheduler, end);
     }
     if (fault)
         std::rethrow_exception(fault);
 }
 
 Duration Scheduler::now() const noexcept {
-    return core_->now();
+    return scheduler_->now();
 }
 
 std::size_t Scheduler::peak_memory() const noexcept {
-    return core_->used();
+    return scheduler_->used();
 }
 
 Watch Scheduler::attach(Observer* owned) {
-    return Watch{&core_->hooks->attach(std::unique_ptr<Observer>{owned})};
+    return Watch{&scheduler_->hooks->attach(std::unique_ptr<Observer>{owned})};
 }
 
 void Scheduler::handle_with(ErrorHandler* owned) {
-    core_->hooks->on_error.reset(owned);
+    scheduler_->hooks->on_error.reset(owned);
 }
 
 void Scheduler::queue(Deferred* (*make)(void* context), void* context) {
-    Core& core = *core_;
+    SchedulerData& scheduler = *scheduler_;
     std::exception_ptr fault;
     {
-        Entry entry{core};
-        if (core.entries == 1)
-            core.hooks->catcher = {&fault, ~std::uint64_t{0}};
+        CallScope entry{scheduler};
+        if (scheduler.entries == 1)
+            scheduler.hooks->catcher = {&fault, ~std::uint64_t{0}};
         Deferred& action = *make(context);
-        action.handlers = core.hooks->handlers;
-        core.deferred.push(action);
+        action.handlers = scheduler.hooks->handlers;
+        scheduler.deferred.push(action);
     }
     if (fault)
         std::rethrow_exception(fault);

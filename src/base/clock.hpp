@@ -7,15 +7,15 @@
 
 namespace costate::detail {
 
-inline constexpr Duration forever = Span::forever;
+inline constexpr Duration endless = RawDuration::endless;
 
 /// How far past its end a tick, or an input window, reaches. It absorbs the rounding of tick
 /// lengths that are not whole nanoseconds.
 inline constexpr Duration slack = std::chrono::microseconds{1};
 
-/// Adds two times that are not negative, stopping at `forever`.
+/// Adds two times that are not negative, stopping at `endless`.
 constexpr Duration later(Duration time, Duration delay) noexcept {
-    return delay >= forever - time ? forever : time + delay;
+    return delay >= endless - time ? endless : time + delay;
 }
 
 /// A machine's own time, as a function of its scheduler's.
@@ -30,14 +30,14 @@ public:
 
     /// The scheduler's time at which it will read `deadline`.
     [[nodiscard]] Duration when(Duration deadline) const noexcept {
-        if (stopped_ || deadline == forever)
-            return forever;
+        if (stopped_ || deadline == endless)
+            return endless;
         if (deadline <= reading_)
             return since_;
         const Duration left = deadline - reading_;
         if (speed_ == 1)
             return later(since_, left);
-        return speed_ == 0 ? forever : later(since_, nearest(count(left) / speed_));
+        return speed_ == 0 ? endless : later(since_, nearest(count(left) / speed_));
     }
 
     [[nodiscard]] double speed() const noexcept { return speed_; }
@@ -58,7 +58,7 @@ private:
     }
 
     static Duration nearest(double nanoseconds) noexcept {
-        return Span{std::chrono::duration<double, std::nano>{nanoseconds}}.clamped();
+        return RawDuration{std::chrono::duration<double, std::nano>{nanoseconds}}.clamped();
     }
 
     void rebase(Duration now) noexcept {

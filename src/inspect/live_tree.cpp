@@ -17,7 +17,7 @@ namespace {
 
 /// Calls are only the joint between a wait and its frame, and ended waits are history.
 bool is_shown(const Node& node) noexcept {
-    return node.kind != Kind::call && node.status != Status::done;
+    return node.kind != NodeKind::call && node.progress != Progress::done;
 }
 
 std::string actions_of(const InputListener& listener) {
@@ -35,33 +35,34 @@ std::string actions_of(const InputListener& listener) {
     return text;
 }
 
-void describe_wait(const Record& record, const Wait& wait, Activity& row) {
-    const Core& core = core_of(&record);
-    const bool waiting = wait.status == Status::waiting;
+void describe_wait(const MachineData& machine, const Wait& wait, Activity& row) {
+    const SchedulerData& scheduler = scheduler_of(&machine);
+    const bool waiting = wait.progress == Progress::waiting;
     row.kind = Activity::Kind::wait;
     row.name = name_of(wait.label);
 
-    if (wait.kind == Kind::timer || wait.kind == Kind::tween) {
+    if (wait.kind == NodeKind::timer || wait.kind == NodeKind::tween) {
         const auto& timer = static_cast<const Timer&>(wait);
-        if (timer.end == forever) {
+        if (timer.end == endless) {
             row.detail = "forever";
             return;
         }
         row.length = timer.length;
-        row.left = std::min(waiting ? timer.end - reading(core, record) : timer.end, timer.length);
-        if (wait.status == Status::ready || row.left < Duration::zero())
+        row.left =
+            std::min(waiting ? timer.end - reading(scheduler, machine) : timer.end, timer.length);
+        if (wait.progress == Progress::ready || row.left < Duration::zero())
             row.left = Duration::zero();
         row.detail = exact_seconds(timer.length);
     } else if (wait.label == Label::frames) {
-        const std::uint64_t end = static_cast<const Frames&>(wait).end;
-        row.detail = fmt::format("({} left)", end - (waiting ? std::min(end, core.ticks) : 0));
+        const std::uint64_t end = static_cast<const TickCountWait&>(wait).end;
+        row.detail = fmt::format("({} left)", end - (waiting ? std::min(end, scheduler.ticks) : 0));
     } else if (wait.label >= Label::pressed && wait.label < Label::mute &&
-               wait.status != Status::spent) {
+               wait.progress != Progress::spent) {
         row.detail = actions_of(static_cast<const InputListener&>(wait));
     }
 }
 
-void add_tree(const Record& record, Frame& root, std::vector<Activity>& tree) {
+void add_tree(const MachineData& machine, Frame& root, std::vector<Activity>& tree) {
     std::vector<const Node*> path;
     for_each_node(&root, [&](Node& node) {
         if (!is_shown(node))
@@ -72,46 +73,46 @@ void add_tree(const Record& record, Frame& root, std::vector<Activity>& tree) {
         while (!path.empty() && path.back() != parent)
             path.pop_back();
         // What is below an ended wait has ended too.
-        if (parent && parent != node.parent && node.parent->kind != Kind::call)
+        if (parent && parent != node.parent && node.parent->kind != NodeKind::call)
             return;
 
         Activity& row = tree.emplace_back();
         row.depth = static_cast<int>(path.size());
-        row.frozen = &root != record.root;
+        row.frozen = &root != machine.root;
         path.push_back(&node);
         if (!is_frame(node))
-            return describe_wait(record, static_cast<Wait&>(node), row);
+            return describe_wait(machine, static_cast<Wait&>(node), row);
 
         const auto& frame = static_cast<Frame&>(node);
-        row.kind = frame.kind == Kind::state ? Activity::Kind::state : Activity::Kind::task;
+        row.kind = frame.kind == NodeKind::state ? Activity::Kind::state : Activity::Kind::task;
         row.name = plain_name(frame.function);
         row.file = frame.file;
         row.line = frame.line;
-        row.elapsed = time_in(record, frame);
+        row.elapsed = time_in(machine, frame);
     });
 }
 
-MachineView view_of(const Record& record) {
-    MachineView view{record.id,      std::string{name_of(record)},
-                     record.running, record.wants_pause(),
-                     record.speed(), {}};
-    for_each_root(record, [&](Frame& root) { add_tree(record, root, view.tree); });
+MachineView view_of(const MachineData& machine) {
+    MachineView view{machine.id,      std::string{name_of(machine)},
+                     machine.running, machine.wants_pause(),
+                     machine.speed(), {}};
+    for_each_root(machine, [&](Frame& root) { add_tree(machine, root, view.tree); });
     return view;
 }
 
 } // namespace
 
 MachineView inspect(const Machine& machine) {
-    const Record* record = Access::target(machine);
-    return record ? view_of(*record) : MachineView{};
+    const MachineData* data = Access::target(machine);
+    return data ? view_of(*data) : MachineView{};
 }
 
 std::vector<MachineView> inspect(const Scheduler& scheduler) {
     const Slots& slots = Access::target(scheduler)->slots;
     std::vector<MachineView> views;
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {
-        if (const Record* record = slots[slot])
-            views.push_back(view_of(*record));
+        if (const MachineData* machine = slots[slot])
+            views.push_back(view_of(*machine));
     }
     return views;
 }

@@ -49,14 +49,14 @@ void track_holder(Frame& frame, const void* holder) noexcept {
         note_stray(&frame, &frame, holder);
 }
 
-void adopt_carefully(Core& core, Frame& frame) noexcept {
+void adopt_carefully(SchedulerData& scheduler, Frame& frame) noexcept {
     Arena* home = Arena::of(block_of(frame));
     if (home)
-        set_held_in_arena(*home, frame, home == &core);
+        set_held_in_arena(*home, frame, home == &scheduler);
     else
         note_stray(&frame, &frame, nullptr);
-    if (home != &core)
-        ++core.foreign_frames;
+    if (home != &scheduler)
+        ++scheduler.foreign_frames;
 }
 
 void drop(Frame& frame) noexcept {
@@ -66,7 +66,7 @@ void drop(Frame& frame) noexcept {
         else if (!frame.adopted)
             note_stray(&frame, &frame, nullptr);
     }
-    Kept* kept = frame.kept();
+    KeepAlive* kept = frame.kept();
     if (frame.header_offset == 0) [[likely]]
         handle_of(frame).destroy();
     else
@@ -75,14 +75,14 @@ void drop(Frame& frame) noexcept {
         delete std::exchange(kept, kept->next);
 }
 
-void hand_over(Frame& state, Frame& successor) noexcept {
-    Kept* staying = state.kept();
-    Kept* going = successor.kept();
-    Kept** tail = &going;
+void pass_on_keep_alives(Frame& state, Frame& successor) noexcept {
+    KeepAlive* staying = state.kept();
+    KeepAlive* going = successor.kept();
+    KeepAlive** tail = &going;
     while (*tail)
         tail = &(*tail)->next;
-    for (Kept** link = &staying; *link;) {
-        if ((*link)->role != Kept::Role::for_successors) {
+    for (KeepAlive** link = &staying; *link;) {
+        if ((*link)->role != KeepAlive::Role::for_successors) {
             link = &(*link)->next;
             continue;
         }

@@ -42,16 +42,16 @@ inline void resume_coroutine(Frame& frame) noexcept {
         call_displaced(frame, 0);
 }
 
-void adopt_carefully(Core& core, Frame& frame) noexcept;
+void adopt_carefully(SchedulerData& scheduler, Frame& frame) noexcept;
 
-/// A machine of `core` takes the frame over.
-inline void adopt(Core& core, Frame& frame) noexcept {
+/// A machine of `scheduler` takes the frame over.
+inline void adopt(SchedulerData& scheduler, Frame& frame) noexcept {
     if (frame.adopted)
         return;
     frame.adopted = true;
-    if (frame.tracked || Arena::of(block_of(frame)) != &core) [[unlikely]]
-        return adopt_carefully(core, frame);
-    --core.loose_frames;
+    if (frame.tracked || Arena::of(block_of(frame)) != &scheduler) [[unlikely]]
+        return adopt_carefully(scheduler, frame);
+    --scheduler.loose_frames;
     frame.held_in_arena = true;
 }
 
@@ -60,13 +60,13 @@ inline bool is_foreign(const Frame& frame) noexcept {
 }
 
 /// Destroys a frame that has nothing below it, and then what it keeps alive.
-inline void destroy(Core& core, Frame& frame) noexcept {
+inline void destroy(SchedulerData& scheduler, Frame& frame) noexcept {
     if (is_foreign(frame)) [[unlikely]]
-        --core.foreign_frames;
+        --scheduler.foreign_frames;
     drop(frame);
 }
 
 /// Moves what is kept through all successors.
-void hand_over(Frame& state, Frame& successor) noexcept;
+void pass_on_keep_alives(Frame& state, Frame& successor) noexcept;
 
 } // namespace costate::detail

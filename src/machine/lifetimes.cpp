@@ -12,8 +12,8 @@ namespace costate::detail {
 namespace {
 
 /// A coroutine with many parameters has several.
-struct Referents final : Kept {
-    Referents() noexcept : Kept(Role::referents, sizeof(Referents)) {}
+struct Referents final : KeepAlive {
+    Referents() noexcept : KeepAlive(Role::referents, sizeof(Referents)) {}
 
     std::array<Referent, 4> objects;
 };
@@ -22,8 +22,8 @@ template <class Predicate>
 bool any_referent(const Node& node, Predicate matches) noexcept {
     if (!is_frame(node))
         return false;
-    for (const Kept* kept = static_cast<const Frame&>(node).kept(); kept; kept = kept->next) {
-        if (kept->role == Kept::Role::referents &&
+    for (const KeepAlive* kept = static_cast<const Frame&>(node).kept(); kept; kept = kept->next) {
+        if (kept->role == KeepAlive::Role::referents &&
             std::ranges::any_of(static_cast<const Referents*>(kept)->objects, matches))
             return true;
     }
@@ -37,8 +37,8 @@ bool refers_into(const Frame& frame, const Referent& storage) noexcept {
 
 /// Whether `successor` refers to a local of `frame`, or to something that ends with it.
 bool would_dangle(const Frame& successor, Frame& frame, bool hands_over) noexcept {
-    for (const Kept* kept = frame.kept(); kept; kept = kept->next) {
-        const bool lives_on = hands_over && kept->role == Kept::Role::for_successors;
+    for (const KeepAlive* kept = frame.kept(); kept; kept = kept->next) {
+        const bool lives_on = hands_over && kept->role == KeepAlive::Role::for_successors;
         if (!lives_on && refers_into(successor, {kept, kept->size}))
             return true;
     }
@@ -50,13 +50,13 @@ bool would_dangle(const Frame& successor, Frame& frame, bool hands_over) noexcep
 void keep_referents(Frame& frame, const Referent* referents, std::size_t count) {
     // The promise is not whole yet, so if this fails, nothing else will free what it has made.
     struct Undo {
-        Kept*& made;
+        KeepAlive*& made;
         ~Undo() {
             while (made)
                 delete std::exchange(made, made->next);
         }
     };
-    Kept* made = nullptr;
+    KeepAlive* made = nullptr;
     const Undo undo{made};
 
     std::span<Referent> room;
@@ -88,14 +88,14 @@ void check_successor(Frame& successor, Frame& ending, bool hands_over) {
                             plain_name(successor.function), site.state));
 }
 
-bool refers_to_former_owner(const Record& record, const void* from, const void* to) noexcept {
+bool refers_to_former_owner(const MachineData& machine, const void* from, const void* to) noexcept {
     const auto refers = [&](Node& node) {
         return any_referent(node, [&](const Referent& object) {
             return lies_in(from, object) && !lies_in(to, object);
         });
     };
     bool found = false;
-    for_each_root(record, [&](Frame& root) { found = found || find_node(&root, refers); });
+    for_each_root(machine, [&](Frame& root) { found = found || find_node(&root, refers); });
     return found;
 }
 

@@ -13,6 +13,6 @@ namespace costate::detail {
 void check_successor(Frame& successor, Frame& ending, bool hands_over);
 
 /// Whether a state of the machine refers to an object that holds the address `from` but not `to`.
-bool refers_to_former_owner(const Record& record, const void* from, const void* to) noexcept;
+bool refers_to_former_owner(const MachineData& machine, const void* from, const void* to) noexcept;
 
 } // namespace costate::detail

@@ -14,7 +14,7 @@ namespace costate::detail {
 /// A `go` or `push` that is yet to take effect. A push then reuses it to hold what it froze.
 struct Command {
     Command* next;
-    Record* machine;
+    MachineData* machine;
     Frame* frame;
     Label verb;
     /// What had been asked of the machine before it.
@@ -29,16 +29,16 @@ struct Place {
     int region = 0;
 };
 
-struct Body : Pooled {
+struct ResumableChild : Pooled {
     /// Its top state, while no wait has it.
     Frame* frame = nullptr;
     ResumableCall* waiter = nullptr;
     /// The address of its `Resumable`.
     const void* holder = nullptr;
     /// The machine that it last ran in, and its neighbours in that machine's list.
-    Record* machine = nullptr;
-    Body* previous = nullptr;
-    Body* next = nullptr;
+    MachineData* machine = nullptr;
+    ResumableChild* previous = nullptr;
+    ResumableChild* next = nullptr;
     Place place;
     std::uint32_t references = 1;
     /// It is to end, not freeze.
@@ -65,16 +65,16 @@ struct Extras {
     /// What pushes have frozen, latest first.
     Command* pushed = nullptr;
     std::size_t pushes = 0;
-    Body* bodies = nullptr;
+    ResumableChild* children = nullptr;
     std::size_t holds = 0;
     Tally timers_ended;
     Tally events_sent;
 };
 
 /// A fault that a machine is to be stopped with as soon as its code returns.
-enum class Doom : std::uint8_t { none, sent_too_much, owner_moved };
+enum class PendingFault : std::uint8_t { none, sent_too_much, owner_moved };
 
-struct Record {
+struct MachineData {
     static constexpr std::uint32_t no_slot = 0xffffffff;
 
     Extras& need_extras() {
@@ -92,7 +92,7 @@ struct Record {
     const char* name = nullptr;
     std::uint64_t id = 0;
     /// Its earliest deadline in the scheduler's time, and which entry in the queue is for that.
-    Duration alarm = forever;
+    Duration alarm = endless;
     std::uint32_t ticket = 0;
     std::uint32_t slot = no_slot;
     std::uint32_t references = 0;
@@ -117,10 +117,10 @@ struct Record {
     bool paused : 1 = false;
     bool stopping : 1 = false;
     bool destroyed : 1 = false;
-    Doom doom : 2 = Doom::none;
+    PendingFault pending_fault : 2 = PendingFault::none;
 };
 
 /// Holds a share of a machine for the length of a call that runs user code.
-using RecordPin = Owned<Record>;
+using MachinePin = Owned<MachineData>;
 
 } // namespace costate::detail

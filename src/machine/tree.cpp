@@ -4,8 +4,8 @@
 
 namespace costate::detail {
 
-Frame* innermost_state(const Record& record) noexcept {
-    Frame* state = record.root;
+Frame* innermost_state(const MachineData& machine) noexcept {
+    Frame* state = machine.root;
     while (Node* inner = state ? find_node(first_child(*state), is_started_state) : nullptr)
         state = static_cast<Frame*>(inner);
     return state;
@@ -14,10 +14,10 @@ Frame* innermost_state(const Record& record) noexcept {
 Place place_under(Node* holder) noexcept {
     Place place;
     for (Node* node = holder; node; node = node->parent) {
-        if (node->kind == Kind::state) {
+        if (node->kind == NodeKind::state) {
             if (place.depth++ == 0)
                 place.parent = static_cast<Frame*>(node)->function;
-        } else if (place.depth == 0 && node->parent->kind == Kind::all) {
+        } else if (place.depth == 0 && node->parent->kind == NodeKind::all) {
             // The branches of an inner `all` vary first, so that no two regions share a number.
             const auto& group = static_cast<Group&>(*node->parent);
             place.region = static_cast<int>(static_cast<std::uint32_t>(place.region) * group.size +
@@ -34,8 +34,8 @@ std::string_view plain_name(const char* function) noexcept {
                : name.substr(0, name.find('<'));
 }
 
-std::string_view name_of(const Record& record) noexcept {
-    return record.owns_name ? record.name : plain_name(record.name);
+std::string_view name_of(const MachineData& machine) noexcept {
+    return machine.owns_name ? machine.name : plain_name(machine.name);
 }
 
 std::string_view name_of(Label label) noexcept {
@@ -54,10 +54,11 @@ Site site_of(Node& node) noexcept {
     return {plain_name(state_at(node).function), frame.file, frame.line};
 }
 
-Site site_of(const Record& record) noexcept {
-    Node* node = find_node(record.root, [](Node& each) { return each.status == Status::running; });
+Site site_of(const MachineData& machine) noexcept {
+    Node* node =
+        find_node(machine.root, [](Node& each) { return each.progress == Progress::running; });
     if (!node)
-        node = innermost_state(record);
+        node = innermost_state(machine);
     return node ? site_of(*node) : Site{};
 }
 

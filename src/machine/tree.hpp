@@ -13,28 +13,28 @@
 namespace costate::detail {
 
 inline bool is_leaf(const Node& node) noexcept {
-    return node.kind < Kind::state;
+    return node.kind < NodeKind::state;
 }
 
 inline bool is_frame(const Node& node) noexcept {
-    return node.kind == Kind::state || node.kind == Kind::task;
+    return node.kind == NodeKind::state || node.kind == NodeKind::task;
 }
 
 inline bool is_group(const Node& node) noexcept {
-    return node.kind >= Kind::race;
+    return node.kind >= NodeKind::race;
 }
 
 /// A frame's current wait, a wait's frame or trigger, or a group's first branch.
 inline Node* first_child(const Node& node) noexcept {
     if (is_frame(node))
-        return node.status == Status::waiting ? static_cast<const Frame&>(node).child : nullptr;
+        return node.progress == Progress::waiting ? static_cast<const Frame&>(node).child : nullptr;
     if (is_leaf(node))
         return nullptr;
     if (is_group(node)) {
         const auto& group = static_cast<const Group&>(node);
         return group.size > 0 ? group.branches[0] : nullptr;
     }
-    if (node.kind == Kind::on)
+    if (node.kind == NodeKind::on)
         return static_cast<const On&>(node).trigger;
     return static_cast<const Call&>(node).frame;
 }
@@ -78,16 +78,16 @@ void for_each_node(Node* top, Visit visit) {
 
 /// Visits the top of what runs, then of what pushes have frozen, then of its frozen resumables.
 template <class Visit>
-void for_each_root(const Record& record, Visit visit) {
-    if (record.root)
-        visit(*record.root);
-    if (!record.extras)
+void for_each_root(const MachineData& machine, Visit visit) {
+    if (machine.root)
+        visit(*machine.root);
+    if (!machine.extras)
         return;
-    for (const Command* layer = record.extras->pushed; layer; layer = layer->next)
+    for (const Command* layer = machine.extras->pushed; layer; layer = layer->next)
         visit(*layer->frame);
-    for (const Body* body = record.extras->bodies; body; body = body->next) {
-        if (body->frame)
-            visit(*body->frame);
+    for (const ResumableChild* child = machine.extras->children; child; child = child->next) {
+        if (child->frame)
+            visit(*child->frame);
     }
 }
 
@@ -102,28 +102,28 @@ inline Frame& frame_at(Node& node) noexcept {
 /// The state that `node` is or runs under.
 inline Frame& state_at(Node& node) noexcept {
     Node* at = &node;
-    while (at->kind != Kind::state)
+    while (at->kind != NodeKind::state)
         at = at->parent;
     return static_cast<Frame&>(*at);
 }
 
 inline bool is_started_state(const Node& node) noexcept {
-    return node.kind == Kind::state && node.status != Status::idle;
+    return node.kind == NodeKind::state && node.progress != Progress::idle;
 }
 
 /// The innermost started state on the first branch that has one, else the top state.
-Frame* innermost_state(const Record& record) noexcept;
+Frame* innermost_state(const MachineData& machine) noexcept;
 
 /// Where the child machine that `holder` awaits runs. A null holder is the top.
 Place place_under(Node* holder) noexcept;
 
 /// A function's name as users know it: without template arguments, and "lambda" for one.
 std::string_view plain_name(const char* function) noexcept;
-std::string_view name_of(const Record& record) noexcept;
+std::string_view name_of(const MachineData& machine) noexcept;
 std::string_view name_of(Label label) noexcept;
 
 Site site_of(Node& node) noexcept;
 /// Where the machine's code is running, else where it waits.
-Site site_of(const Record& record) noexcept;
+Site site_of(const MachineData& machine) noexcept;
 
 } // namespace costate::detail

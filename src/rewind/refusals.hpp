@@ -8,6 +8,6 @@ namespace costate::detail {
 
 /// Raises an error, which starts with `call`, if copying the arena would not capture all of the
 /// scheduler or would copy the ownership of something outside it.
-void refuse_unless_rewindable(Core& core, std::string_view call);
+void refuse_unless_rewindable(SchedulerData& scheduler, std::string_view call);
 
 } // namespace costate::detail

@@ -35,36 +35,36 @@ std::uint64_t new_rewind_id() noexcept {
 
 } // namespace
 
-Rewind::Rewind(Scheduler& scheduler) : core_(Access::target(scheduler)), id_(new_rewind_id()) {
-    if (core_->has_rewind)
+Rewind::Rewind(Scheduler& scheduler) : scheduler_(Access::target(scheduler)), id_(new_rewind_id()) {
+    if (scheduler_->has_rewind)
         refuse("this Scheduler has a Rewind already. Share that one");
-    if (!core_->resource) {
-        core_->resource = ::new (core_->allocate(sizeof(ArenaResource))) ArenaResource;
+    if (!scheduler_->resource) {
+        scheduler_->resource = ::new (scheduler_->allocate(sizeof(ArenaResource))) ArenaResource;
         // It is part of the arena, and so must not keep the arena alive.
-        core_->release();
+        scheduler_->release();
     }
     start_noting_strays();
-    core_->has_rewind = true;
-    core_->tracks = true;
-    core_->retain();
+    scheduler_->has_rewind = true;
+    scheduler_->tracks = true;
+    scheduler_->retain();
 }
 
 Rewind::~Rewind() {
-    while (core_->made)
-        delete std::exchange(core_->made, core_->made->next);
-    core_->has_rewind = false;
-    core_->release();
+    while (scheduler_->made)
+        delete std::exchange(scheduler_->made, scheduler_->made->next);
+    scheduler_->has_rewind = false;
+    scheduler_->release();
 }
 
-Kept& Rewind::keep(Kept* (*create)(void* context), void* context) {
-    const ArenaScope scope{core_};
-    Kept& made = *create(context);
-    made.next = std::exchange(core_->made, &made);
+KeepAlive& Rewind::keep(KeepAlive* (*create)(void* context), void* context) {
+    const ArenaScope scope{scheduler_};
+    KeepAlive& made = *create(context);
+    made.next = std::exchange(scheduler_->made, &made);
     return made;
 }
 
 std::pmr::memory_resource* Rewind::resource() const noexcept {
-    return static_cast<ArenaResource*>(core_->resource);
+    return static_cast<ArenaResource*>(scheduler_->resource);
 }
 
 Snapshot Rewind::snapshot() const {
@@ -74,18 +74,18 @@ Snapshot Rewind::snapshot() const {
 }
 
 void Rewind::snapshot(Snapshot& into) const {
-    refuse_unless_rewindable(*core_, "snapshot");
+    refuse_unless_rewindable(*scheduler_, "snapshot");
     // A snapshot that is reused gets room to spare, since the arena tends to creep upward.
-    if (const std::size_t size = core_->used(); size > into.bytes_.capacity())
+    if (const std::size_t size = scheduler_->used(); size > into.bytes_.capacity())
         into.bytes_.reserve(into.bytes_.empty() ? size : size + size / 8);
 
     into.bytes_.clear();
-    core_->expose();
-    for (const Arena::Chunk& chunk : core_->chunks_in_use())
+    scheduler_->expose();
+    for (const Arena::Chunk& chunk : scheduler_->chunks_in_use())
         into.bytes_.insert(into.bytes_.end(), chunk.bytes, chunk.bytes + Arena::used(chunk.bytes));
-    core_->guard();
+    scheduler_->guard();
     into.rewind_id_ = id_;
-    into.time_ = core_->now();
+    into.time_ = scheduler_->now();
 }
 
 void Rewind::restore(const Snapshot& snapshot) {
@@ -95,16 +95,16 @@ void Rewind::restore(const Snapshot& snapshot) {
         refuse("restore was refused: the Snapshot is of another scheduler, or from an earlier "
                "Rewind. Restore it with the Rewind that took it");
     }
-    refuse_unless_rewindable(*core_, "restore");
+    refuse_unless_rewindable(*scheduler_, "restore");
 
-    core_->expose();
-    const Arena::Chunk* chunk = core_->chunks().data();
+    scheduler_->expose();
+    const Arena::Chunk* chunk = scheduler_->chunks().data();
     for (std::span rest{snapshot.bytes_}; !rest.empty(); ++chunk) {
         const std::size_t size = Arena::used(rest.data());
         std::memcpy(chunk->bytes, rest.data(), size);
         rest = rest.subspan(size);
     }
-    core_->guard();
+    scheduler_->guard();
 }
 
 } // namespace costate

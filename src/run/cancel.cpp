@@ -10,20 +10,20 @@ namespace costate::detail {
 namespace {
 
 bool is_listening(const Node& node) noexcept {
-    return node.status == Status::waiting &&
-           (node.kind == Kind::listener || node.kind == Kind::level);
+    return node.progress == Progress::waiting &&
+           (node.kind == NodeKind::listener || node.kind == NodeKind::input_state);
 }
 
 bool freezes(const Node& node) noexcept {
-    const auto* body =
-        node.kind == Kind::resumable ? static_cast<const ResumableCall&>(node).body : nullptr;
-    return body && !body->abandoned;
+    const auto* child =
+        node.kind == NodeKind::resumable ? static_cast<const ResumableCall&>(node).child : nullptr;
+    return child && !child->abandoned;
 }
 
 /// The node of a subtree that is to end first.
 Node& last_below(Node& top) noexcept {
     Node* node = &top;
-    while (node->status != Status::done && !freezes(*node) && first_child(*node)) {
+    while (node->progress != Progress::done && !freezes(*node) && first_child(*node)) {
         if (is_group(*node)) {
             const auto& group = static_cast<Group&>(*node);
             node = group.branches[group.size - 1];
@@ -34,50 +34,52 @@ Node& last_below(Node& top) noexcept {
     return *node;
 }
 
-void end_wait(Core& core, Record& record, Wait& wait) noexcept {
+void end_wait(SchedulerData& scheduler, MachineData& machine, Wait& wait) noexcept {
     if (is_listening(wait))
         unsubscribe(static_cast<Listener&>(wait));
-    if (wait.kind == Kind::resumable) {
+    if (wait.kind == NodeKind::resumable) {
         auto& call = static_cast<ResumableCall&>(wait);
         if (call.frame)
-            freeze(core, record, *call.frame);
-        let_go(call);
+            freeze(scheduler, machine, *call.frame);
+        release_child(call);
     }
-    wait.status = Status::done;
+    wait.progress = Progress::done;
 }
 
 } // namespace
 
 // The frame leaves the tree first, because its exit actions may look at the machine.
-void end_frame(Core& core, Record& record, Frame& frame) noexcept {
+void end_frame(SchedulerData& scheduler, MachineData& machine, Frame& frame) noexcept {
     if (frame.parent)
         static_cast<Call*>(frame.parent)->frame = nullptr;
-    else if (record.root == &frame)
-        record.root = nullptr;
+    else if (machine.root == &frame)
+        machine.root = nullptr;
 
-    const bool has_successor = frame.status == Status::yielded || frame.status == Status::exited;
+    const bool has_successor =
+        frame.progress == Progress::yielded || frame.progress == Progress::exited;
     if (has_successor && frame.child)
         drop(static_cast<Frame&>(*frame.child));
-    destroy(core, frame);
+    destroy(scheduler, frame);
 }
 
-void cancel(Core& core, Record& record, Node& top, const Cause& cause, int depth) noexcept {
+void cancel(SchedulerData& scheduler, MachineData& machine, Node& top, const Cause& cause,
+            int depth) noexcept {
     for (Node* node = &last_below(top);;) {
         const bool is_top = node == &top;
         Node* parent = node->parent;
         std::uint32_t index = 0;
         if (is_frame(*node)) {
             auto& frame = static_cast<Frame&>(*node);
-            const Departure from = frame.kind == Kind::state ? Departure{frame} : Departure{};
-            end_frame(core, record, frame);
-            if (!is_top && from && is_observed(core)) {
+            const Departure from = frame.kind == NodeKind::state ? Departure{frame} : Departure{};
+            end_frame(scheduler, machine, frame);
+            if (!is_top && from && is_observed(scheduler)) {
                 Place place = place_under(parent);
                 place.depth += depth;
-                notify(core, record, place, from, nullptr, cause);
+                notify(scheduler, machine, place, from, nullptr, cause);
             }
         } else {
             index = static_cast<Wait&>(*node).index;
-            end_wait(core, record, static_cast<Wait&>(*node));
+            end_wait(scheduler, machine, static_cast<Wait&>(*node));
         }
 
         if (is_top)
@@ -89,54 +91,54 @@ void cancel(Core& core, Record& record, Node& top, const Cause& cause, int depth
     }
 }
 
-void end_child(Core& core, Record& record, Body& body) noexcept {
-    // An exit action may end the last wait that keeps `body` alive.
-    const Place place = body.place;
-    Frame& child = *std::exchange(body.frame, nullptr);
-    const Departure from{child};
-    cancel(core, record, child, {Label::stop}, place.depth);
-    if (from && is_observed(core))
-        notify(core, record, place, from, nullptr, {Label::stop});
+void end_child(SchedulerData& scheduler, MachineData& machine, ResumableChild& child) noexcept {
+    // An exit action may end the last wait that keeps `child` alive.
+    const Place place = child.place;
+    Frame& top = *std::exchange(child.frame, nullptr);
+    const Departure from{top};
+    cancel(scheduler, machine, top, {Label::stop}, place.depth);
+    if (from && is_observed(scheduler))
+        notify(scheduler, machine, place, from, nullptr, {Label::stop});
 }
 
-void freeze(Core& core, const Record& record, Frame& top) noexcept {
+void freeze(SchedulerData& scheduler, const MachineData& machine, Frame& top) noexcept {
     // What is below a frozen frame is frozen already.
     if (top.frozen)
         return;
-    const Duration now = origin(core, record);
+    const Duration now = origin(scheduler, machine);
     for_each_node(&top, [&](Node& node) {
         if (is_frame(node)) {
             auto& frame = static_cast<Frame&>(node);
-            if (frame.status != Status::idle && !frame.frozen) {
+            if (frame.progress != Progress::idle && !frame.frozen) {
                 frame.entered -= now;
                 frame.frozen = true;
             }
         }
-        if (!is_leaf(node) || node.status != Status::waiting)
+        if (!is_leaf(node) || node.progress != Progress::waiting)
             return;
 
-        if (node.kind == Kind::timer || node.kind == Kind::tween) {
+        if (node.kind == NodeKind::timer || node.kind == NodeKind::tween) {
             Duration& end = static_cast<Timer&>(node).end;
-            if (end != forever)
+            if (end != endless)
                 end = std::max(end - now, Duration::zero());
-        } else if (node.kind == Kind::frames) {
-            std::uint64_t& end = static_cast<Frames&>(node).end;
-            end -= std::min(end, core.ticks);
+        } else if (node.kind == NodeKind::frames) {
+            std::uint64_t& end = static_cast<TickCountWait&>(node).end;
+            end -= std::min(end, scheduler.ticks);
         } else if (is_listening(node)) {
             unsubscribe(static_cast<Listener&>(node));
         }
-        node.status = Status::idle;
+        node.progress = Progress::idle;
     });
 }
 
-void let_go(ResumableCall& call) noexcept {
-    Body* body = call.body;
-    if (!body || body->waiter != &call)
+void release_child(ResumableCall& call) noexcept {
+    ResumableChild* child = call.child;
+    if (!child || child->waiter != &call)
         return;
-    body->waiter = nullptr;
-    body->frame = std::exchange(call.frame, nullptr);
-    if (body->frame)
-        body->frame->parent = nullptr;
+    child->waiter = nullptr;
+    child->frame = std::exchange(call.frame, nullptr);
+    if (child->frame)
+        child->frame->parent = nullptr;
 }
 
 } // namespace costate::detail

@@ -10,19 +10,20 @@ namespace costate::detail {
 /// Ends a subtree, innermost first and later branches before earlier ones, running its exit
 /// actions. Resumable children in it are frozen instead. Observers are told of the child machines
 /// that end, but not of `top`. A subtree that has left its machine's tree was `depth` states down.
-void cancel(Core& core, Record& record, Node& top, const Cause& cause, int depth = 0) noexcept;
+void cancel(SchedulerData& scheduler, MachineData& machine, Node& top, const Cause& cause,
+            int depth = 0) noexcept;
 
 /// Ends a resumable's child that no wait has.
-void end_child(Core& core, Record& record, Body& body) noexcept;
+void end_child(SchedulerData& scheduler, MachineData& machine, ResumableChild& child) noexcept;
 
 /// The same for a frame that has nothing below it.
-void end_frame(Core& core, Record& record, Frame& frame) noexcept;
+void end_frame(SchedulerData& scheduler, MachineData& machine, Frame& frame) noexcept;
 
 /// Turns each waiting leaf back into one that has not begun, holding what it had left.
 /// Thawing is therefore the same as beginning. Pause, push and `Resumable` all use this.
-void freeze(Core& core, const Record& record, Frame& top) noexcept;
+void freeze(SchedulerData& scheduler, const MachineData& machine, Frame& top) noexcept;
 
 /// Gives a resumable's child, if it has not finished, back to its body.
-void let_go(ResumableCall& call) noexcept;
+void release_child(ResumableCall& call) noexcept;
 
 } // namespace costate::detail

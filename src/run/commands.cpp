@@ -14,70 +14,73 @@ namespace costate::detail {
 namespace {
 
 template <class Predicate>
-bool has_command(const Core& core, const Record& record, Predicate matches) noexcept {
-    for (const Command* command = core.commands.first; command; command = command->next) {
-        if (command->machine == &record && matches(*command))
+bool has_command(const SchedulerData& scheduler, const MachineData& machine,
+                 Predicate matches) noexcept {
+    for (const Command* command = scheduler.commands.first; command; command = command->next) {
+        if (command->machine == &machine && matches(*command))
             return true;
     }
     return false;
 }
 
-Command* take_command(Core& core, const Record& record) noexcept {
-    return core.commands.take([&](const Command& command) { return command.machine == &record; });
+Command* take_command(SchedulerData& scheduler, const MachineData& machine) noexcept {
+    return scheduler.commands.take(
+        [&](const Command& command) { return command.machine == &machine; });
 }
 
-void discard(Core& core, Command& command) noexcept {
+void discard(SchedulerData& scheduler, Command& command) noexcept {
     Frame& frame = *command.frame;
     Arena::deallocate(&command);
-    destroy(core, frame);
+    destroy(scheduler, frame);
 }
 
 } // namespace
 
-void attend(Core& core, Record& record) noexcept {
-    if (record.slot == Record::no_slot)
+void request_run(SchedulerData& scheduler, MachineData& machine) noexcept {
+    if (machine.slot == MachineData::no_slot)
         return;
-    core.interrupt(record);
-    if (!core.is_busy(record))
-        const Runner runner{core, record};
+    scheduler.interrupt(machine);
+    if (!scheduler.is_busy(machine))
+        const Runner runner{scheduler, machine};
 }
 
 /// Whether an interruption asks for anything: a `pause` that was undone, say, does not.
 bool Runner::must_break_off() noexcept {
-    record_.interrupted = is_asked_to_end() || record_.wants_pause() != record_.frozen ||
-                          has_command(core_, record_, [](const Command&) { return true; }) ||
-                          find_abandoned(record_);
-    unfinished_ = unfinished_ || record_.interrupted;
-    return record_.interrupted;
+    machine_.interrupted = is_asked_to_end() || machine_.wants_pause() != machine_.frozen ||
+                           has_command(scheduler_, machine_, [](const Command&) { return true; }) ||
+                           find_abandoned(machine_);
+    unfinished_ = unfinished_ || machine_.interrupted;
+    return machine_.interrupted;
 }
 
 bool Runner::is_asked_to_end() const noexcept {
-    return record_.destroyed || record_.stopping || record_.doom != Doom::none ||
-           has_command(core_, record_, [](const Command& command) {
+    return machine_.destroyed || machine_.stopping ||
+           machine_.pending_fault != PendingFault::none ||
+           has_command(scheduler_, machine_, [](const Command& command) {
                return command.verb != Label::push || command.stop_first;
            });
 }
 
-void Runner::settle() noexcept {
-    while (record_.slot != Record::no_slot) {
-        record_.interrupted = false;
-        if (record_.doom != Doom::none) {
-            meet_doom();
-        } else if (record_.destroyed) {
+void Runner::apply_requests() noexcept {
+    while (machine_.slot != MachineData::no_slot) {
+        machine_.interrupted = false;
+        if (machine_.pending_fault != PendingFault::none) {
+            raise_pending_fault();
+        } else if (machine_.destroyed) {
             // No state may start now: its owner has gone.
             drop_commands();
             stop(Label::stop);
             break;
-        } else if (Command* command = take_command(core_, record_)) {
-            obey(*command);
-        } else if (record_.stopping) {
-            record_.stopping = false;
+        } else if (Command* command = take_command(scheduler_, machine_)) {
+            apply_command(*command);
+        } else if (machine_.stopping) {
+            machine_.stopping = false;
             stop(Label::stop);
-        } else if (record_.wants_pause() != record_.frozen) {
-            set_frozen(!record_.frozen);
-        } else if (find_abandoned(record_)) {
+        } else if (machine_.wants_pause() != machine_.frozen) {
+            set_frozen(!machine_.frozen);
+        } else if (find_abandoned(machine_)) {
             end_abandoned({});
-        } else if (unfinished_ && record_.root && !record_.frozen) {
+        } else if (unfinished_ && machine_.root && !machine_.frozen) {
             enter_root({});
         } else {
             break;
@@ -85,18 +88,18 @@ void Runner::settle() noexcept {
     }
     // A wait that is frozen inside another resumable outlives its machine.
     end_abandoned({});
-    record_.interrupted = false;
+    machine_.interrupted = false;
     unfinished_ = false;
 }
 
 /// Ends the children of `Resumable`s that were destroyed while awaited. Returns where to go on.
 Runner::Next Runner::end_abandoned(Next next) noexcept {
-    while (Body* body = find_abandoned(record_)) {
-        ResumableCall& call = *body->waiter;
+    while (ResumableChild* child = find_abandoned(machine_)) {
+        ResumableCall& call = *child->waiter;
         if (frame_at(call).frozen) {
             // The wait may be inside another resumable, which an exit action can await or destroy.
-            let_go(call);
-            end_child(core_, record_, *body);
+            release_child(call);
+            end_child(scheduler_, machine_, *child);
             continue;
         }
 
@@ -105,8 +108,8 @@ Runner::Next Runner::end_abandoned(Next next) noexcept {
             above = above->parent;
         if (above)
             rise(*next.node, call);
-        cancel(core_, record_, call, {Label::stop});
-        call.status = Status::ready;
+        cancel(scheduler_, machine_, call, {Label::stop});
+        call.progress = Progress::ready;
         if (above)
             next = ended(call);
         else
@@ -120,54 +123,54 @@ Runner::Next Runner::end_abandoned(Next next) noexcept {
 /// A resumable child that is stopped in the middle of a step could not go on, so it is to end.
 void Runner::abandon_around(Node* node) noexcept {
     for (; node; node = node->parent) {
-        if (node->kind == Kind::resumable && static_cast<ResumableCall*>(node)->frame)
-            static_cast<ResumableCall*>(node)->body->abandoned = true;
+        if (node->kind == NodeKind::resumable && static_cast<ResumableCall*>(node)->frame)
+            static_cast<ResumableCall*>(node)->child->abandoned = true;
     }
 }
 
-void Runner::obey(Command& command) noexcept {
+void Runner::apply_command(Command& command) noexcept {
     if (command.stop_first)
         stop(Label::stop);
     set_frozen(command.paused);
     Frame& frame = *command.frame;
     const Label verb = command.verb;
     // A machine that keeps restarting itself is a runaway too.
-    if (verb != Label::spawn && !take_step(record_.root ? *record_.root : frame))
-        return discard(core_, command);
+    if (verb != Label::spawn && !take_step(machine_.root ? *machine_.root : frame))
+        return discard(scheduler_, command);
     if (verb == Label::push)
         return push(command);
 
     const auto check_references = [&] {
-        check_successor(frame, *record_.root, false);
-        const Command* layer = record_.extras ? record_.extras->pushed : nullptr;
+        check_successor(frame, *machine_.root, false);
+        const Command* layer = machine_.extras ? machine_.extras->pushed : nullptr;
         for (; layer; layer = layer->next)
             check_successor(frame, *layer->frame, false);
     };
-    if (record_.root && frame.keeps && !guarded(record_.root, check_references)) {
-        discard(core_, command);
+    if (machine_.root && frame.keeps && !guarded(machine_.root, check_references)) {
+        discard(scheduler_, command);
         halt(nullptr, [] {});
         return;
     }
     Arena::deallocate(&command);
     const Departure from = end_all(verb);
-    record_.root = &frame;
-    record_.running = true;
+    machine_.root = &frame;
+    machine_.running = true;
     cause_ = {verb};
     enter_root(from);
 }
 
 void Runner::push(Command& command) noexcept {
-    Frame* below = std::exchange(record_.root, command.frame);
-    record_.running = true;
+    Frame* below = std::exchange(machine_.root, command.frame);
+    machine_.running = true;
     if (!below) {
         Arena::deallocate(&command);
     } else {
-        freeze(core_, record_, *below);
-        Extras& extras = *record_.extras;
+        freeze(scheduler_, machine_, *below);
+        Extras& extras = *machine_.extras;
         command.frame = below;
         command.next = std::exchange(extras.pushed, &command);
-        if (++extras.pushes > core_.limits.depth) {
-            halt(below, [&] { raise_pushed_too_deep(site_of(*below), core_.limits.depth); });
+        if (++extras.pushes > scheduler_.limits.depth) {
+            halt(below, [&] { raise_pushed_too_deep(site_of(*below), scheduler_.limits.depth); });
             return;
         }
     }
@@ -178,39 +181,39 @@ void Runner::push(Command& command) noexcept {
 /// Starts or thaws the top state, or goes on with it. It takes the place of `from`, if any.
 void Runner::enter_root(const Departure& from) noexcept {
     unfinished_ = false;
-    Frame& root = *record_.root;
-    const bool overflowed = core_.overflowed || Entry::nesting(core_) > deepest_calls;
-    if (record_.frozen || overflowed || (record_.interrupted && must_break_off())) {
-        notify_end(core_, record_, nullptr, from, cause_);
-        if (overflowed && !record_.frozen) {
-            core_.overflowed = true;
+    Frame& root = *machine_.root;
+    const bool overflowed = scheduler_.overflowed || CallScope::nesting(scheduler_) > deepest_calls;
+    if (machine_.frozen || overflowed || (machine_.interrupted && must_break_off())) {
+        notify_end(scheduler_, machine_, nullptr, from, cause_);
+        if (overflowed && !machine_.frozen) {
+            scheduler_.overflowed = true;
             halt(&root, [&] { raise_calls_too_deep(site_of(root)); });
         }
         return;
     }
     top_ = &root;
-    run(root.status == Status::idle ? start(root, from) : Next{&root, Move::enter});
+    run(root.progress == Progress::idle ? start(root, from) : Next{&root, Move::enter});
 }
 
 /// Brings back what the latest push froze, if anything.
 bool Runner::pop_layer() noexcept {
-    Command* layer = record_.extras ? record_.extras->pushed : nullptr;
+    Command* layer = machine_.extras ? machine_.extras->pushed : nullptr;
     if (!layer)
         return false;
-    record_.extras->pushed = layer->next;
-    --record_.extras->pushes;
-    record_.root = layer->frame;
+    machine_.extras->pushed = layer->next;
+    --machine_.extras->pushes;
+    machine_.root = layer->frame;
     Arena::deallocate(layer);
     return true;
 }
 
 void Runner::set_frozen(bool frozen) noexcept {
-    if (record_.frozen == frozen)
+    if (machine_.frozen == frozen)
         return;
-    record_.frozen = frozen;
-    if (frozen && record_.root)
-        freeze(core_, record_, *record_.root);
-    record_.extras->clock.set_stopped(core_.instant, frozen);
+    machine_.frozen = frozen;
+    if (frozen && machine_.root)
+        freeze(scheduler_, machine_, *machine_.root);
+    machine_.extras->clock.set_stopped(scheduler_.instant, frozen);
     unfinished_ = true;
 }
 
@@ -218,25 +221,25 @@ void Runner::set_frozen(bool frozen) noexcept {
 /// returns.
 Departure Runner::end_all(Label why) noexcept {
     Departure last;
-    record_.ending = true;
-    while (record_.root) {
-        last = Departure{*record_.root};
-        cancel(core_, record_, *record_.root, {why});
+    machine_.ending = true;
+    while (machine_.root) {
+        last = Departure{*machine_.root};
+        cancel(scheduler_, machine_, *machine_.root, {why});
         if (pop_layer())
-            notify_end(core_, record_, nullptr, last, {why});
+            notify_end(scheduler_, machine_, nullptr, last, {why});
     }
-    record_.ending = false;
+    machine_.ending = false;
     return last;
 }
 
 void Runner::stop(Label why) noexcept {
     const Departure last = end_all(why);
-    record_.running = false;
-    notify_end(core_, record_, nullptr, last, {why});
+    machine_.running = false;
+    notify_end(scheduler_, machine_, nullptr, last, {why});
 }
 
 void Runner::stop_with_fault() noexcept {
-    if (record_.doom == Doom::none)
+    if (machine_.pending_fault == PendingFault::none)
         stop_and_report();
     else
         stop_as_runaway();
@@ -245,10 +248,10 @@ void Runner::stop_with_fault() noexcept {
 void Runner::stop_and_report() noexcept {
     const Failure failure = *std::exchange(failure_, std::nullopt);
     stop(Label::fault);
-    record_.doom = Doom::none;
+    machine_.pending_fault = PendingFault::none;
     const Site& site = failure.site;
-    core_.hooks->report({failure.error, name_of(record_), site.state, site.file, site.line},
-                        record_.id);
+    scheduler_.hooks->report({failure.error, name_of(machine_), site.state, site.file, site.line},
+                             machine_.id);
 }
 
 /// For a fault that also voids what has been asked of the machine.
@@ -261,16 +264,16 @@ void Runner::stop_as_runaway() noexcept {
 }
 
 void Runner::drop_commands() noexcept {
-    while (Command* command = take_command(core_, record_))
-        discard(core_, *command);
+    while (Command* command = take_command(scheduler_, machine_))
+        discard(scheduler_, *command);
 }
 
-void Runner::meet_doom() noexcept {
-    Frame* state = innermost_state(record_);
-    const Site site = site_of(record_);
+void Runner::raise_pending_fault() noexcept {
+    Frame* state = innermost_state(machine_);
+    const Site site = site_of(machine_);
     halt(state, [&] {
-        if (record_.doom == Doom::sent_too_much)
-            raise_too_many_events(site, core_.limits.events);
+        if (machine_.pending_fault == PendingFault::sent_too_much)
+            raise_too_many_events(site, scheduler_.limits.events);
         raise(site, "its Machine was moved out of an object that its state refers to, as happens "
                     "when a std::vector grows, so that reference would dangle. Keep such objects "
                     "in a stable container (std::deque, std::list) or behind std::unique_ptr");
@@ -279,8 +282,8 @@ void Runner::meet_doom() noexcept {
 
 bool Runner::step_near_limit(Frame& frame) noexcept {
     static_assert(std::tuple_size_v<decltype(Hooks::last_steps)> == steps_shown);
-    const std::size_t limit = core_.limits.instant_steps;
-    auto& steps = core_.hooks->last_steps;
+    const std::size_t limit = scheduler_.limits.instant_steps;
+    auto& steps = scheduler_.hooks->last_steps;
     std::shift_left(steps.begin(), steps.end(), 1);
     steps.back() = site_of(frame);
     if (steps_ <= limit)

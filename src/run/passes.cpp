@@ -13,7 +13,8 @@ namespace costate::detail {
 namespace {
 
 bool is_timing(const Node& node) noexcept {
-    return node.status == Status::waiting && (node.kind == Kind::timer || node.kind == Kind::tween);
+    return node.progress == Progress::waiting &&
+           (node.kind == NodeKind::timer || node.kind == NodeKind::tween);
 }
 
 /// As `after`, but skips the branches that a race has kept event `number` from.
@@ -28,7 +29,7 @@ Node* after_claims(const Node& node, std::uint64_t number) noexcept {
 
 void claim(const Node& node, std::uint64_t number) noexcept {
     for (Node* above = node.parent; above; above = above->parent) {
-        if (above->kind == Kind::race)
+        if (above->kind == NodeKind::race)
             static_cast<Group*>(above)->claimed = number;
     }
 }
@@ -38,15 +39,15 @@ void claim(const Node& node, std::uint64_t number) noexcept {
 /// `visit(leaf)` returns the node to go on after, or null. What a visit begins is thus not visited.
 template <class Visit>
 void Runner::pass(Visit visit) noexcept {
-    for (Node* node = record_.root; node;) {
+    for (Node* node = machine_.root; node;) {
         if (Node* child = first_child(*node)) {
             node = child;
             continue;
         }
-        if (is_leaf(*node) && node->status == Status::waiting)
+        if (is_leaf(*node) && node->progress == Progress::waiting)
             node = visit(static_cast<Wait&>(*node));
         if (node)
-            node = after(*node, record_.root);
+            node = after(*node, machine_.root);
     }
 }
 
@@ -58,8 +59,8 @@ Node* Runner::test(Wait& leaf, Ends ends) noexcept {
     if (!guarded(&leaf, [&] { has_ended = ends(); }))
         return run({&leaf, Move::fail});
     if (!has_ended)
-        return record_.interrupted ? run({&leaf, Move::rest}) : &leaf;
-    if (leaf.kind == Kind::listener || leaf.kind == Kind::level)
+        return machine_.interrupted ? run({&leaf, Move::rest}) : &leaf;
+    if (leaf.kind == NodeKind::listener || leaf.kind == NodeKind::input_state)
         unsubscribe(static_cast<Listener&>(leaf));
     // The steps of one branch do not count against the next.
     steps_ = 0;
@@ -69,15 +70,15 @@ Node* Runner::test(Wait& leaf, Ends ends) noexcept {
 void Runner::check(bool count_frames) noexcept {
     pass([&](Wait& leaf) -> Node* {
         switch (leaf.kind) {
-        case Kind::condition:
+        case NodeKind::condition:
             return test(leaf, [&] { return call_back(static_cast<Condition&>(leaf), 0); });
-        case Kind::level:
+        case NodeKind::input_state:
             return test(leaf, [&listener = static_cast<Listener&>(leaf)] {
                 return listener.judge(listener, nullptr) != Verdict::decline;
             });
-        case Kind::frames:
+        case NodeKind::frames:
             return test(leaf, [&] {
-                return count_frames && static_cast<Frames&>(leaf).end <= core_.ticks;
+                return count_frames && static_cast<TickCountWait&>(leaf).end <= scheduler_.ticks;
             });
         default:
             return &leaf;
@@ -87,35 +88,37 @@ void Runner::check(bool count_frames) noexcept {
 
 void Runner::offer(Event& event) noexcept {
     Channel& channel = *event.channel;
-    const std::uint64_t number = core_.event_number;
-    if (is_in(record_, check_lane)) {
+    const std::uint64_t number = scheduler_.event_number;
+    if (is_in(machine_, check_lane)) {
         // This check comes before the event, so the waits that it begins are offered it.
         channel.toggle_arrival();
-        core_.first_event = number;
+        scheduler_.first_event = number;
         check(false);
-        settle();
-        core_.first_event = number + 1;
+        apply_requests();
+        scheduler_.first_event = number + 1;
         channel.toggle_arrival();
     }
 
-    for (Node* node = record_.root; node;) {
+    for (Node* node = machine_.root; node;) {
         if (Node* child = first_child(*node)) {
             node = child;
             continue;
         }
-        const bool listens = node->status == Status::waiting &&
-                             (node->kind == Kind::listener || node->kind == Kind::level);
+        const bool listens =
+            node->progress == Progress::waiting &&
+            (node->kind == NodeKind::listener || node->kind == NodeKind::input_state);
         auto* listener = listens ? static_cast<Listener*>(node) : nullptr;
         if (listener && listener->channel == &channel && listener->first_event <= number) {
             Verdict verdict = Verdict::decline;
-            channel.taken_aside = false;
+            channel.consumed_from_buffer = false;
             node = test(*listener, [&] {
                 verdict = listener->judge(*listener, &event);
                 return verdict == Verdict::take || verdict == Verdict::notice;
             });
             if (!node)
                 return;
-            if (verdict == Verdict::take || verdict == Verdict::block || channel.taken_aside)
+            if (verdict == Verdict::take || verdict == Verdict::block ||
+                channel.consumed_from_buffer)
                 claim(*node, number);
         }
         node = after_claims(*node, number);
@@ -124,13 +127,14 @@ void Runner::offer(Event& event) noexcept {
 
 void Runner::update() noexcept {
     pass([&](Wait& leaf) -> Node* {
-        const bool updates = leaf.kind == Kind::next_update || leaf.kind == Kind::each_frame;
-        if (!updates || static_cast<Update&>(leaf).sits_out == core_.update_mark())
+        const bool updates =
+            leaf.kind == NodeKind::next_update || leaf.kind == NodeKind::each_frame;
+        if (!updates || static_cast<Update&>(leaf).sits_out == scheduler_.update_mark())
             return &leaf;
         static_cast<Update&>(leaf).sits_out = 0;
-        const auto dt = static_cast<float>(core_.dt_seconds * record_.speed());
+        const auto dt = static_cast<float>(scheduler_.dt_seconds * machine_.speed());
         return test(leaf, [&] {
-            if (leaf.kind == Kind::each_frame)
+            if (leaf.kind == NodeKind::each_frame)
                 return call_back(static_cast<EachFrame&>(leaf), dt);
             static_cast<NextUpdate&>(leaf).dt = dt;
             return true;
@@ -139,19 +143,19 @@ void Runner::update() noexcept {
 }
 
 void Runner::end_timers() noexcept {
-    const bool had_conditions = is_in(record_, check_lane);
+    const bool had_conditions = is_in(machine_, check_lane);
     if (had_conditions) {
         check(false);
-        settle();
+        apply_requests();
     }
 
-    Duration deadline = forever;
-    for_each_node(record_.root, [&](Node& node) {
+    Duration deadline = endless;
+    for_each_node(machine_.root, [&](Node& node) {
         if (is_timing(node))
             deadline = std::min(deadline, static_cast<Timer&>(node).end);
     });
-    Extras* extras = record_.extras;
-    if ((extras ? extras->clock.when(deadline) : deadline) > core_.instant)
+    Extras* extras = machine_.extras;
+    if ((extras ? extras->clock.when(deadline) : deadline) > scheduler_.instant)
         return;
     if (extras)
         extras->woken_at = deadline;
@@ -164,7 +168,7 @@ void Runner::end_timers() noexcept {
             return nullptr;
         ++timers_ended_;
         return test(leaf, [&] {
-            if (leaf.kind == Kind::tween)
+            if (leaf.kind == NodeKind::tween)
                 call_back(static_cast<Tween&>(leaf), 1);
             return true;
         });
@@ -173,10 +177,11 @@ void Runner::end_timers() noexcept {
 
 void Runner::tween() noexcept {
     pass([&](Wait& leaf) -> Node* {
-        if (leaf.kind != Kind::tween)
+        if (leaf.kind != NodeKind::tween)
             return &leaf;
         auto& tween = static_cast<Tween&>(leaf);
-        const Duration left = std::clamp(tween.end - reading(core_, record_), {}, tween.length);
+        const Duration left =
+            std::clamp(tween.end - reading(scheduler_, machine_), {}, tween.length);
         const double progress = static_cast<double>((tween.length - left).count()) /
                                 static_cast<double>(tween.length.count());
         // Exactly 1 is kept for the end.
@@ -187,16 +192,16 @@ void Runner::tween() noexcept {
     });
 }
 
-void Runner::end_polled(Kind kind) noexcept {
-    auto& leaf = static_cast<Wait&>(*find_node(record_.root, [kind](const Node& node) {
-        return node.kind == kind && node.status == Status::waiting;
+void Runner::end_polled(NodeKind kind) noexcept {
+    auto& leaf = static_cast<Wait&>(*find_node(machine_.root, [kind](const Node& node) {
+        return node.kind == kind && node.progress == Progress::waiting;
     }));
     top_ = &leaf;
-    if (!core_.hooks->thrown) {
+    if (!scheduler_.hooks->thrown) {
         run(ended(leaf));
         return;
     }
-    hold(&leaf, std::exchange(core_.hooks->thrown, nullptr));
+    store_exception(&leaf, std::exchange(scheduler_.hooks->thrown, nullptr));
     run({&leaf, Move::fail});
 }
 
@@ -204,7 +209,7 @@ void Runner::leave_loop(const UpdateLoop& loop) noexcept {
     Frame& frame = *loop.frame;
     top_ = &frame;
     steps_ = loop.leaves_as_successor ? 1 : 0;
-    if (!loop.leaves_as_successor || frame.status == Status::idle)
+    if (!loop.leaves_as_successor || frame.progress == Progress::idle)
         cause_.label = Label::next_update;
     run(suspended(frame));
 }

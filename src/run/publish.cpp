@@ -21,22 +21,22 @@ struct Needs {
     }
 
     void add(Node& node) noexcept {
-        if (node.status != Status::waiting)
+        if (node.progress != Progress::waiting)
             return;
         switch (node.kind) {
-        case Kind::tween:
+        case NodeKind::tween:
             lanes |= bit_of(tween_lane);
             [[fallthrough]];
-        case Kind::timer:
+        case NodeKind::timer:
             deadline = std::min(deadline, static_cast<Timer&>(node).end);
             break;
-        case Kind::frames:
-        case Kind::condition:
-        case Kind::level:
+        case NodeKind::frames:
+        case NodeKind::condition:
+        case NodeKind::input_state:
             join(check_lane, only_check, node);
             break;
-        case Kind::next_update:
-        case Kind::each_frame:
+        case NodeKind::next_update:
+        case NodeKind::each_frame:
             join(update_lane, only_update, node);
             break;
         default:
@@ -53,14 +53,14 @@ struct Needs {
     /// Its wait in each polled lane, unless it has several.
     Node* only_check = nullptr;
     Node* only_update = nullptr;
-    Duration deadline = forever;
+    Duration deadline = endless;
 };
 
 // A machine with one wait for a step is served from that step's dense array.
 
 void bind_check(Node* only, Poll& poll) noexcept {
     poll.call = nullptr;
-    if (only && only->kind == Kind::condition)
+    if (only && only->kind == NodeKind::condition)
         static_cast<Condition*>(only)->bind(static_cast<Wait&>(*only), poll);
 }
 
@@ -71,7 +71,7 @@ void bind_update(Node* only, Poll& poll, bool turn_may_come) noexcept {
     if (!wait || (turn_may_come && wait->sits_out != 0))
         return;
     wait->sits_out = 0;
-    if (wait->kind == Kind::each_frame)
+    if (wait->kind == NodeKind::each_frame)
         static_cast<EachFrame*>(wait)->bind(*wait, poll);
     else if (is_frame(*wait->parent))
         UpdateLoop::bind(static_cast<NextUpdate&>(*wait), poll);
@@ -81,56 +81,58 @@ void bind_update(Node* only, Poll& poll, bool turn_may_come) noexcept {
 
 Runner::~Runner() {
     for (;;) {
-        if (record_.interrupted || unfinished_)
-            settle();
-        if (attempt([this] { publish(); },
-                    [this] { hold(innermost_state(record_), std::current_exception()); }))
+        if (machine_.interrupted || unfinished_)
+            apply_requests();
+        if (attempt(
+                [this] { publish(); },
+                [this] { store_exception(innermost_state(machine_), std::current_exception()); }))
             break;
         stop_as_runaway();
     }
 
-    if (record_.extras)
-        record_.extras->woken_at.reset();
-    record_.busy = false;
-    core_.runner = outer_;
-    core_.running = outer_ ? &outer_->record_ : nullptr;
-    if (record_.destroyed || (record_.detached && !record_.running))
+    if (machine_.extras)
+        machine_.extras->woken_at.reset();
+    machine_.busy = false;
+    scheduler_.runner = outer_;
+    scheduler_.running = outer_ ? &outer_->machine_ : nullptr;
+    if (machine_.destroyed || (machine_.detached && !machine_.running))
         retire();
 }
 
 void Runner::publish() {
-    const Needs needs{record_.root};
-    Slots& slots = core_.slots;
+    const Needs needs{machine_.root};
+    Slots& slots = scheduler_.slots;
     if (needs.lanes & bit_of(check_lane))
-        bind_check(needs.only_check, slots.poll(core_, check_lane, record_.slot));
+        bind_check(needs.only_check, slots.poll(scheduler_, check_lane, machine_.slot));
     if (needs.lanes & bit_of(update_lane)) {
         // The dense array passes on the scheduler's own dt.
-        bind_update(record_.speed() == 1 ? needs.only_update : nullptr,
-                    slots.poll(core_, update_lane, record_.slot),
-                    core_.step == Step::update && !has_update_turn_);
+        bind_update(machine_.speed() == 1 ? needs.only_update : nullptr,
+                    slots.poll(scheduler_, update_lane, machine_.slot),
+                    scheduler_.step == Step::update && !has_update_turn_);
     }
-    if (needs.lanes != record_.lanes)
-        slots.set_lanes(record_, needs.lanes);
+    if (needs.lanes != machine_.lanes)
+        slots.set_lanes(machine_, needs.lanes);
 
     const Duration alarm =
-        record_.extras ? record_.extras->clock.when(needs.deadline) : needs.deadline;
-    if (core_.step == Step::timers && alarm <= core_.tick_end + slack) {
-        Tally& ended = record_.need_extras().timers_ended;
-        if (ended.add(core_.ticks, std::exchange(timers_ended_, 0)) >= core_.limits.events)
-            raise_too_many_timers(site_of(record_), core_.limits.events);
+        machine_.extras ? machine_.extras->clock.when(needs.deadline) : needs.deadline;
+    if (scheduler_.step == Step::timers && alarm <= scheduler_.tick_end + slack) {
+        Tally& ended = machine_.need_extras().timers_ended;
+        if (ended.add(scheduler_.ticks, std::exchange(timers_ended_, 0)) >=
+            scheduler_.limits.events)
+            raise_too_many_timers(site_of(machine_), scheduler_.limits.events);
     }
-    if (alarm != record_.alarm)
-        core_.alarms.set(core_, core_.slots, record_, alarm);
+    if (alarm != machine_.alarm)
+        scheduler_.alarms.set(scheduler_, scheduler_.slots, machine_, alarm);
 }
 
 void Runner::retire() noexcept {
-    if (record_.slot == Record::no_slot)
+    if (machine_.slot == MachineData::no_slot)
         return;
-    record_.destroyed = true;
-    if (record_.extras)
-        record_.extras->clock.set_stopped(core_.instant, true);
-    core_.slots.remove(record_);
-    drop(record_);
+    machine_.destroyed = true;
+    if (machine_.extras)
+        machine_.extras->clock.set_stopped(scheduler_.instant, true);
+    scheduler_.slots.remove(machine_);
+    drop(machine_);
 }
 
 } // namespace costate::detail

@@ -10,8 +10,8 @@
 
 namespace costate::detail {
 
-inline Owned<Frame> make_frame(Maker maker, std::string_view call) {
-    Owned<Frame> frame{maker.make(maker.context)};
+inline Owned<Frame> make_frame(StateFactory factory, std::string_view call) {
+    Owned<Frame> frame{factory.make(factory.context)};
     if (!frame.get()) {
         refuse(std::string{call} + " was given an empty State. A State can be started only once: "
                                    "call its function again to make a new one");
@@ -19,12 +19,13 @@ inline Owned<Frame> make_frame(Maker maker, std::string_view call) {
     return frame;
 }
 
-inline void queue_command(Core& core, Record& record, Label verb, Owned<Frame> frame) {
-    auto& command = make_in<Command>(core);
-    adopt(core, *frame);
-    command = {nullptr, &record, frame.release(), verb, record.stopping, record.wants_pause()};
-    record.stopping = false;
-    core.commands.push(command);
+inline void queue_command(SchedulerData& scheduler, MachineData& machine, Label verb,
+                          Owned<Frame> frame) {
+    auto& command = make_in<Command>(scheduler);
+    adopt(scheduler, *frame);
+    command = {nullptr, &machine, frame.release(), verb, machine.stopping, machine.wants_pause()};
+    machine.stopping = false;
+    scheduler.commands.push(command);
 }
 
 } // namespace costate::detail

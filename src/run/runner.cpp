@@ -15,7 +15,7 @@ constexpr std::string_view used_wait =
     "this wait has been used or moved from. Make a new one each time";
 
 Wait* first_unfinished(Wait* branch) noexcept {
-    while (branch && branch->status == Status::done)
+    while (branch && branch->progress == Progress::done)
         branch = next_sibling(*branch);
     return branch;
 }
@@ -26,7 +26,7 @@ Wait* first_unfinished(Wait* branch) noexcept {
 Node* Runner::run(Next next) noexcept {
     while (next.node) {
         // An exception is never left waiting in the tree.
-        if (record_.interrupted && next.move != Move::fail) [[unlikely]] {
+        if (machine_.interrupted && next.move != Move::fail) [[unlikely]] {
             next = end_abandoned(next);
             if (must_break_off())
                 return nullptr;
@@ -58,35 +58,35 @@ Node* Runner::run(Next next) noexcept {
 Runner::Next Runner::enter(Node& node) noexcept {
     if (is_frame(node)) {
         auto& frame = static_cast<Frame&>(node);
-        if (frame.status == Status::idle)
+        if (frame.progress == Progress::idle)
             return start(frame, {});
         if (frame.frozen) {
             frame.frozen = false;
-            frame.entered += origin(core_, record_);
+            frame.entered += origin(scheduler_, machine_);
         }
-        return frame.status == Status::runnable ? resume(frame) : proceed(frame);
+        return frame.progress == Progress::runnable ? resume(frame) : proceed(frame);
     }
 
     auto& wait = static_cast<Wait&>(node);
-    if (wait.status == Status::ready)
+    if (wait.progress == Progress::ready)
         return {&wait, Move::end};
-    if (wait.status == Status::spent) [[unlikely]] {
+    if (wait.progress == Progress::spent) [[unlikely]] {
         guarded(&wait, [&] { raise(site_of(wait), used_wait); });
         return {&wait, Move::fail};
     }
     if (is_leaf(wait))
-        return wait.status == Status::idle ? begin(wait) : park(wait);
+        return wait.progress == Progress::idle ? begin(wait) : park(wait);
     if (is_group(wait))
         return enter_branch(static_cast<Group&>(wait));
-    if (wait.kind != Kind::on)
+    if (wait.kind != NodeKind::on)
         return enter_call(static_cast<Call&>(wait));
-    wait.status = Status::waiting;
+    wait.progress = Progress::waiting;
     return {static_cast<On&>(wait).trigger, Move::enter};
 }
 
 Runner::Next Runner::enter_call(Call& call) noexcept {
     const bool usable = guarded(&call, [&] {
-        if (call.kind == Kind::resumable)
+        if (call.kind == NodeKind::resumable)
             attach(static_cast<ResumableCall&>(call));
         else if (!call.frame)
             raise(site_of(call), "it awaits an empty State or Task. Each can be started only "
@@ -99,17 +99,17 @@ Runner::Next Runner::enter_call(Call& call) noexcept {
 
     const auto* outer = static_cast<Call*>(frame_at(call).parent);
     call.depth = outer ? outer->depth + 1 : 1;
-    if (call.depth >= core_.limits.depth) [[unlikely]]
-        return halt(&call, [&] { raise_nested_too_deep(site_of(call), core_.limits.depth); });
-    call.status = Status::waiting;
+    if (call.depth >= scheduler_.limits.depth) [[unlikely]]
+        return halt(&call, [&] { raise_nested_too_deep(site_of(call), scheduler_.limits.depth); });
+    call.progress = Progress::waiting;
     return {call.frame, Move::enter};
 }
 
 Runner::Next Runner::enter_branch(Group& group) noexcept {
-    group.status = Status::waiting;
+    group.progress = Progress::waiting;
     if (group.size > 0)
         return {first_unfinished(group.branches[0]), Move::enter};
-    if (group.kind == Kind::all)
+    if (group.kind == NodeKind::all)
         return ended(group);
     guarded(&group, [&] {
         raise(site_of(group), "a race of an empty vector has no winner. Check for that first, or "
@@ -119,15 +119,15 @@ Runner::Next Runner::enter_branch(Group& group) noexcept {
 }
 
 Runner::Next Runner::start(Frame& frame, const Departure& from) noexcept {
-    adopt(core_, frame);
+    adopt(scheduler_, frame);
     if (frame.keeps)
-        record_.checked = true;
-    frame.entered = origin(core_, record_);
-    if (frame.kind == Kind::state) {
+        machine_.checked = true;
+    frame.entered = origin(scheduler_, machine_);
+    if (frame.kind == NodeKind::state) {
         const Cause cause = std::exchange(cause_, {});
-        if (core_.hooks->observed()) [[unlikely]] {
-            frame.status = Status::runnable;
-            notify(core_, record_, place_under(frame.parent), from, &frame, cause);
+        if (scheduler_.hooks->observed()) [[unlikely]] {
+            frame.progress = Progress::runnable;
+            notify(scheduler_, machine_, place_under(frame.parent), from, &frame, cause);
             return {&frame, Move::enter};
         }
     }
@@ -135,32 +135,32 @@ Runner::Next Runner::start(Frame& frame, const Departure& from) noexcept {
 }
 
 Runner::Next Runner::resume(Frame& frame) noexcept {
-    frame.status = Status::running;
+    frame.progress = Progress::running;
     resume_coroutine(frame);
     return suspended(frame);
 }
 
 Runner::Next Runner::suspended(Frame& frame) noexcept {
-    if (frame.status == Status::waiting) {
-        const bool is_plain = is_leaf(*frame.child) && !record_.interrupted;
+    if (frame.progress == Progress::waiting) {
+        const bool is_plain = is_leaf(*frame.child) && !machine_.interrupted;
         return is_plain ? begin(static_cast<Wait&>(*frame.child)) : Next{frame.child, Move::enter};
     }
-    if (frame.status == Status::threw) [[unlikely]]
+    if (frame.progress == Progress::threw) [[unlikely]]
         return unwind(frame);
-    const bool is_plain = has_plain_transition(core_, frame, steps_);
+    const bool is_plain = has_plain_transition(scheduler_, frame, steps_);
     return {&frame, is_plain ? Move::replace_top : Move::enter};
 }
 
 /// Acts on what a frame did last.
 Runner::Next Runner::proceed(Frame& frame) noexcept {
-    switch (frame.status) {
-    case Status::waiting:
+    switch (frame.progress) {
+    case Progress::waiting:
         return {frame.child, Move::enter};
-    case Status::yielded:
-    case Status::exited:
+    case Progress::yielded:
+    case Progress::exited:
         return transition(frame, static_cast<Frame*>(std::exchange(frame.child, nullptr)),
-                          frame.status == Status::exited);
-    case Status::returned:
+                          frame.progress == Progress::exited);
+    case Progress::returned:
         return finish(frame);
     default:
         return halt(&frame, [&] {
@@ -179,11 +179,11 @@ Runner::Next Runner::park(Node& node) noexcept {
 }
 
 Runner::Next Runner::end(Wait& wait) noexcept {
-    wait.status = Status::done;
+    wait.progress = Progress::done;
     Node& parent = *wait.parent;
     const bool at_once = &wait != top_;
 
-    if (parent.kind == Kind::all) {
+    if (parent.kind == NodeKind::all) {
         auto& group = static_cast<Group&>(parent);
         if (++group.tally < group.size)
             return {&wait, Move::park};
@@ -198,13 +198,13 @@ Runner::Next Runner::end(Wait& wait) noexcept {
             return {nullptr, Move::rest};
         return resume(frame);
     }
-    if (parent.kind == Kind::on)
+    if (parent.kind == NodeKind::on)
         return fire(static_cast<On&>(parent));
-    if (parent.kind == Kind::race) {
+    if (parent.kind == NodeKind::race) {
         static_cast<Group&>(parent).tally = wait.index;
-        cancel(core_, record_, parent, cause_);
+        cancel(scheduler_, machine_, parent, cause_);
     }
-    parent.status = Status::ready;
+    parent.progress = Progress::ready;
     return {&parent, Move::end};
 }
 
@@ -212,15 +212,15 @@ Runner::Next Runner::fail(Wait& wait) noexcept {
     Frame& frame = frame_at(wait);
     rise(wait, frame);
     cause_ = {Label::fault};
-    cancel(core_, record_, *frame.child, cause_);
-    if (record_.interrupted && is_asked_to_end()) {
+    cancel(scheduler_, machine_, *frame.child, cause_);
+    if (machine_.interrupted && is_asked_to_end()) {
         abandon_around(&frame);
         stop_with_fault();
         return {nullptr, Move::rest};
     }
     if (!take_step(frame))
         return {nullptr, Move::rest};
-    frame.child->status = Status::failed;
+    frame.child->progress = Progress::failed;
     return resume(frame);
 }
 
@@ -234,25 +234,25 @@ void Runner::rise(const Node& from, Node& to) noexcept {
 
 /// Counts a step that takes no time. Returns false if that has stopped the machine.
 bool Runner::take_step(Frame& frame) noexcept {
-    return ++steps_ + steps_shown <= core_.limits.instant_steps || step_near_limit(frame);
+    return ++steps_ + steps_shown <= scheduler_.limits.instant_steps || step_near_limit(frame);
 }
 
-void Runner::hold(Node* where, std::exception_ptr error) noexcept {
+void Runner::store_exception(Node* where, std::exception_ptr error) noexcept {
     // An exception that is only passing through keeps the site where it began.
     if (!failure_ || failure_->error != error)
         failure_ = Failure{std::move(error), where ? site_of(*where) : Site{}};
 }
 
-void Runner::throw_held() const {
+void Runner::throw_stored() const {
     std::rethrow_exception(failure_->error);
 }
 
-void hold_exception() noexcept {
-    current_core()->hooks->thrown = std::current_exception();
+void store_current_exception() noexcept {
+    current_scheduler()->hooks->thrown = std::current_exception();
 }
 
-void throw_held_exception() {
-    current_core()->runner->throw_held();
+void throw_stored_exception() {
+    current_scheduler()->runner->throw_stored();
 }
 
 void refuse_used_wait() {

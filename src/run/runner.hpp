@@ -23,10 +23,10 @@ struct UpdateLoop;
 /// for.
 class Runner {
 public:
-    Runner(Core& core, Record& record) noexcept
-        : core_(core), record_(record), outer_(std::exchange(core.runner, this)) {
-        core.running = &record;
-        record.busy = true;
+    Runner(SchedulerData& scheduler, MachineData& machine) noexcept
+        : scheduler_(scheduler), machine_(machine), outer_(std::exchange(scheduler.runner, this)) {
+        scheduler.running = &machine;
+        machine.busy = true;
     }
 
     Runner(const Runner&) = delete;
@@ -40,14 +40,14 @@ public:
     void end_timers() noexcept;
     void tween() noexcept;
     /// Its only wait of this kind was polled outside the tree, and has ended or thrown.
-    void end_polled(Kind kind) noexcept;
+    void end_polled(NodeKind kind) noexcept;
     /// It was resumed as an `UpdateLoop`, and has gone on to something else.
     void leave_loop(const UpdateLoop& loop) noexcept;
 
     /// This is its turn in the update step, which no wait that it begins need therefore sit out.
     void take_update_turn() noexcept { has_update_turn_ = true; }
 
-    [[noreturn]] void throw_held() const;
+    [[noreturn]] void throw_stored() const;
 
 private:
     enum class Move : std::uint8_t {
@@ -88,7 +88,7 @@ private:
     void rise(const Node& from, Node& to) noexcept;
     bool take_step(Frame& frame) noexcept;
     /// Keeps an exception that arose at `where`, to throw it further up.
-    void hold(Node* where, std::exception_ptr error) noexcept;
+    void store_exception(Node* where, std::exception_ptr error) noexcept;
 
     // Ending a frame: transitions.cpp.
     Next fire(On& on) noexcept;
@@ -106,10 +106,10 @@ private:
     // What has been asked of the machine, and faults: commands.cpp.
     bool must_break_off() noexcept;
     [[nodiscard]] bool is_asked_to_end() const noexcept;
-    void settle() noexcept;
+    void apply_requests() noexcept;
     Next end_abandoned(Next next) noexcept;
     static void abandon_around(Node* node) noexcept;
-    void obey(Command& command) noexcept;
+    void apply_command(Command& command) noexcept;
     void push(Command& command) noexcept;
     void enter_root(const Departure& from) noexcept;
     bool pop_layer() noexcept;
@@ -120,7 +120,7 @@ private:
     void stop_and_report() noexcept;
     void stop_as_runaway() noexcept;
     void drop_commands() noexcept;
-    void meet_doom() noexcept;
+    void raise_pending_fault() noexcept;
     bool step_near_limit(Frame& frame) noexcept;
 
     // Telling the scheduler: publish.cpp.
@@ -135,7 +135,7 @@ private:
     /// Runs `action`, and holds what it throws.
     template <class Action>
     bool guarded(Node* where, Action action) noexcept {
-        return attempt(action, [&] { hold(where, std::current_exception()); });
+        return attempt(action, [&] { store_exception(where, std::current_exception()); });
     }
 
     /// Stops the machine with the error that `raise_error` throws. No state can catch it.
@@ -147,8 +147,8 @@ private:
         return {nullptr, Move::rest};
     }
 
-    Core& core_;
-    Record& record_;
+    SchedulerData& scheduler_;
+    MachineData& machine_;
     Runner* outer_;
     /// The highest node that the current run has touched. All below it is new or newly entered.
     Node* top_ = nullptr;
@@ -164,8 +164,8 @@ private:
 };
 
 /// Has the machine do what has been asked of it: now, or as soon as its own code returns.
-/// The caller holds an `Entry`.
-void attend(Core& core, Record& record) noexcept;
+/// The caller holds an `CallScope`.
+void request_run(SchedulerData& scheduler, MachineData& machine) noexcept;
 
 /// Calls the callable of a `Condition`, `EachFrame` or `Tween`.
 template <class W>

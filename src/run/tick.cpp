@@ -21,35 +21,36 @@ std::uint64_t bits_after(const Slots::Page& page, Lane lane, std::size_t index) 
 }
 
 template <class Visit>
-void for_each_page(Core& core, Lane lane, Visit visit) noexcept {
-    for (std::size_t index = core.slots.next_page(lane, 0); index != Slots::no_page;
-         index = core.slots.next_page(lane, index + 1))
-        visit(core.slots.page(index), index * Slots::page_size);
+void for_each_page(SchedulerData& scheduler, Lane lane, Visit visit) noexcept {
+    for (std::size_t index = scheduler.slots.next_page(lane, 0); index != Slots::no_page;
+         index = scheduler.slots.next_page(lane, index + 1))
+        visit(scheduler.slots.page(index), index * Slots::page_size);
 }
 
 /// Gives a machine to a runner: because its dense `poll` has `ended`, because that has called into
 /// the scheduler, or because it has none.
-void attend_to(Core& core, Record& record, Lane lane, Poll& poll, bool ended) noexcept {
-    Runner runner{core, record};
+void attend_to(SchedulerData& scheduler, MachineData& machine, Lane lane, Poll& poll,
+               bool ended) noexcept {
+    Runner runner{scheduler, machine};
     if (lane == update_lane)
         runner.take_update_turn();
     if (!poll.call && lane == update_lane)
         runner.update();
     else if (!poll.call)
-        runner.check(core.step == Step::checks);
+        runner.check(scheduler.step == Step::checks);
     else if (ended && poll.call == &UpdateLoop::resume)
         runner.leave_loop(UpdateLoop::in(poll));
     else if (ended)
-        runner.end_polled(lane == check_lane ? Kind::condition : Kind::each_frame);
+        runner.end_polled(lane == check_lane ? NodeKind::condition : NodeKind::each_frame);
 }
 
 /// Polls the machines of a lane in spawn order. One whose callable is in the dense array is not
 /// touched unless that ends its wait.
-void poll_lane(Core& core, Lane lane, float argument) noexcept {
-    Sweep& sweep = core.sweep;
+void poll_lane(SchedulerData& scheduler, Lane lane, float argument) noexcept {
+    Sweep& sweep = scheduler.sweep;
     sweep.argument = argument;
-    for_each_page(core, lane, [&](Slots::Page& page, std::size_t first_slot) {
-        Poll* next_polls = core.slots.prefetch_after(lane, first_slot / Slots::page_size);
+    for_each_page(scheduler, lane, [&](Slots::Page& page, std::size_t first_slot) {
+        Poll* next_polls = scheduler.slots.prefetch_after(lane, first_slot / Slots::page_size);
         sweep.polls = page.polls[lane];
         sweep.next_polls = next_polls ? next_polls : sweep.polls;
         for (std::uint64_t bits = page.bits[lane]; bits != 0;) {
@@ -58,80 +59,80 @@ void poll_lane(Core& core, Lane lane, float argument) noexcept {
             sweep.disturbed = false;
             bool ended = true;
             if (sweep.current->call) {
-                core.swept = &page;
-                attempt([&] { ended = sweep.current->call(sweep); }, hold_exception);
-                core.swept = nullptr;
+                scheduler.swept = &page;
+                attempt([&] { ended = sweep.current->call(sweep); }, store_current_exception);
+                scheduler.swept = nullptr;
             }
             const auto index = static_cast<std::size_t>(sweep.current - sweep.polls);
             if (ended || sweep.disturbed)
-                attend_to(core, *page.records[index], lane, *sweep.current, ended);
+                attend_to(scheduler, *page.records[index], lane, *sweep.current, ended);
             bits = bits_after(page, lane, index);
         }
     });
 }
 
-void check(Core& core) noexcept {
-    poll_lane(core, check_lane, 0);
+void check(SchedulerData& scheduler) noexcept {
+    poll_lane(scheduler, check_lane, 0);
 }
 
-void deliver(Core& core, Event& event) noexcept {
+void deliver(SchedulerData& scheduler, Event& event) noexcept {
     if (!event.channel->arrive(event))
         return;
-    core.first_event = ++core.event_number + 1;
+    scheduler.first_event = ++scheduler.event_number + 1;
     // The lane puts the listeners' machines in spawn order, each once.
     for (const Listener* listener = event.channel->listeners; listener; listener = listener->next)
-        core.slots.join(event_lane, listener->machine->slot);
+        scheduler.slots.join(event_lane, listener->machine->slot);
 
-    for_each_page(core, event_lane, [&](Slots::Page& page, std::size_t first_slot) {
+    for_each_page(scheduler, event_lane, [&](Slots::Page& page, std::size_t first_slot) {
         while (const std::uint64_t bits = page.bits[event_lane]) {
-            core.slots.leave(event_lane, first_slot + lowest(bits));
-            if (Record* record = page.records[lowest(bits)])
-                Runner{core, *record}.offer(event);
+            scheduler.slots.leave(event_lane, first_slot + lowest(bits));
+            if (MachineData* machine = page.records[lowest(bits)])
+                Runner{scheduler, *machine}.offer(event);
         }
     });
 }
 
 /// Returns whether there were any.
-bool deliver_events(Core& core) noexcept {
-    const bool any = core.events.first != nullptr;
-    while (Event* event = core.events.pop()) {
-        deliver(core, *event);
+bool deliver_events(SchedulerData& scheduler) noexcept {
+    const bool any = scheduler.events.first != nullptr;
+    while (Event* event = scheduler.events.pop()) {
+        deliver(scheduler, *event);
         discard(*event);
     }
     return any;
 }
 
-void update(Core& core) noexcept {
-    poll_lane(core, update_lane, static_cast<float>(core.dt_seconds));
+void update(SchedulerData& scheduler) noexcept {
+    poll_lane(scheduler, update_lane, static_cast<float>(scheduler.dt_seconds));
 }
 
-void begin_moment(Core& core, Duration instant) noexcept {
-    core.instant = instant;
-    ++core.moment;
-    core.events_sent = 0;
-    core.most_events_sent = 0;
+void begin_moment(SchedulerData& scheduler, Duration instant) noexcept {
+    scheduler.instant = instant;
+    ++scheduler.moment;
+    scheduler.events_sent = 0;
+    scheduler.most_events_sent = 0;
 }
 
-void end_timers(Core& core) noexcept {
-    Alarms& alarms = core.alarms;
-    for (Duration time; (time = alarms.earliest(core.slots)) != forever;) {
-        if (time > core.instant)
-            begin_moment(core, time);
-        while (alarms.earliest(core.slots) <= core.instant) {
-            if (Record* record = alarms.pop(core.slots))
-                Runner{core, *record}.end_timers();
+void end_timers(SchedulerData& scheduler) noexcept {
+    Alarms& alarms = scheduler.alarms;
+    for (Duration time; (time = alarms.earliest(scheduler.slots)) != endless;) {
+        if (time > scheduler.instant)
+            begin_moment(scheduler, time);
+        while (alarms.earliest(scheduler.slots) <= scheduler.instant) {
+            if (MachineData* machine = alarms.pop(scheduler.slots))
+                Runner{scheduler, *machine}.end_timers();
         }
-        deliver_events(core);
+        deliver_events(scheduler);
     }
-    if (core.instant != core.tick_end)
-        begin_moment(core, core.tick_end);
+    if (scheduler.instant != scheduler.tick_end)
+        begin_moment(scheduler, scheduler.tick_end);
 }
 
-void tween(Core& core) noexcept {
-    for_each_page(core, tween_lane, [&](Slots::Page& page, std::size_t) {
+void tween(SchedulerData& scheduler) noexcept {
+    for_each_page(scheduler, tween_lane, [&](Slots::Page& page, std::size_t) {
         for (std::uint64_t bits = page.bits[tween_lane]; bits != 0;) {
             const std::size_t index = lowest(bits);
-            Runner{core, *page.records[index]}.tween();
+            Runner{scheduler, *page.records[index]}.tween();
             bits = bits_after(page, tween_lane, index);
         }
     });
@@ -139,32 +140,32 @@ void tween(Core& core) noexcept {
 
 } // namespace
 
-void run_tick(Core& core, Duration end) noexcept {
-    ++core.ticks;
-    begin_moment(core, core.tick_end);
-    core.tick_end = end;
+void run_tick(SchedulerData& scheduler, Duration end) noexcept {
+    ++scheduler.ticks;
+    begin_moment(scheduler, scheduler.tick_end);
+    scheduler.tick_end = end;
 
-    core.step = Step::checks;
-    check(core);
+    scheduler.step = Step::checks;
+    check(scheduler);
 
-    core.step = Step::events;
-    if (deliver_events(core)) {
-        check(core);
-        deliver_events(core);
+    scheduler.step = Step::events;
+    if (deliver_events(scheduler)) {
+        check(scheduler);
+        deliver_events(scheduler);
     }
 
-    core.step = Step::update;
-    update(core);
-    deliver_events(core);
+    scheduler.step = Step::update;
+    update(scheduler);
+    deliver_events(scheduler);
 
-    core.step = Step::timers;
-    end_timers(core);
+    scheduler.step = Step::timers;
+    end_timers(scheduler);
 
-    core.step = Step::tweens;
-    tween(core);
-    deliver_events(core);
+    scheduler.step = Step::tweens;
+    tween(scheduler);
+    deliver_events(scheduler);
 
-    core.step = Step::none;
+    scheduler.step = Step::none;
 }
 
 } // namespace costate::detail

@@ -4,7 +4,7 @@
 
 namespace costate::detail {
 
-/// Runs the five steps of a tick that ends at `end`. The caller holds an `Entry`.
-void run_tick(Core& core, Duration end) noexcept;
+/// Runs the five steps of a tick that ends at `end`. The caller holds an `CallScope`.
+void run_tick(SchedulerData& scheduler, Duration end) noexcept;
 
 } // namespace costate::detail

@@ -23,8 +23,8 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
     Frame* state = &state_at(origin);
     Frame* left_in = &frame_at(origin);
     if (exits && state->parent) {
-        if (state->parent->kind == Kind::resumable)
-            static_cast<ResumableCall*>(state->parent)->body->abandoned = true;
+        if (state->parent->kind == NodeKind::resumable)
+            static_cast<ResumableCall*>(state->parent)->child->abandoned = true;
         left_in = state = &state_at(*state->parent);
     }
 
@@ -45,19 +45,19 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
     if (top_ == state)
         top_ = successor;
     if (state->keeps)
-        hand_over(*state, *successor);
-    const Departure from = is_observed(core_) ? Departure{*state, *left_in} : Departure{};
+        pass_on_keep_alives(*state, *successor);
+    const Departure from = is_observed(scheduler_) ? Departure{*state, *left_in} : Departure{};
     Node* holder = state->parent;
     if (first_child(*state))
-        cancel(core_, record_, *state, cause_);
+        cancel(scheduler_, machine_, *state, cause_);
     else
-        end_frame(core_, record_, *state);
+        end_frame(scheduler_, machine_, *state);
 
     successor->parent = holder;
-    (holder ? static_cast<Call*>(holder)->frame : record_.root) = owned.release();
-    if (record_.interrupted && must_break_off()) [[unlikely]] {
-        adopt(core_, *successor);
-        notify_end(core_, record_, holder, from, cause_);
+    (holder ? static_cast<Call*>(holder)->frame : machine_.root) = owned.release();
+    if (machine_.interrupted && must_break_off()) [[unlikely]] {
+        adopt(scheduler_, *successor);
+        notify_end(scheduler_, machine_, holder, from, cause_);
         return {successor, Move::enter};
     }
     return start(*successor, from);
@@ -66,36 +66,36 @@ Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noex
 /// All that `transition` comes to for a plain one.
 Runner::Next Runner::replace_top(Frame& state) noexcept {
     ++steps_;
-    Frame& successor = make_plain_transition(core_, record_, state);
+    Frame& successor = make_plain_transition(scheduler_, machine_, state);
     top_ = &successor;
-    if (!can_start_plainly(core_, record_)) [[unlikely]]
+    if (!can_start_plainly(scheduler_, machine_)) [[unlikely]]
         return {&successor, Move::enter};
     cause_.label = Label::at_once;
-    successor.entered = origin(core_, record_);
+    successor.entered = origin(scheduler_, machine_);
     return resume(successor);
 }
 
 Runner::Next Runner::finish(Frame& frame) noexcept {
     auto* call = static_cast<Call*>(frame.parent);
-    const bool is_state = frame.kind == Kind::state;
+    const bool is_state = frame.kind == NodeKind::state;
     const Departure from = is_state ? Departure{frame} : Departure{};
     const Cause cause{cause_.label, cause_.waited, true};
     if (top_ == &frame)
         top_ = call;
-    cancel(core_, record_, frame, cause_);
+    cancel(scheduler_, machine_, frame, cause_);
 
     if (!call) {
-        record_.running = pop_layer();
-        notify_end(core_, record_, nullptr, from, cause);
+        machine_.running = pop_layer();
+        notify_end(scheduler_, machine_, nullptr, from, cause);
         cause_ = {Label::finished};
-        top_ = record_.root;
-        return {record_.root, Move::enter};
+        top_ = machine_.root;
+        return {machine_.root, Move::enter};
     }
 
-    if (call->kind == Kind::resumable)
-        let_go(static_cast<ResumableCall&>(*call));
-    call->status = Status::ready;
-    notify_end(core_, record_, call, from, cause);
+    if (call->kind == NodeKind::resumable)
+        release_child(static_cast<ResumableCall&>(*call));
+    call->progress = Progress::ready;
+    notify_end(scheduler_, machine_, call, from, cause);
     // A task is transparent: the cause stays whichever wait last ended inside it.
     if (is_state)
         cause_ = {Label::finished};
@@ -106,16 +106,16 @@ Runner::Next Runner::finish(Frame& frame) noexcept {
 
 /// An exception has left the frame.
 Runner::Next Runner::unwind(Frame& frame) noexcept {
-    hold(&frame, std::exchange(core_.hooks->thrown, nullptr));
+    store_exception(&frame, std::exchange(scheduler_.hooks->thrown, nullptr));
     auto* call = static_cast<Call*>(frame.parent);
     if (!call) {
         stop_with_fault();
         return {nullptr, Move::rest};
     }
-    const Departure from = frame.kind == Kind::state ? Departure{frame} : Departure{};
+    const Departure from = frame.kind == NodeKind::state ? Departure{frame} : Departure{};
     rise(frame, *call);
-    cancel(core_, record_, frame, {Label::fault});
-    notify_end(core_, record_, call, from, {Label::fault});
+    cancel(scheduler_, machine_, frame, {Label::fault});
+    notify_end(scheduler_, machine_, call, from, {Label::fault});
     return {call, Move::fail};
 }
 

@@ -36,7 +36,7 @@ struct UpdateLoop {
     /// As `Sweep::run`, but it loads each turn before it plays the one before. A processor that
     /// does not guess whether loads and stores overlap would otherwise take the turns in series.
     static bool resume(Sweep& sweep) noexcept {
-        Core& core = *current_core();
+        SchedulerData& scheduler = *current_scheduler();
         const float dt = sweep.argument;
         Poll* const polls = sweep.polls;
         Turn turn = turn_of(*sweep.current);
@@ -44,7 +44,7 @@ struct UpdateLoop {
             prefetch_ahead(*turn.poll, polls, sweep.next_polls);
             const Turn next = rest != 0 ? turn_of(polls[std::countr_zero(rest)]) : Turn{};
             turn.wait->dt = dt;
-            if (!run_to_next_update(*turn.frame) && !in(*turn.poll).follow_transition(core))
+            if (!run_to_next_update(*turn.frame) && !in(*turn.poll).follow_transition(scheduler))
                 return true;
             if (!next.poll || sweep.disturbed)
                 return false;
@@ -72,22 +72,23 @@ struct UpdateLoop {
 
     /// Resumes the frame, and returns whether it then waits for the next update.
     static bool run_to_next_update(Frame& frame) noexcept {
-        frame.status = Status::running;
+        frame.progress = Progress::running;
         resume_coroutine(frame);
-        if (frame.status != Status::waiting || frame.child->kind != Kind::next_update) [[unlikely]]
+        if (frame.progress != Progress::waiting || frame.child->kind != NodeKind::next_update)
+            [[unlikely]]
             return false;
-        frame.child->status = Status::waiting;
+        frame.child->progress = Progress::waiting;
         return true;
     }
 
     /// The same for the frame's successor, if it has one that can start without a runner.
-    bool follow_transition(Core& core) noexcept {
-        Record& record = *core.polled_machine();
-        if (record.interrupted || !has_plain_transition(core, *frame, 0))
+    bool follow_transition(SchedulerData& scheduler) noexcept {
+        MachineData& machine = *scheduler.polled_machine();
+        if (machine.interrupted || !has_plain_transition(scheduler, *frame, 0))
             return false;
-        frame = &make_plain_transition(core, record, *frame);
-        if (can_start_plainly(core, record)) [[likely]] {
-            frame->entered = origin(core, record);
+        frame = &make_plain_transition(scheduler, machine, *frame);
+        if (can_start_plainly(scheduler, machine)) [[likely]] {
+            frame->entered = origin(scheduler, machine);
             if (run_to_next_update(*frame))
                 return true;
         }

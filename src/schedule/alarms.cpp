@@ -7,19 +7,19 @@
 
 namespace costate::detail {
 
-void Alarms::set(Arena& arena, const Slots& slots, Record& record, Duration time) {
-    if (record.alarm != forever) {
-        record.alarm = forever;
-        ++record.ticket;
+void Alarms::set(Arena& arena, const Slots& slots, MachineData& machine, Duration time) {
+    if (machine.alarm != endless) {
+        machine.alarm = endless;
+        ++machine.ticket;
         --live_;
     }
-    if (time == forever)
+    if (time == endless)
         return;
 
     if (heap_.size() + in_wheel_ > 2 * live_ + line_.size()) [[unlikely]]
         tidy(slots);
 
-    const Entry entry{time, record.slot, record.ticket};
+    const Entry entry{time, machine.slot, machine.ticket};
     const std::int64_t ahead = bucket_of(time) - turned_;
     if (live_ >= crowd && ahead > 0 && ahead <= buckets) {
         add_to_wheel(arena, entry);
@@ -27,7 +27,7 @@ void Alarms::set(Arena& arena, const Slots& slots, Record& record, Duration time
         heap_.make_room(arena);
         push(entry);
     }
-    record.alarm = time;
+    machine.alarm = time;
     ++live_;
 }
 
@@ -38,13 +38,13 @@ void Alarms::turn_to(Arena& arena, Duration time) {
     due_ = time;
 }
 
-Record* Alarms::pop(const Slots& slots) noexcept {
-    Record* record = machine_of(slots, heap_goes_first() ? pop_heap() : line_[next_++]);
-    if (record) {
-        record->alarm = forever;
+MachineData* Alarms::pop(const Slots& slots) noexcept {
+    MachineData* machine = machine_of(slots, heap_goes_first() ? pop_heap() : line_[next_++]);
+    if (machine) {
+        machine->alarm = endless;
         --live_;
     }
-    return record;
+    return machine;
 }
 
 void Alarms::tidy(const Slots& slots) noexcept {
@@ -53,8 +53,8 @@ void Alarms::tidy(const Slots& slots) noexcept {
     const std::span<const Entry> entries{heap_.begin(), heap_.size()};
     heap_.resize(0);
     for (const Entry entry : entries) {
-        if (const Record* record = machine_of(slots, entry))
-            push({entry.time, record->slot, entry.ticket});
+        if (const MachineData* machine = machine_of(slots, entry))
+            push({entry.time, machine->slot, entry.ticket});
     }
 }
 
@@ -67,9 +67,9 @@ void Alarms::reset() noexcept {
     *this = {};
 }
 
-Record* Alarms::machine_of(const Slots& slots, const Entry& entry) noexcept {
-    Record* record = slots[entry.slot];
-    return record && record->ticket == entry.ticket ? record : nullptr;
+MachineData* Alarms::machine_of(const Slots& slots, const Entry& entry) noexcept {
+    MachineData* machine = slots[entry.slot];
+    return machine && machine->ticket == entry.ticket ? machine : nullptr;
 }
 
 // Waking a machine is four cache misses in a row. In these loops, those of many overlap.
@@ -82,14 +82,14 @@ void Alarms::line_up(const Slots& slots) noexcept {
     }
     const std::span entries = std::span{line_}.first(lined_up_);
     for (const Entry& entry : entries)
-        prefetch(slots[entry.slot], 2 * sizeof(Record));
+        prefetch(slots[entry.slot], 2 * sizeof(MachineData));
     for (const Entry& entry : entries) {
-        if (const Record* record = slots[entry.slot]; record && record->root)
-            prefetch_frame(*record->root);
+        if (const MachineData* machine = slots[entry.slot]; machine && machine->root)
+            prefetch_frame(*machine->root);
     }
     for (const Entry& entry : entries) {
-        if (const Record* record = slots[entry.slot]; record && record->root)
-            prefetch(record->root->subject, 128);
+        if (const MachineData* machine = slots[entry.slot]; machine && machine->root)
+            prefetch(machine->root->subject, 128);
     }
 }
 
@@ -128,8 +128,8 @@ void Alarms::tidy_bucket(const Slots& slots, Batch*& batches) noexcept {
     Batch* filling = nullptr;
     for (Batch* batch = batches; batch; batch = batch->next) {
         for (const Entry entry : std::span{batch->entries}.first(batch->size)) {
-            const Record* record = machine_of(slots, entry);
-            if (!record) {
+            const MachineData* machine = machine_of(slots, entry);
+            if (!machine) {
                 --in_wheel_;
                 continue;
             }
@@ -138,7 +138,7 @@ void Alarms::tidy_bucket(const Slots& slots, Batch*& batches) noexcept {
                 filling->size = 0;
                 unfilled = &filling->next;
             }
-            filling->entries[filling->size++] = {entry.time, record->slot, entry.ticket};
+            filling->entries[filling->size++] = {entry.time, machine->slot, entry.ticket};
         }
     }
     free_all(*unfilled);

@@ -15,22 +15,22 @@ namespace costate::detail {
 /// their bucket. Changing a deadline leaves its old entry behind, to be dropped when it is met.
 class Alarms {
 public:
-    /// `forever` clears it, and cannot fail.
-    void set(Arena& arena, const Slots& slots, Record& record, Duration time);
+    /// `endless` clears it, and cannot fail.
+    void set(Arena& arena, const Slots& slots, MachineData& machine, Duration time);
 
     /// Makes the deadlines up to `time` due. All of them are to be taken before the next turn.
     /// If it runs out of memory, none has become due.
     void turn_to(Arena& arena, Duration time);
 
-    /// The earliest deadline that is due, or `forever`.
+    /// The earliest deadline that is due, or `endless`.
     [[nodiscard]] Duration earliest(const Slots& slots) noexcept {
         if (next_ == lined_up_ && !heap_.empty() && heap_[0].time <= due_)
             line_up(slots);
-        return next_ == lined_up_ ? forever : heap_goes_first() ? heap_[0].time : line_[next_].time;
+        return next_ == lined_up_ ? endless : heap_goes_first() ? heap_[0].time : line_[next_].time;
     }
 
     /// Takes that entry. Gives its machine, with its alarm cleared, or null if it is stale.
-    Record* pop(const Slots& slots) noexcept;
+    MachineData* pop(const Slots& slots) noexcept;
 
     /// Drops stale entries, and takes each machine's slot anew.
     void tidy(const Slots& slots) noexcept;
@@ -65,7 +65,7 @@ private:
     static constexpr std::size_t crowd = 512;
     static constexpr std::size_t arity = 4;
 
-    static Record* machine_of(const Slots& slots, const Entry& entry) noexcept;
+    static MachineData* machine_of(const Slots& slots, const Entry& entry) noexcept;
     void line_up(const Slots& slots) noexcept;
     [[nodiscard]] bool heap_goes_first() const noexcept {
         return !heap_.empty() && heap_[0] < line_[next_];

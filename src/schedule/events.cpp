@@ -7,30 +7,30 @@ namespace {
 
 /// Counts an event from a state. Past the limit the heavy senders are stopped, so a bystander that
 /// happens to send the event that crosses it is spared.
-bool admit(Core& core, Record& sender) {
-    const std::size_t limit = core.limits.events;
-    const std::size_t sent = sender.need_extras().events_sent.add(core.moment, 1);
-    core.most_events_sent = std::max(core.most_events_sent, sent);
-    if (++core.events_sent <= limit)
+bool admit(SchedulerData& scheduler, MachineData& sender) {
+    const std::size_t limit = scheduler.limits.events;
+    const std::size_t sent = sender.need_extras().events_sent.add(scheduler.moment, 1);
+    scheduler.most_events_sent = std::max(scheduler.most_events_sent, sent);
+    if (++scheduler.events_sent <= limit)
         return true;
     // An error handler or observer speaks for a machine that has been stopped already.
     if (!sender.running)
-        return core.events_sent / 2 <= limit;
-    if (sent < core.most_events_sent / 2 && core.events_sent / 2 <= limit)
+        return scheduler.events_sent / 2 <= limit;
+    if (sent < scheduler.most_events_sent / 2 && scheduler.events_sent / 2 <= limit)
         return true;
 
     // A loop that sends without ever waiting can only be ended by an exception.
-    if (sender.doom == Doom::sent_too_much && sent / 2 > limit)
+    if (sender.pending_fault == PendingFault::sent_too_much && sent / 2 > limit)
         refuse("it sends events in a loop that never waits. Add a co_await to the loop");
-    sender.doom = Doom::sent_too_much;
-    core.interrupt(sender);
+    sender.pending_fault = PendingFault::sent_too_much;
+    scheduler.interrupt(sender);
     return false;
 }
 
 } // namespace
 
-Channel* make_channel(Core& core) {
-    const ArenaScope scope{&core};
+Channel* make_channel(SchedulerData& scheduler) {
+    const ArenaScope scope{&scheduler};
     return new Channel;
 }
 
@@ -52,16 +52,16 @@ void drop(Channel& channel) noexcept {
 
 void post(Channel* channel, Event* (*make)(void* context), void* context) {
     check_channel(channel);
-    Core& core = core_of(channel);
-    if (core.closed)
+    SchedulerData& scheduler = scheduler_of(channel);
+    if (scheduler.closed)
         return;
-    if (Record* sender = core.current_machine(); sender && !admit(core, *sender))
+    if (MachineData* sender = scheduler.current_machine(); sender && !admit(scheduler, *sender))
         return;
 
-    const ArenaScope scope{&core};
+    const ArenaScope scope{&scheduler};
     Event& event = *make(context);
     event.channel = share(channel);
-    core.events.push(event);
+    scheduler.events.push(event);
 }
 
 void discard(Event& event) noexcept {
@@ -69,9 +69,9 @@ void discard(Event& event) noexcept {
     delete &event;
 }
 
-void subscribe(Core& core, Record& record, Listener& listener) noexcept {
-    listener.machine = &record;
-    listener.first_event = core.first_event;
+void subscribe(SchedulerData& scheduler, MachineData& machine, Listener& listener) noexcept {
+    listener.machine = &machine;
+    listener.first_event = scheduler.first_event;
     listener.previous = nullptr;
     listener.next = std::exchange(listener.channel->listeners, &listener);
     if (listener.next)

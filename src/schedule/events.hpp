@@ -24,13 +24,13 @@ struct Channel : Pooled {
     std::size_t references = 1;
     /// The event that is being delivered was taken from a buffer, not by a wait that was offered
     /// it.
-    bool taken_aside = false;
+    bool consumed_from_buffer = false;
 };
 
 /// Refuses the null channel of a handle that has been moved from.
 void check_channel(const Channel* channel);
 
-void subscribe(Core& core, Record& record, Listener& listener) noexcept;
+void subscribe(SchedulerData& scheduler, MachineData& machine, Listener& listener) noexcept;
 void unsubscribe(Listener& listener) noexcept;
 
 /// Ends an event that has left the queue.

@@ -20,11 +20,11 @@ void install_heap_check(const HeapCheck& check) noexcept {
 }
 
 std::optional<Site> rewindable_site() noexcept {
-    const Core* core = current_core();
-    if (!core || !core->tracks)
+    const SchedulerData* scheduler = current_scheduler();
+    if (!scheduler || !scheduler->tracks)
         return std::nullopt;
-    const Record* record = core->current_machine();
-    return record ? site_of(*record) : Site{};
+    const MachineData* machine = scheduler->current_machine();
+    return machine ? site_of(*machine) : Site{};
 }
 
 void note_owner(const void* object, std::size_t size) noexcept {

@@ -17,7 +17,7 @@ struct Cause {
 struct Departure {
     Departure() noexcept = default;
     Departure(const Frame& state, const Frame& left_in) noexcept
-        : function(state.status == Status::idle ? nullptr : state.function), file(left_in.file),
+        : function(state.progress == Progress::idle ? nullptr : state.function), file(left_in.file),
           line(left_in.line) {}
     explicit Departure(const Frame& state) noexcept : Departure(state, state) {}
 
@@ -28,19 +28,19 @@ struct Departure {
     int line = 0;
 };
 
-inline bool is_observed(const Core& core) noexcept {
-    return core.hooks && core.hooks->observed();
+inline bool is_observed(const SchedulerData& scheduler) noexcept {
+    return scheduler.hooks && scheduler.hooks->observed();
 }
 
 /// Tells the observers that `from` has given way to `to`, which may be null.
-void notify(Core& core, const Record& record, const Place& place, const Departure& from,
-            const Frame* to, const Cause& cause) noexcept;
+void notify(SchedulerData& scheduler, const MachineData& machine, const Place& place,
+            const Departure& from, const Frame* to, const Cause& cause) noexcept;
 
 /// The same for the end of the machine, or of the child machine that `holder` awaits.
-inline void notify_end(Core& core, const Record& record, Node* holder, const Departure& from,
-                       const Cause& cause) noexcept {
-    if (from && is_observed(core))
-        notify(core, record, place_under(holder), from, nullptr, cause);
+inline void notify_end(SchedulerData& scheduler, const MachineData& machine, Node* holder,
+                       const Departure& from, const Cause& cause) noexcept {
+    if (from && is_observed(scheduler))
+        notify(scheduler, machine, place_under(holder), from, nullptr, cause);
 }
 
 } // namespace costate::detail

@@ -7,63 +7,63 @@
 namespace costate::detail {
 namespace {
 
-void withdraw(Body& body) noexcept {
-    if (!body.machine)
+void withdraw(ResumableChild& child) noexcept {
+    if (!child.machine)
         return;
-    const RecordPin machine{std::exchange(body.machine, nullptr)};
-    (body.previous ? body.previous->next : machine->extras->bodies) = body.next;
-    if (body.next)
-        body.next->previous = body.previous;
-    if (Core& core = core_of(machine.get()); Arena::of(&body) != &core)
-        --core.foreign_frames;
+    const MachinePin machine{std::exchange(child.machine, nullptr)};
+    (child.previous ? child.previous->next : machine->extras->children) = child.next;
+    if (child.next)
+        child.next->previous = child.previous;
+    if (SchedulerData& scheduler = scheduler_of(machine.get()); Arena::of(&child) != &scheduler)
+        --scheduler.foreign_frames;
 }
 
 } // namespace
 
-Body* make_body(Maker maker) {
-    auto body = std::make_unique<Body>();
-    body->frame = maker.make(maker.context);
-    if (!body->frame) {
+ResumableChild* make_child(StateFactory factory) {
+    auto child = std::make_unique<ResumableChild>();
+    child->frame = factory.make(factory.context);
+    if (!child->frame) {
         refuse("a Resumable was given an empty State. A State can be started only once: call its "
                "function again to make a new one");
     }
-    if (body->frame->tracked)
-        track_holder(*body->frame, body.get());
-    return body.release();
+    if (child->frame->tracked)
+        track_holder(*child->frame, child.get());
+    return child.release();
 }
 
-Body* share(Body* body) noexcept {
-    if (body)
-        ++body->references;
-    return body;
+ResumableChild* share(ResumableChild* child) noexcept {
+    if (child)
+        ++child->references;
+    return child;
 }
 
-void drop(Body& body) noexcept {
-    if (--body.references > 0)
+void drop(ResumableChild& child) noexcept {
+    if (--child.references > 0)
         return;
-    withdraw(body);
-    delete &body;
+    withdraw(child);
+    delete &child;
 }
 
-void enrol(Core& core, Record& record, Body& body) {
-    if (body.machine == &record)
+void enrol(SchedulerData& scheduler, MachineData& machine, ResumableChild& child) {
+    if (child.machine == &machine)
         return;
-    Extras& extras = record.need_extras();
-    withdraw(body);
-    body.machine = share(&record);
-    body.previous = nullptr;
-    body.next = std::exchange(extras.bodies, &body);
-    if (body.next)
-        body.next->previous = &body;
-    if (Arena::of(&body) != &core)
-        ++core.foreign_frames;
+    Extras& extras = machine.need_extras();
+    withdraw(child);
+    child.machine = share(&machine);
+    child.previous = nullptr;
+    child.next = std::exchange(extras.children, &child);
+    if (child.next)
+        child.next->previous = &child;
+    if (Arena::of(&child) != &scheduler)
+        ++scheduler.foreign_frames;
 }
 
-Body* find_abandoned(const Record& record) noexcept {
-    Body* body = record.extras ? record.extras->bodies : nullptr;
-    while (body && !(body->abandoned && body->waiter))
-        body = body->next;
-    return body;
+ResumableChild* find_abandoned(const MachineData& machine) noexcept {
+    ResumableChild* child = machine.extras ? machine.extras->children : nullptr;
+    while (child && !(child->abandoned && child->waiter))
+        child = child->next;
+    return child;
 }
 
 } // namespace costate::detail

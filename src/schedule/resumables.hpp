@@ -6,10 +6,10 @@
 
 namespace costate::detail {
 
-/// Moves the body to the list of `record`.
-void enrol(Core& core, Record& record, Body& body);
+/// Moves the body to the list of `machine`.
+void enrol(SchedulerData& scheduler, MachineData& machine, ResumableChild& child);
 
 /// A body of the machine whose `Resumable` has been destroyed while a wait still has its child.
-Body* find_abandoned(const Record& record) noexcept;
+ResumableChild* find_abandoned(const MachineData& machine) noexcept;
 
 } // namespace costate::detail

@@ -7,88 +7,90 @@
 
 namespace costate::detail {
 
-Entry::Entry(Core& core) noexcept : core_(core), scope_(&core) {
-    core_.retain();
-    ++core_.entries;
-    core_.sweep.disturbed = true;
-    if (core_.hooks)
-        outer_catcher_ = core_.hooks->catcher;
+CallScope::CallScope(SchedulerData& scheduler) noexcept
+    : scheduler_(scheduler), scope_(&scheduler) {
+    scheduler_.retain();
+    ++scheduler_.entries;
+    scheduler_.sweep.disturbed = true;
+    if (scheduler_.hooks)
+        outer_catcher_ = scheduler_.hooks->catcher;
 }
 
-Entry::~Entry() {
-    if (core_.entries == 1)
+CallScope::~CallScope() {
+    if (scheduler_.entries == 1)
         run_deferred();
-    if (core_.hooks)
-        core_.hooks->catcher = outer_catcher_;
-    if (core_.entries == 1) {
-        if (core_.closed)
+    if (scheduler_.hooks)
+        scheduler_.hooks->catcher = outer_catcher_;
+    if (scheduler_.entries == 1) {
+        if (scheduler_.closed)
             tear_down();
-        else if (core_.slots.sparse())
+        else if (scheduler_.slots.sparse())
             close_gaps();
     }
-    --core_.entries;
-    if (nesting(core_) <= 1)
-        core_.overflowed = false;
-    core_.release();
+    --scheduler_.entries;
+    if (nesting(scheduler_) <= 1)
+        scheduler_.overflowed = false;
+    scheduler_.release();
 }
 
-void Entry::catch_own(const Record& record, std::exception_ptr& fault) noexcept {
-    if (core_.entries == 1 && core_.hooks)
-        core_.hooks->catcher = {&fault, record.id};
+void CallScope::catch_own(const MachineData& machine, std::exception_ptr& fault) noexcept {
+    if (scheduler_.entries == 1 && scheduler_.hooks)
+        scheduler_.hooks->catcher = {&fault, machine.id};
 }
 
-void Entry::catch_all(std::exception_ptr& fault) noexcept {
-    fault = std::exchange(core_.hooks->pending, nullptr);
-    core_.hooks->catcher = {&fault, 0};
+void CallScope::catch_all(std::exception_ptr& fault) noexcept {
+    fault = std::exchange(scheduler_.hooks->pending, nullptr);
+    scheduler_.hooks->catcher = {&fault, 0};
 }
 
-void Entry::run_deferred() noexcept {
-    while (const std::unique_ptr<Deferred> action{core_.deferred.pop()}) {
-        core_.hooks->handlers = action->handlers;
+void CallScope::run_deferred() noexcept {
+    while (const std::unique_ptr<Deferred> action{scheduler_.deferred.pop()}) {
+        scheduler_.hooks->handlers = action->handlers;
         attempt(*action,
-                [this] { core_.hooks->report({std::current_exception(), {}, {}, {}, 0}, 0); });
-        core_.hooks->handlers = 0;
+                [this] { scheduler_.hooks->report({std::current_exception(), {}, {}, {}, 0}, 0); });
+        scheduler_.hooks->handlers = 0;
     }
 }
 
-void Entry::close_gaps() noexcept {
+void CallScope::close_gaps() noexcept {
     // Without the memory to do it, the gaps can stay.
-    if (attempt([this] { core_.slots.renumber(core_); }, [] {})) {
-        core_.alarms.tidy(core_.slots);
-        core_.slots.close_gaps();
+    if (attempt([this] { scheduler_.slots.renumber(scheduler_); }, [] {})) {
+        scheduler_.alarms.tidy(scheduler_.slots);
+        scheduler_.slots.close_gaps();
     }
 }
 
-void Entry::tear_down() noexcept {
-    if (!core_.hooks)
+void CallScope::tear_down() noexcept {
+    if (!scheduler_.hooks)
         return;
-    while (Event* event = core_.events.pop())
+    while (Event* event = scheduler_.events.pop())
         discard(*event);
-    core_.slots.reset();
-    core_.alarms.reset();
-    delete std::exchange(core_.hooks, nullptr);
-    core_.release();
+    scheduler_.slots.reset();
+    scheduler_.alarms.reset();
+    delete std::exchange(scheduler_.hooks, nullptr);
+    scheduler_.release();
 }
 
-Record* share(Record* record) noexcept {
-    if (record)
-        ++record->references;
-    return record;
+MachineData* share(MachineData* machine) noexcept {
+    if (machine)
+        ++machine->references;
+    return machine;
 }
 
-void drop(Record& record) noexcept {
-    if (--record.references > 0)
+void drop(MachineData& machine) noexcept {
+    if (--machine.references > 0)
         return;
-    if (record.owns_name)
-        Arena::deallocate(const_cast<char*>(record.name));
-    if (record.extras)
-        Arena::deallocate(record.extras);
-    Arena::deallocate(&record);
+    if (machine.owns_name)
+        Arena::deallocate(const_cast<char*>(machine.name));
+    if (machine.extras)
+        Arena::deallocate(machine.extras);
+    Arena::deallocate(&machine);
 }
 
 void refuse(std::string_view problem) {
-    const Record* record = current_core() ? current_core()->current_machine() : nullptr;
-    raise(record ? site_of(*record) : Site{}, problem);
+    const MachineData* machine =
+        current_scheduler() ? current_scheduler()->current_machine() : nullptr;
+    raise(machine ? site_of(*machine) : Site{}, problem);
 }
 
 } // namespace costate::detail

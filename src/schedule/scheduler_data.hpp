@@ -51,22 +51,22 @@ class Runner;
 enum class Step : std::uint8_t { none, checks, events, update, timers, tweens };
 
 /// It stands in the arena, as does all that it points to but `hooks`.
-struct Core : Arena {
+struct SchedulerData : Arena {
     /// What clocks read. It differs from `instant` only for a deadline in a tick's slack.
     [[nodiscard]] Duration now() const noexcept { return std::min(instant, tick_end); }
 
     /// The machine whose callable a step has called from its dense array, if any.
-    [[nodiscard]] Record* polled_machine() const noexcept {
+    [[nodiscard]] MachineData* polled_machine() const noexcept {
         return swept ? swept->records[static_cast<std::size_t>(sweep.current - sweep.polls)]
                      : nullptr;
     }
 
-    [[nodiscard]] bool is_busy(const Record& record) const noexcept {
-        return record.busy || polled_machine() == &record;
+    [[nodiscard]] bool is_busy(const MachineData& machine) const noexcept {
+        return machine.busy || polled_machine() == &machine;
     }
 
     /// The machine whose code is running, if any.
-    [[nodiscard]] Record* current_machine() const noexcept {
+    [[nodiscard]] MachineData* current_machine() const noexcept {
         return running ? running : polled_machine();
     }
 
@@ -76,8 +76,8 @@ struct Core : Arena {
     }
 
     /// Has a busy machine look at what was asked of it, as soon as its code returns.
-    void interrupt(Record& record) noexcept {
-        record.interrupted = true;
+    void interrupt(MachineData& machine) noexcept {
+        machine.interrupted = true;
         sweep.disturbed = true;
     }
 
@@ -92,14 +92,14 @@ struct Core : Arena {
 
     // What is on the call stack. All of it is at rest between calls.
     Runner* runner = nullptr;
-    Record* running = nullptr;
+    MachineData* running = nullptr;
     const Slots::Page* swept = nullptr;
     Sweep sweep;
     /// Calls have nested too deep, and none may start a state until they have unwound.
     bool overflowed = false;
     std::size_t entries = 0;
     /// Destructors of `Resumable`s, each inside the child that the last is ending.
-    std::size_t ending_bodies = 0;
+    std::size_t ending_children = 0;
     Queue<Command> commands;
     Queue<Deferred> deferred;
 
@@ -127,7 +127,7 @@ struct Core : Arena {
     /// Null once it is closed and its last call has returned.
     Hooks* hooks = nullptr;
     /// What `Rewind::make` has made, newest first.
-    Kept* made = nullptr;
+    KeepAlive* made = nullptr;
     /// What `Rewind::resource` gives. Frames may use it after the `Rewind` has gone.
     void* resource = nullptr;
     bool has_rewind = false;
@@ -135,51 +135,51 @@ struct Core : Arena {
 };
 
 /// Of a block that is known to be in an arena.
-inline Core& core_of(const void* block) noexcept {
-    return static_cast<Core&>(*Arena::of(block));
+inline SchedulerData& scheduler_of(const void* block) noexcept {
+    return static_cast<SchedulerData&>(*Arena::of(block));
 }
 
-inline Core* current_core() noexcept {
-    return static_cast<Core*>(current_arena);
+inline SchedulerData* current_scheduler() noexcept {
+    return static_cast<SchedulerData*>(current_arena);
 }
 
 /// The machine's time, for a clock to show.
-inline Duration reading(const Core& core, const Record& record) noexcept {
-    return record.extras ? record.extras->clock.read(core.now()) : core.now();
+inline Duration reading(const SchedulerData& scheduler, const MachineData& machine) noexcept {
+    return machine.extras ? machine.extras->clock.read(scheduler.now()) : scheduler.now();
 }
 
 /// The machine's time, for a wait to count from.
-inline Duration origin(const Core& core, const Record& record) noexcept {
-    if (!record.extras)
-        return core.instant;
-    return record.extras->woken_at.value_or(record.extras->clock.read(core.instant));
+inline Duration origin(const SchedulerData& scheduler, const MachineData& machine) noexcept {
+    if (!machine.extras)
+        return scheduler.instant;
+    return machine.extras->woken_at.value_or(machine.extras->clock.read(scheduler.instant));
 }
 
 /// How long a frame has run, in its machine's time.
-inline Duration time_in(const Record& record, const Frame& frame) noexcept {
-    if (frame.status == Status::idle)
+inline Duration time_in(const MachineData& machine, const Frame& frame) noexcept {
+    if (frame.progress == Progress::idle)
         return Duration::zero();
-    const Duration now = frame.frozen ? Duration::zero() : reading(core_of(&record), record);
+    const Duration now = frame.frozen ? Duration::zero() : reading(scheduler_of(&machine), machine);
     return std::max(now - frame.entered, Duration::zero());
 }
 
 /// Spans a call into the scheduler that may run user code. As the outermost one returns, it runs
 /// what was deferred and tidies up.
-class Entry {
+class CallScope {
 public:
-    explicit Entry(Core& core) noexcept;
-    Entry(const Entry&) = delete;
-    Entry& operator=(const Entry&) = delete;
-    ~Entry();
+    explicit CallScope(SchedulerData& scheduler) noexcept;
+    CallScope(const CallScope&) = delete;
+    CallScope& operator=(const CallScope&) = delete;
+    ~CallScope();
 
-    /// If this is the outermost call, the first fault of `record` goes to `fault`.
-    void catch_own(const Record& record, std::exception_ptr& fault) noexcept;
+    /// If this is the outermost call, the first fault of `machine` goes to `fault`.
+    void catch_own(const MachineData& machine, std::exception_ptr& fault) noexcept;
     /// The first fault of any machine goes to `fault`, even one from before this call.
     void catch_all(std::exception_ptr& fault) noexcept;
 
     /// How many calls other than a tick are on the stack.
-    static std::size_t nesting(const Core& core) noexcept {
-        return core.entries - (core.step == Step::none ? 0 : 1);
+    static std::size_t nesting(const SchedulerData& scheduler) noexcept {
+        return scheduler.entries - (scheduler.step == Step::none ? 0 : 1);
     }
 
 private:
@@ -187,7 +187,7 @@ private:
     void close_gaps() noexcept;
     void tear_down() noexcept;
 
-    Core& core_;
+    SchedulerData& scheduler_;
     ArenaScope scope_;
     Catcher outer_catcher_;
 };

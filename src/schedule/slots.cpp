@@ -24,26 +24,26 @@ void Slots::make_room(Arena& arena) {
     pages_.push_back(arena, &make_in<Page>(arena));
 }
 
-void Slots::add(Record& record) noexcept {
-    record.slot = static_cast<std::uint32_t>(size_);
-    page(size_ / page_size).records[size_ % page_size] = &record;
+void Slots::add(MachineData& machine) noexcept {
+    machine.slot = static_cast<std::uint32_t>(size_);
+    page(size_ / page_size).records[size_ % page_size] = &machine;
     ++size_;
     ++live_;
 }
 
-void Slots::remove(Record& record) noexcept {
-    page(record.slot / page_size).records[record.slot % page_size] = nullptr;
-    record.slot = Record::no_slot;
+void Slots::remove(MachineData& machine) noexcept {
+    page(machine.slot / page_size).records[machine.slot % page_size] = nullptr;
+    machine.slot = MachineData::no_slot;
     --live_;
 }
 
-void Slots::set_lanes(Record& record, unsigned lanes) noexcept {
+void Slots::set_lanes(MachineData& machine, unsigned lanes) noexcept {
     for (const Lane lane : standing_lanes) {
         const bool wanted = (lanes & bit_of(lane)) != 0;
-        if (wanted != is_in(record, lane))
-            wanted ? join(lane, record.slot) : leave(lane, record.slot);
+        if (wanted != is_in(machine, lane))
+            wanted ? join(lane, machine.slot) : leave(lane, machine.slot);
     }
-    record.lanes = lanes & 7U;
+    machine.lanes = lanes & 7U;
 }
 
 void Slots::join(Lane lane, std::size_t slot) noexcept {
@@ -82,34 +82,34 @@ void Slots::renumber(Arena& arena) {
     const auto for_each_machine = [this](auto visit) {
         std::uint32_t new_slot = 0;
         for (std::size_t slot = 0; slot < size_; ++slot) {
-            if (Record* record = (*this)[slot])
-                visit(*record, new_slot++);
+            if (MachineData* machine = (*this)[slot])
+                visit(*machine, new_slot++);
         }
     };
-    for_each_machine([&](Record& record, std::uint32_t new_slot) {
+    for_each_machine([&](MachineData& machine, std::uint32_t new_slot) {
         for (const Lane lane : polled_lanes) {
-            if (is_in(record, lane))
+            if (is_in(machine, lane))
                 poll(arena, lane, new_slot);
         }
     });
-    for_each_machine([](Record& record, std::uint32_t new_slot) { record.slot = new_slot; });
+    for_each_machine([](MachineData& machine, std::uint32_t new_slot) { machine.slot = new_slot; });
 }
 
 void Slots::close_gaps() noexcept {
     for (std::size_t slot = 0; slot < size_; ++slot) {
         Page& from = page(slot / page_size);
-        Record* record = std::exchange(from.records[slot % page_size], nullptr);
-        if (!record)
+        MachineData* machine = std::exchange(from.records[slot % page_size], nullptr);
+        if (!machine)
             continue;
-        Page& to = page(record->slot / page_size);
-        to.records[record->slot % page_size] = record;
+        Page& to = page(machine->slot / page_size);
+        to.records[machine->slot % page_size] = machine;
         for (const Lane lane : standing_lanes) {
-            if (!is_in(*record, lane))
+            if (!is_in(*machine, lane))
                 continue;
             leave(lane, slot);
-            join(lane, record->slot);
+            join(lane, machine->slot);
             if (lane != tween_lane)
-                to.polls[lane][record->slot % page_size] = from.polls[lane][slot % page_size];
+                to.polls[lane][machine->slot % page_size] = from.polls[lane][slot % page_size];
         }
     }
     size_ = live_;

@@ -19,8 +19,8 @@ constexpr unsigned bit_of(Lane lane) noexcept {
     return 1U << lane;
 }
 
-inline bool is_in(const Record& record, Lane lane) noexcept {
-    return (record.lanes & bit_of(lane)) != 0;
+inline bool is_in(const MachineData& machine, Lane lane) noexcept {
+    return (machine.lanes & bit_of(lane)) != 0;
 }
 
 /// A scheduler's machines in spawn order, with a bit for each lane that a machine is in.
@@ -35,13 +35,13 @@ public:
         /// For the check and update lanes. A `Poll` with no `call` sends the step to the tree.
         std::array<Poll*, 2> polls;
         /// Null where a machine has gone.
-        std::array<Record*, page_size> records;
+        std::array<MachineData*, page_size> records;
     };
 
     /// One past the newest slot.
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] Page& page(std::size_t index) const noexcept { return *pages_[index]; }
-    [[nodiscard]] Record* operator[](std::size_t slot) const noexcept {
+    [[nodiscard]] MachineData* operator[](std::size_t slot) const noexcept {
         return page(slot / page_size).records[slot % page_size];
     }
 
@@ -51,8 +51,8 @@ public:
 
     /// Makes sure that the next `add` cannot fail.
     void make_room(Arena& arena);
-    void add(Record& record) noexcept;
-    void remove(Record& record) noexcept;
+    void add(MachineData& machine) noexcept;
+    void remove(MachineData& machine) noexcept;
 
     Poll& poll(Arena& arena, Lane lane, std::size_t slot) {
         Poll*& polls = page(slot / page_size).polls[lane];
@@ -73,7 +73,7 @@ public:
     }
 
     /// Puts the machine in just these lanes, of all but the event lane.
-    void set_lanes(Record& record, unsigned lanes) noexcept;
+    void set_lanes(MachineData& machine, unsigned lanes) noexcept;
     void join(Lane lane, std::size_t slot) noexcept;
     void leave(Lane lane, std::size_t slot) noexcept;
 

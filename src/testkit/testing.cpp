@@ -32,13 +32,13 @@ Simulation::Simulation(Scheduler& scheduler, double rate)
         refuse("Simulation was given a rate that is out of range. Pass ticks per second, above 0");
 }
 
-void Simulation::plan(detail::Span time, std::function<void()> action) {
-    if (time.clamped() == detail::Span::not_a_number)
+void Simulation::plan(detail::RawDuration time, std::function<void()> action) {
+    if (time.clamped() == detail::RawDuration::not_a_number)
         refuse("Simulation was given a time that is not a number (NaN). Check what gives it");
     planned_.emplace(time.clamped(), std::move(action));
 }
 
-int Simulation::ticks_in(detail::Span time) const {
+int Simulation::ticks_in(detail::RawDuration time) const {
     const double nanoseconds = time.nanoseconds();
     const double ticks =
         std::ceil((nanoseconds - static_cast<double>(slack.count())) * rate_ / 1e9);

@@ -54,12 +54,12 @@ struct Press {
     Duration at;
 };
 
-bool is_recent(const Core& core, Duration time, Duration window) noexcept {
-    return core.instant - time <= later(window, slack);
+bool is_recent(const SchedulerData& scheduler, Duration time, Duration window) noexcept {
+    return scheduler.instant - time <= later(window, slack);
 }
 
-Duration checked_window(Span window) {
-    if (window.clamped() == Span::not_a_number)
+Duration checked_window(RawDuration window) {
+    if (window.clamped() == RawDuration::not_a_number)
         refuse("an input window is not a number (NaN). Check the arithmetic that gives it");
     return window.clamped();
 }
@@ -88,10 +88,10 @@ struct InputChannel final : Channel {
         if (change.edge == Edge::release)
             action.seen.down = false;
         if (change.edge == Edge::press) {
-            const Core& core = core_of(this);
-            action.seen = {change.amount, true, true, core.instant, core.ticks};
+            const SchedulerData& scheduler = scheduler_of(this);
+            action.seen = {change.amount, true, true, scheduler.instant, scheduler.ticks};
             std::shift_left(history.begin(), history.end(), 1);
-            history.back() = {action.id, core.instant};
+            history.back() = {action.id, scheduler.instant};
             presses = std::min(presses + 1, history.size());
         }
         return change.edge != Edge::none;
@@ -100,16 +100,16 @@ struct InputChannel final : Channel {
     void toggle_arrival() noexcept override { std::swap(actions[arrived].seen, before_arrival); }
 
     [[nodiscard]] bool is_buffered(ActionId id, Duration window) const noexcept {
-        const Core& core = core_of(this);
+        const SchedulerData& scheduler = scheduler_of(this);
         const Seen latest = seen(id);
-        return latest.buffered &&
-               (latest.pressed_in_tick == core.ticks || is_recent(core, latest.pressed_at, window));
+        return latest.buffered && (latest.pressed_in_tick == scheduler.ticks ||
+                                   is_recent(scheduler, latest.pressed_at, window));
     }
 
     void take(ActionId id) noexcept {
         ActionState* action = find(id);
         action->seen.buffered = false;
-        taken_aside = taken_aside || action == &actions[arrived];
+        consumed_from_buffer = consumed_from_buffer || action == &actions[arrived];
     }
 
     [[nodiscard]] bool completes_chord(const ComboListener& chord, ActionId id) const noexcept {
@@ -117,7 +117,7 @@ struct InputChannel final : Channel {
         return std::ranges::count(members, id) > 0 &&
                std::ranges::all_of(members, [&](ActionId member) {
                    return seen(member).down &&
-                          is_recent(core_of(this), seen(member).pressed_at, chord.window);
+                          is_recent(scheduler_of(this), seen(member).pressed_at, chord.window);
                });
     }
 
@@ -126,7 +126,7 @@ struct InputChannel final : Channel {
         const auto latest = std::span{history}.last(steps.size());
         return presses >= steps.size() &&
                std::ranges::equal(steps, latest, {}, {}, &Press::action) &&
-               is_recent(core_of(this), latest.front().at, sequence.window);
+               is_recent(scheduler_of(this), latest.front().at, sequence.window);
     }
 
     ActionNamer namer = nullptr;
@@ -162,7 +162,7 @@ Verdict judge_input(Listener& base, const Event* event) {
     InputChannel& input = input_of(listener.channel);
     const Change* change = event ? &static_cast<const InputEvent*>(event)->change : nullptr;
 
-    if (listener.kind == Kind::level) {
+    if (listener.kind == NodeKind::input_state) {
         const bool wants_down = listener.label == Label::until_down;
         return input.seen(listener.action).down == wants_down ? Verdict::notice : Verdict::decline;
     }
@@ -197,7 +197,7 @@ Verdict judge_input(Listener& base, const Event* event) {
 
 /// A stick that moves between ticks updates its last queued event instead of adding more.
 bool merge_with_last(InputChannel& input, const Change& change) noexcept {
-    const Queue<Event>& events = core_of(&input).events;
+    const Queue<Event>& events = scheduler_of(&input).events;
     if (change.edge != Edge::none || !events.first || events.last->channel != &input)
         return false;
     Change& last = static_cast<InputEvent*>(events.last)->change;
@@ -209,8 +209,8 @@ bool merge_with_last(InputChannel& input, const Change& change) noexcept {
 
 } // namespace
 
-Channel* make_input(Core& core, ActionNamer namer) {
-    const ArenaScope scope{&core};
+Channel* make_input(SchedulerData& scheduler, ActionNamer namer) {
+    const ArenaScope scope{&scheduler};
     auto* input = new InputChannel;
     input->namer = namer;
     return input;
@@ -227,7 +227,7 @@ void set_action(Channel* channel, ActionId id, float amount) {
         refuse("Input::set was given an amount that is not a number (NaN). Pass 0 to 1");
     amount = std::clamp(amount, 0.0F, 1.0F);
     if (!input.find(id))
-        input.actions.push_back(core_of(channel), {id, 0, false, {}});
+        input.actions.push_back(scheduler_of(channel), {id, 0, false, {}});
     ActionState& action = *input.find(id);
     if (amount == action.fed_amount)
         return;
@@ -268,7 +268,7 @@ bool action_down(const Channel* channel, ActionId id) {
     return input_of(channel).seen(id).down;
 }
 
-bool take_press(Channel* channel, ActionId id, Span window) {
+bool take_press(Channel* channel, ActionId id, RawDuration window) {
     InputChannel& input = input_of(channel);
     if (!input.is_buffered(id, checked_window(window)))
         return false;
@@ -278,14 +278,14 @@ bool take_press(Channel* channel, ActionId id, Span window) {
 
 InputListener::InputListener(Label listener_label, Channel* input, ActionId awaited)
     : Listener(listener_label == Label::until_down || listener_label == Label::until_up
-                   ? Kind::level
-                   : Kind::listener,
+                   ? NodeKind::input_state
+                   : NodeKind::listener,
                listener_label, input),
       action(awaited) {
     judge = &judge_input;
 }
 
-void InputListener::look_back(Span span) {
+void InputListener::look_back(RawDuration span) {
     window = checked_window(span);
     looks_back = true;
 }
@@ -297,7 +297,7 @@ void ActionList::add(ActionId action) {
 }
 
 ComboListener::ComboListener(Label listener_label, Channel* input, const ActionList& actions,
-                             Span span)
+                             RawDuration span)
     : InputListener(listener_label, input, {}), combo(actions) {
     if (combo.size == 0)
         refuse("a chord or sequence has no actions. Give it at least one");

@@ -30,10 +30,10 @@ State invoke_state(F& fn, Args&&... args) {
 
 /// A state function with its rvalue arguments, and references to the others.
 template <class F, class... Args>
-struct KeptCall final : Kept {
+struct BoundCall final : KeepAlive {
     template <class G>
-    KeptCall(Role call_role, G&& callable, Args&&... values)
-        : Kept(call_role, sizeof(KeptCall)), fn(std::forward<G>(callable)),
+    BoundCall(Role call_role, G&& callable, Args&&... values)
+        : KeepAlive(call_role, sizeof(BoundCall)), fn(std::forward<G>(callable)),
           args{{std::forward<Args>(values)}...} {
         note_owner(fn);
     }
@@ -49,13 +49,13 @@ struct KeptCall final : Kept {
     Pack<Args...> args;
 };
 
-inline void drop(Kept& kept) noexcept {
+inline void drop(KeepAlive& kept) noexcept {
     delete &kept;
 }
 
 /// Makes `fn(args...)`, and has its frame keep `fn` and the rvalues alive.
 template <class F, class... Args>
-Frame* make_state(Kept::Role role, F&& fn, Args&&... args) {
+Frame* make_state(KeepAlive::Role role, F&& fn, Args&&... args) {
     using Fn = std::decay_t<F>;
     if constexpr ((std::is_pointer_v<Fn> || std::is_member_pointer_v<Fn>) &&
                   (std::is_lvalue_reference_v<Args> && ...)) {
@@ -63,8 +63,8 @@ Frame* make_state(Kept::Role role, F&& fn, Args&&... args) {
         return Access::release(state);
     } else {
         auto* call =
-            new KeptCall<Fn, Args...>{role, std::forward<F>(fn), std::forward<Args>(args)...};
-        Owned<Kept> kept{call};
+            new BoundCall<Fn, Args...>{role, std::forward<F>(fn), std::forward<Args>(args)...};
+        Owned<KeepAlive> kept{call};
         State state = (*call)();
         Frame* frame = Access::release(state);
         if (frame) {
@@ -75,14 +75,14 @@ Frame* make_state(Kept::Role role, F&& fn, Args&&... args) {
     }
 }
 
-/// Passes `start` a `Maker` of `fn(args...)` that keeps them alive through all successors.
+/// Passes `start` a `StateFactory` of `fn(args...)` that keeps them alive through all successors.
 template <class Start, class F, class... Args>
-decltype(auto) with_maker(Start start, F&& fn, Args&&... args) {
+decltype(auto) with_factory(Start start, F&& fn, Args&&... args) {
     auto make = [&] {
-        return make_state(Kept::Role::for_successors, std::forward<F>(fn),
+        return make_state(KeepAlive::Role::for_successors, std::forward<F>(fn),
                           std::forward<Args>(args)...);
     };
-    return start(Maker::of(make));
+    return start(StateFactory::of(make));
 }
 
 } // namespace detail

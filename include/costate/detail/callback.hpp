@@ -17,7 +17,7 @@ using Bind = void (*)(Wait& wait, Poll& poll) noexcept;
 
 struct Condition : Wait {
     explicit Condition(Label condition_label = Label::until) noexcept
-        : Wait(Kind::condition, condition_label) {}
+        : Wait(NodeKind::condition, condition_label) {}
 
     Bind bind = nullptr;
 };
@@ -31,13 +31,13 @@ struct Update : Wait {
 };
 
 struct EachFrame : Update {
-    EachFrame() noexcept : Update(Kind::each_frame, Label::each_frame) {}
+    EachFrame() noexcept : Update(NodeKind::each_frame, Label::each_frame) {}
 
     Bind bind = nullptr;
 };
 
 struct Tween : Timer {
-    explicit Tween(Span span) noexcept : Timer(span, Kind::tween, Label::over) {}
+    explicit Tween(RawDuration span) noexcept : Timer(span, NodeKind::tween, Label::over) {}
 
     Bind bind = nullptr;
     /// It has reported progress 0, which a thaw does not repeat.

@@ -14,7 +14,7 @@ namespace costate::detail {
 /// The source of a signal's or an input's events, shared by its handle, its queued events and the
 /// waits on it.
 struct Channel;
-Channel* make_channel(Core& core);
+Channel* make_channel(SchedulerData& scheduler);
 /// Refuses the null channel of a `Signal` or `Input` that has been moved from.
 Channel* share(Channel* channel);
 void drop(Channel& channel) noexcept;
@@ -51,14 +51,14 @@ struct Listener : Wait {
     /// `event` is null as the wait begins or thaws, and when a level is checked.
     using Judge = Verdict (*)(Listener& listener, const Event* event);
 
-    Listener(Kind listener_kind, Label listener_label, Channel* source) noexcept
+    Listener(NodeKind listener_kind, Label listener_label, Channel* source) noexcept
         : Wait(listener_kind, listener_label), channel(source) {}
 
     Channel* channel;
     Judge judge = nullptr;
     // While it waits: its machine, its neighbours in the channel's list, and the first event for
     // it.
-    Record* machine = nullptr;
+    MachineData* machine = nullptr;
     Listener* previous = nullptr;
     Listener* next = nullptr;
     std::uint64_t first_event = 0;

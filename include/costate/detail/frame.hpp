@@ -11,15 +11,16 @@
 namespace costate::detail {
 
 /// Something that a frame keeps alive.
-struct Kept : Pooled {
+struct KeepAlive : Pooled {
     enum class Role : std::uint8_t { for_state, for_successors, referents };
 
-    Kept(Role kept_role, std::size_t whole_size) noexcept : size(whole_size), role(kept_role) {}
-    Kept(const Kept&) = delete;
-    Kept& operator=(const Kept&) = delete;
-    virtual ~Kept() = default;
+    KeepAlive(Role kept_role, std::size_t whole_size) noexcept
+        : size(whole_size), role(kept_role) {}
+    KeepAlive(const KeepAlive&) = delete;
+    KeepAlive& operator=(const KeepAlive&) = delete;
+    virtual ~KeepAlive() = default;
 
-    Kept* next = nullptr;
+    KeepAlive* next = nullptr;
     /// Of the derived object.
     std::size_t size;
     Role role;
@@ -30,11 +31,11 @@ struct Frame : Node {
     using Node::Node;
 
     /// The first of what it keeps alive, if anything.
-    [[nodiscard]] Kept* kept() const noexcept {
-        return keeps ? static_cast<Kept*>(subject) : nullptr;
+    [[nodiscard]] KeepAlive* kept() const noexcept {
+        return keeps ? static_cast<KeepAlive*>(subject) : nullptr;
     }
 
-    void set_kept(Kept* first) noexcept {
+    void set_kept(KeepAlive* first) noexcept {
         keeps = first != nullptr;
         subject = first;
     }
@@ -63,7 +64,7 @@ struct Frame : Node {
 
 /// Awaits a task or a child machine.
 struct Call : Wait {
-    explicit Call(Kind call_kind = Kind::call, Label call_label = Label::finished) noexcept
+    explicit Call(NodeKind call_kind = NodeKind::call, Label call_label = Label::finished) noexcept
         : Wait(call_kind, call_label) {}
 
     Frame* frame = nullptr;
@@ -113,12 +114,12 @@ private:
 };
 
 /// A call that makes a state, handed to the library to make in the scheduler's arena.
-struct Maker {
+struct StateFactory {
     Frame* (*make)(void* context);
     void* context;
 
     template <class F>
-    static Maker of(F& fn) noexcept {
+    static StateFactory of(F& fn) noexcept {
         return {[](void* erased) -> Frame* { return (*static_cast<F*>(erased))(); }, &fn};
     }
 };

@@ -43,18 +43,18 @@ void link_branch(Group& group, W& branch) noexcept {
 template <class... Ws>
 struct FixedGroup : Group {
     template <class... Ts>
-    FixedGroup(Kind group_kind, Label group_label, Ts&&... awaited)
+    FixedGroup(NodeKind group_kind, Label group_label, Ts&&... awaited)
         : Group(group_kind, group_label), waits{{WaitFor<Ts>::make(std::forward<Ts>(awaited))}...} {
     }
 
     void link() noexcept {
-        branches = slots;
+        branches = branch_table;
         size = 0;
         waits.apply([this](Ws&... each) { (link_branch(*this, each), ...); });
     }
 
     Pack<Ws...> waits;
-    Wait* slots[sizeof...(Ws)] = {};
+    Wait* branch_table[sizeof...(Ws)] = {};
 };
 
 template <class... Ws>
@@ -115,7 +115,7 @@ struct Branches {
 
     W* begin() noexcept { return reinterpret_cast<W*>(reinterpret_cast<char*>(this) + offset); }
     W* end() noexcept { return begin() + size; }
-    Wait** slots() noexcept { return reinterpret_cast<Wait**>(end()); }
+    Wait** branch_table() noexcept { return reinterpret_cast<Wait**>(end()); }
 
     static constexpr std::size_t offset = alignment;
     std::size_t size = 0;
@@ -125,7 +125,7 @@ template <class T>
 struct VectorGroup : Group {
     using W = WaitOf<T>;
 
-    VectorGroup(Kind group_kind, Label group_label, std::vector<T>&& awaited)
+    VectorGroup(NodeKind group_kind, Label group_label, std::vector<T>&& awaited)
         : Group(group_kind, group_label), list(Branches<W>::make(awaited.size())) {
         // Taking the buffer leaves no heap memory behind in the awaiting frame.
         for (std::vector<T> taken = std::move(awaited); T & each : taken) {
@@ -138,7 +138,7 @@ struct VectorGroup : Group {
         size = 0;
         if (!list.get())
             return;
-        branches = list->slots();
+        branches = list->branch_table();
         for (W& branch : *list)
             link_branch(*this, branch);
     }

@@ -54,11 +54,11 @@ private:
 };
 
 /// All that a scheduler changes.
-struct Core;
+struct SchedulerData;
 
 /// A machine, shared by all that refer to it.
-struct Record;
-Record* share(Record* record) noexcept;
-void drop(Record& record) noexcept;
+struct MachineData;
+MachineData* share(MachineData* machine) noexcept;
+void drop(MachineData& machine) noexcept;
 
 } // namespace costate::detail

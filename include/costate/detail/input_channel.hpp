@@ -24,7 +24,7 @@ inline constexpr std::size_t longest_combo = 16;
 using ActionNamer = std::string_view (*)(ActionId id);
 
 /// `namer` may be null.
-Channel* make_input(Core& core, ActionNamer namer);
+Channel* make_input(SchedulerData& scheduler, ActionNamer namer);
 /// Empty if the game has given it none.
 [[nodiscard]] std::string_view action_name(const Channel* channel, ActionId id);
 void set_action(Channel* channel, ActionId id, float amount);
@@ -32,7 +32,7 @@ void release_actions(Channel* channel);
 void clear_input(Channel* channel);
 [[nodiscard]] float action_value(const Channel* channel, ActionId id);
 [[nodiscard]] bool action_down(const Channel* channel, ActionId id);
-bool take_press(Channel* channel, ActionId id, Span window);
+bool take_press(Channel* channel, ActionId id, RawDuration window);
 
 template <class T>
 concept StaticText = std::same_as<T, std::string_view> || std::same_as<T, const char*>;
@@ -51,7 +51,7 @@ constexpr ActionNamer namer_of() noexcept {
 struct InputListener : Listener {
     InputListener(Label listener_label, Channel* input, ActionId awaited);
     /// Also looks in the buffer, or back through the history, this far.
-    void look_back(Span span);
+    void look_back(RawDuration span);
 
     ActionId action;
     Duration window{};
@@ -68,7 +68,8 @@ struct ActionList {
 };
 
 struct ComboListener : InputListener {
-    ComboListener(Label listener_label, Channel* input, const ActionList& actions, Span span);
+    ComboListener(Label listener_label, Channel* input, const ActionList& actions,
+                  RawDuration span);
 
     ActionList combo;
 };

@@ -10,7 +10,7 @@
 
 namespace costate::detail {
 
-enum class Kind : std::uint8_t {
+enum class NodeKind : std::uint8_t {
     // Leaves.
     never,
     timer,
@@ -19,7 +19,7 @@ enum class Kind : std::uint8_t {
     next_update,
     each_frame,
     condition,
-    level,
+    input_state,
     listener,
     stopwatch,
     // One child.
@@ -33,7 +33,7 @@ enum class Kind : std::uint8_t {
     all,
 };
 
-enum class Status : std::uint8_t {
+enum class Progress : std::uint8_t {
     /// Not begun. A frozen leaf is idle again, holding what it has left to wait.
     idle,
     waiting,
@@ -86,13 +86,13 @@ enum class Label : std::uint8_t {
 };
 
 struct Node {
-    constexpr explicit Node(Kind node_kind) noexcept : kind(node_kind) {}
+    constexpr explicit Node(NodeKind node_kind) noexcept : kind(node_kind) {}
     Node(const Node&) = delete;
     Node& operator=(const Node&) = delete;
 
     Node* parent = nullptr;
-    Kind kind;
-    Status status = Status::idle;
+    NodeKind kind;
+    Progress progress = Progress::idle;
 };
 
 /// The base of all that `co_await` takes. A wait has a `Result` type, `result()` to take it, and
@@ -100,17 +100,19 @@ struct Node {
 struct Wait : Node {
     using Result = void;
 
-    constexpr Wait(Kind wait_kind, Label wait_label) noexcept
+    constexpr Wait(NodeKind wait_kind, Label wait_label) noexcept
         : Node(wait_kind), label(wait_label) {}
 
     constexpr Wait(Wait&& other) noexcept : Wait(other.kind, other.label) {
         if (other.used())
-            status = Status::spent;
+            progress = Progress::spent;
         else
-            other.status = Status::spent;
+            other.progress = Progress::spent;
     }
 
-    [[nodiscard]] constexpr bool used() const noexcept { return parent || status != Status::idle; }
+    [[nodiscard]] constexpr bool used() const noexcept {
+        return parent || progress != Progress::idle;
+    }
     constexpr void link() noexcept {}
     constexpr void result() noexcept {}
 

@@ -42,9 +42,9 @@ struct Access {
 };
 
 /// Hands the exception being handled to the running machine.
-void hold_exception() noexcept;
+void store_current_exception() noexcept;
 /// Throws the exception with which a wait has failed.
-[[noreturn]] void throw_held_exception();
+[[noreturn]] void throw_stored_exception();
 [[noreturn]] void refuse_used_wait();
 
 /// Always suspends, even if the wait will end at once: only the library's loop begins waits and
@@ -56,13 +56,13 @@ struct Awaiter : std::suspend_always {
     void await_suspend(std::coroutine_handle<>) noexcept {
         auto& frame = static_cast<Frame&>(*wait.parent);
         frame.child = &wait;
-        frame.status = Status::waiting;
+        frame.progress = Progress::waiting;
         wait.link();
     }
 
     typename std::remove_reference_t<W>::Result await_resume() {
-        if (wait.status == Status::failed) [[unlikely]]
-            throw_held_exception();
+        if (wait.progress == Progress::failed) [[unlikely]]
+            throw_stored_exception();
         return wait.result();
     }
 };
@@ -110,13 +110,13 @@ using CheckLifetimes = std::true_type;
 /// What the promises of states and tasks share.
 struct Promise : Frame {
     template <class... Parameters>
-    Promise(Kind frame_kind, std::false_type, const Parameters&... parameters) noexcept
+    Promise(NodeKind frame_kind, std::false_type, const Parameters&... parameters) noexcept
         : Frame(frame_kind) {
         subject = first_address(parameters...);
     }
 
     template <class... Parameters>
-    Promise(Kind frame_kind, std::true_type, const Parameters&... parameters)
+    Promise(NodeKind frame_kind, std::true_type, const Parameters&... parameters)
         : Promise(frame_kind, std::false_type{}, parameters...) {
         if constexpr (sizeof...(Parameters) > 0) {
             const Referent referents[] = {referent_of(parameters)..., pointee_of(parameters)...};
@@ -131,8 +131,8 @@ struct Promise : Frame {
     std::suspend_always final_suspend() noexcept { return {}; }
 
     void unhandled_exception() noexcept {
-        status = Status::threw;
-        hold_exception();
+        progress = Progress::threw;
+        store_current_exception();
     }
 
     template <class T>
@@ -156,7 +156,7 @@ struct Promise : Frame {
         line = at;
         if constexpr (std::is_same_v<T, State> || std::is_same_v<T, Exit>) {
             child = Access::release(next);
-            status = std::is_same_v<T, Exit> ? Status::exited : Status::yielded;
+            progress = std::is_same_v<T, Exit> ? Progress::exited : Progress::yielded;
         } else {
             static_assert(always_false<T>,
                           "costate: co_yield takes the next state, as in co_yield idle(hero). Use "

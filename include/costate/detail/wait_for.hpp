@@ -21,7 +21,7 @@ struct WaitFor<W> {
 };
 
 struct Timer : Wait {
-    constexpr explicit Timer(Span span, Kind timer_kind = Kind::timer,
+    constexpr explicit Timer(RawDuration span, NodeKind timer_kind = NodeKind::timer,
                              Label timer_label = Label::after) noexcept
         : Wait(timer_kind, timer_label), length(span.clamped()), end(length) {}
 
@@ -39,7 +39,7 @@ inline constexpr bool is_duration<std::chrono::duration<Rep, Period>> = true;
 template <class T>
     requires is_duration<std::remove_cvref_t<T>>
 struct WaitFor<T> {
-    static constexpr Timer make(Span span) noexcept { return Timer{span}; }
+    static constexpr Timer make(RawDuration span) noexcept { return Timer{span}; }
 };
 
 template <class T>
