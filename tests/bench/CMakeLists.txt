@@ -25,6 +25,7 @@ add_executable(costate-bench
     states.cpp
     threads.cpp
     three_states.cpp
+    trial.cpp
     world.cpp)
 target_link_libraries(costate-bench PRIVATE
     costate::costate costate_bench_msm benchmark::benchmark PkgConfig::luajit Threads::Threads)

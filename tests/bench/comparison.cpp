@@ -1,13 +1,14 @@
-// Sets costate beside its rivals, and checks that they all do the same work.
+// Sets costate beside all its rivals, with 100,000 machines.
 
 #include "crowd.hpp"
 #include "session.hpp"
+#include "trial.hpp"
 
 #include <fmt/format.h>
 
 #include <array>
-#include <cmath>
-#include <stdexcept>
+#include <functional>
+#include <span>
 
 namespace bench {
 namespace {
@@ -16,7 +17,6 @@ constexpr std::size_t crowd_size = 100'000;
 
 struct Plan {
     Workload workload;
-    /// Long enough for the agents to have left their first states, in an order of their own.
     int warm_up_ticks;
     int ticks;
     /// Lua moves an agent with doubles. All other work is whole numbers, and must agree exactly.
@@ -44,55 +44,13 @@ constexpr std::array observer_variants{Contender{"never", costate_crowd},
                                        Contender{"attached", observed_costate_crowd}};
 constexpr Plan observer_plan = plans[static_cast<std::size_t>(Workload::churn)];
 
-/// The checksum that a workload had after each number of ticks, and whose it was.
-using Ledger = std::map<std::uint32_t, std::pair<double, std::string>>;
-
-/// One contender on one workload. Its world goes on from each repetition to the next.
-class Trial {
-public:
-    Trial(const Plan& plan, const Contender& contender, std::shared_ptr<Ledger> ledger)
-        : plan_(plan), contender_(contender), ledger_(std::move(ledger)) {
-        for (int count = 0; count < plan_.warm_up_ticks; ++count)
-            tick();
-    }
-
-    void repeat(benchmark::State& state) {
-        // Another trial has just had the caches.
-        tick();
-        for ([[maybe_unused]] auto iteration : state)
-            tick();
-        check_work();
-    }
-
-private:
-    void tick() {
-        world_.advance();
-        crowd_->tick();
-    }
-
-    void check_work() {
-        const double sum = world_.checksum();
-        const auto& [expected, other] =
-            ledger_->try_emplace(world_.ticks, sum, contender_.name).first->second;
-        if (std::abs(sum - expected) > expected * plan_.tolerance)
-            throw std::runtime_error(fmt::format(
-                "{}: after {} ticks the checksum of {} is {}, but that of {} is {}",
-                name_of(plan_.workload), world_.ticks, contender_.name, sum, other, expected));
-    }
-
-    Plan plan_;
-    Contender contender_;
-    std::shared_ptr<Ledger> ledger_;
-    World world_{crowd_size};
-    std::unique_ptr<Crowd> crowd_ = contender_.make(plan_.workload, world_);
-};
-
-void add_trials(Session& session, const std::string& group, const Plan& plan,
-                const std::vector<Contender>& contenders) {
-    const auto ledger = std::make_shared<Ledger>();
-    for (const Contender& contender : contenders) {
-        session.add(group, contender.name, plan.ticks, repeating<Trial>(plan, contender, ledger));
-    }
+void add_workload(Session& session, const std::string& group, const Plan& plan,
+                  std::span<const Contender> contenders) {
+    std::vector<Entrant> entrants;
+    for (const Contender& contender : contenders)
+        entrants.push_back({contender.name, std::bind_front(contender.make, plan.workload)});
+    add_trials(session, group, {crowd_size, plan.warm_up_ticks, plan.ticks, plan.tolerance},
+               entrants);
 }
 
 } // namespace
@@ -102,9 +60,8 @@ void add_comparison(Session& session) {
     if (session.options().all_rivals)
         contenders.insert(contenders.end(), other_rivals.begin(), other_rivals.end());
     for (const Plan& plan : plans)
-        add_trials(session, name_of(plan.workload), plan, contenders);
-    add_trials(session, "observer", observer_plan,
-               {observer_variants.begin(), observer_variants.end()});
+        add_workload(session, name_of(plan.workload), plan, contenders);
+    add_workload(session, "observer", observer_plan, observer_variants);
 }
 
 void print_comparison(const Session& session) {
