@@ -19,6 +19,9 @@ add_executable(costate-bench
     crowd_virtual.cpp
     main.cpp
     memory.cpp
+    realistic.cpp
+    realistic_costate.cpp
+    realistic_virtual.cpp
     rewind.cpp
     scaling.cpp
     session.cpp

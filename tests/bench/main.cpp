@@ -15,13 +15,19 @@ void print_help() {
 
 Prints Markdown tables. With no measurement named it runs all of them, with all rivals.
 
-  sleep garden move loop churn hero signal spawn    costate beside the virtual State pattern
+Beside the virtual State pattern:
+  guard nested tween slowed flip signal spawn       2,000 and 20,000 agents
+  sleep garden move loop churn hero signal spawn    100,000 agents
+
+Other costs:
   observer idle scaling memory threads compile rewind
 
-  --rivals     also run the switch, Boost.MSM and LuaJIT on the workloads named
+  --rivals     also run the switch, Boost.MSM and LuaJIT on the workloads of 100,000 agents
   --fastest    report the fastest repetition, not the median; steadier on a busy machine
 
-Google Benchmark's flags work too. To profile one contender: --benchmark_filter=sleep/costate
+Google Benchmark's flags work too. --benchmark_list_tests names every measurement, and a filter
+picks some, such as one contender to profile:
+  --benchmark_filter=guard/2000/costate    --benchmark_filter=sleep/costate
 )");
 }
 
@@ -42,6 +48,7 @@ bench::Session::Options parse(std::span<char*> arguments) {
 }
 
 void run(bench::Session& session) {
+    bench::add_realistic(session);
     bench::add_comparison(session);
     bench::add_scaling(session);
     bench::add_memory(session);
@@ -52,6 +59,7 @@ void run(bench::Session& session) {
 
     benchmark::RunSpecifiedBenchmarks(&session);
 
+    bench::print_realistic(session);
     bench::print_comparison(session);
     bench::print_scaling(session);
     bench::print_memory(session);

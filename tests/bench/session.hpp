@@ -76,6 +76,8 @@ std::string rounded(double value);
 std::string ratio(std::optional<double> part, std::optional<double> whole);
 
 // Each subject registers its measurements, and later prints its tables.
+void add_realistic(Session& session);
+void print_realistic(const Session& session);
 void add_comparison(Session& session);
 void print_comparison(const Session& session);
 void add_scaling(Session& session);

@@ -6,8 +6,6 @@
 namespace bench {
 namespace {
 
-constexpr double field_size = 20;
-
 // On this grid a squared distance is exact in a float, so Lua's doubles agree about reach.
 float on_grid(double coordinate) {
     return static_cast<float>(std::round(coordinate * 16) / 16);

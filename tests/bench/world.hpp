@@ -19,6 +19,7 @@ inline constexpr Micros patrol_length = 5'000'000;
 inline constexpr Micros rest_length = 1'000'000;
 inline constexpr float tick_seconds = tick_length / 1e6F;
 inline constexpr float reach = 2;
+inline constexpr float field_size = 20;
 
 /// What a state adds to its agent's `work`. They differ, so that a wrong state shows in the sum.
 namespace worth {
@@ -50,6 +51,17 @@ inline bool in_reach(const Agent& agent, const Point& player) {
 /// Which of its two states a churning agent starts in.
 inline bool starts_with_ping(const Agent& agent) {
     return agent.lengths[0] < agent.lengths[1];
+}
+
+/// A number of ticks that sets an agent apart from the others. It has one for each of its lengths.
+inline std::uint32_t phase_of(const Agent& agent, std::size_t which) {
+    // A length is a multiple of 1,000, so its three lowest bits say nothing. The phase is odd,
+    // so that nothing is due before the first tick.
+    return (static_cast<std::uint32_t>(agent.lengths[which]) / 8) | 1U;
+}
+
+inline void slide(Agent& agent, float progress) {
+    agent.position.x = agent.velocity.x * progress;
 }
 
 inline void fly(Agent& agent, float dt) {
