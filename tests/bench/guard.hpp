@@ -15,7 +15,8 @@ inline void march(Agent& agent, float dt) {
 }
 
 inline bool at_the_edge(const Agent& agent) {
-    return agent.velocity.x > 0 ? agent.position.x > field_size : agent.position.x < 0;
+    return (agent.position.x > field_size && agent.velocity.x > 0) ||
+           (agent.position.x < 0 && agent.velocity.x < 0);
 }
 
 inline void turn_round(Agent& agent) {
