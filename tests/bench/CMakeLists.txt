@@ -29,6 +29,9 @@ add_executable(costate-bench
     threads.cpp
     three_states.cpp
     trial.cpp
+    waits.cpp
+    waits_costate.cpp
+    waits_virtual.cpp
     world.cpp)
 target_link_libraries(costate-bench PRIVATE
     costate::costate costate_bench_msm benchmark::benchmark PkgConfig::luajit Threads::Threads)

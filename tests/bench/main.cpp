@@ -17,6 +17,7 @@ Prints Markdown tables. With no measurement named it runs all of them, with all 
 
 Beside the virtual State pattern:
   guard nested tween slowed flip signal spawn       2,000 and 20,000 agents
+  waits                                             1 to 8 polled waits at depths 1 to 6
   sleep garden move loop churn hero signal spawn    100,000 agents
 
 Other costs:
@@ -28,6 +29,7 @@ Other costs:
 Google Benchmark's flags work too. --benchmark_list_tests names every measurement, and a filter
 picks some, such as one contender to profile:
   --benchmark_filter=guard/2000/costate    --benchmark_filter=sleep/costate
+  --benchmark_filter=waits/5/depth3/costate
 )");
 }
 
@@ -49,6 +51,7 @@ bench::Session::Options parse(std::span<char*> arguments) {
 
 void run(bench::Session& session) {
     bench::add_realistic(session);
+    bench::add_waits(session);
     bench::add_comparison(session);
     bench::add_scaling(session);
     bench::add_memory(session);
@@ -60,6 +63,7 @@ void run(bench::Session& session) {
     benchmark::RunSpecifiedBenchmarks(&session);
 
     bench::print_realistic(session);
+    bench::print_waits(session);
     bench::print_comparison(session);
     bench::print_scaling(session);
     bench::print_memory(session);

@@ -78,6 +78,8 @@ std::string ratio(std::optional<double> part, std::optional<double> whole);
 // Each subject registers its measurements, and later prints its tables.
 void add_realistic(Session& session);
 void print_realistic(const Session& session);
+void add_waits(Session& session);
+void print_waits(const Session& session);
 void add_comparison(Session& session);
 void print_comparison(const Session& session);
 void add_scaling(Session& session);
