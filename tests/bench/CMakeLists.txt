@@ -11,12 +11,15 @@ target_link_libraries(costate_bench_msm PRIVATE benchmark::benchmark Boost::head
 costate_warnings(costate_bench_msm)
 
 add_executable(costate-bench
+    characters_costate.cpp
     comparison.cpp
     compile_time.cpp
     crowd_costate.cpp
     crowd_lua.cpp
     crowd_switch.cpp
     crowd_virtual.cpp
+    heroine_virtual.cpp
+    knight_virtual.cpp
     main.cpp
     memory.cpp
     realistic.cpp
@@ -24,6 +27,7 @@ add_executable(costate-bench
     realistic_virtual.cpp
     rewind.cpp
     scaling.cpp
+    script.cpp
     session.cpp
     states.cpp
     threads.cpp
@@ -33,6 +37,11 @@ add_executable(costate-bench
     waits_costate.cpp
     waits_virtual.cpp
     world.cpp)
+# The demo's characters need no SFML, so the benchmark builds without the rest of the demo.
+set(demo ${PROJECT_SOURCE_DIR}/demo)
+target_sources(costate-bench PRIVATE
+    ${demo}/heroine/heroine.cpp ${demo}/knight/combat.cpp ${demo}/knight/movement.cpp)
+target_include_directories(costate-bench PRIVATE ${demo})
 target_link_libraries(costate-bench PRIVATE
     costate::costate costate_bench_msm benchmark::benchmark PkgConfig::luajit Threads::Threads)
 target_compile_definitions(costate-bench PRIVATE

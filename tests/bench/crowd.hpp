@@ -38,6 +38,9 @@ public:
     virtual ~Crowd() = default;
 
     virtual void tick() = 0;
+
+    /// Of what the crowd keeps outside the world.
+    [[nodiscard]] virtual double checksum() const { return 0; }
 };
 
 using CrowdMaker = std::unique_ptr<Crowd>(Workload, World&);

@@ -1,6 +1,7 @@
 // Sets states as a game writes them beside the State pattern, in crowds of a game's size.
 
 #include "realistic.hpp"
+#include "characters.hpp"
 #include "session.hpp"
 #include "trial.hpp"
 
@@ -30,6 +31,8 @@ struct Row {
 constexpr std::array rows{
     Row{"guard", 600, costate_guards, virtual_guards},
     Row{"nested", 600, costate_nested_guards, virtual_nested_guards},
+    Row{"knight", 300, costate_knights, virtual_knights},
+    Row{"heroine", 300, costate_heroines, virtual_heroines},
     Row{"tween", 200, costate_sliders, virtual_sliders},
     Row{"slowed", 20, costate_slowed_movers, virtual_slowed_movers},
     Row{"flip", 20, costate_flippers, crowd_for<virtual_crowd, Workload::churn>},

@@ -40,7 +40,7 @@ private:
     }
 
     void check_work() {
-        const double sum = world_.checksum();
+        const double sum = world_.checksum() + crowd_->checksum();
         const auto& [expected, other] =
             ledger_->try_emplace(world_.ticks, sum, name_).first->second;
         if (std::abs(sum - expected) > std::abs(expected) * tolerance_)
