@@ -29,6 +29,7 @@ add_executable(costate-bench
     scaling.cpp
     script.cpp
     session.cpp
+    stalls.cpp
     states.cpp
     threads.cpp
     three_states.cpp
@@ -36,6 +37,7 @@ add_executable(costate-bench
     waits.cpp
     waits_costate.cpp
     waits_virtual.cpp
+    wide_all.cpp
     world.cpp)
 # The demo's characters need no SFML, so the benchmark builds without the rest of the demo.
 set(demo ${PROJECT_SOURCE_DIR}/demo)

@@ -22,6 +22,8 @@ Beside the virtual State pattern:
   sleep garden move loop churn hero signal spawn    100,000 agents
 
 Other costs:
+  all       one `all` of 1,000 to 100,000 tasks with distinct deadlines
+  stalls    the worst tick while bullets come and go among 1,000,000 sleepers
   observer idle scaling memory threads compile rewind
 
   --rivals     also run the switch, Boost.MSM and LuaJIT on the workloads of 100,000 agents
@@ -31,6 +33,7 @@ Google Benchmark's flags work too. --benchmark_list_tests names every measuremen
 picks some, such as one contender to profile:
   --benchmark_filter=guard/2000/costate    --benchmark_filter=sleep/costate
   --benchmark_filter=waits/5/depth3/costate
+A minus sign leaves some out: --benchmark_filter=-all/100000
 )");
 }
 
@@ -55,6 +58,8 @@ void run(bench::Session& session) {
     bench::add_waits(session);
     bench::add_comparison(session);
     bench::add_scaling(session);
+    bench::add_wide_all(session);
+    bench::add_stalls(session);
     bench::add_memory(session);
     bench::add_threads(session);
     bench::add_compile_time(session);
@@ -67,6 +72,8 @@ void run(bench::Session& session) {
     bench::print_waits(session);
     bench::print_comparison(session);
     bench::print_scaling(session);
+    bench::print_wide_all(session);
+    bench::print_stalls(session);
     bench::print_memory(session);
     bench::print_threads(session);
     bench::print_compile_time(session);

@@ -19,10 +19,6 @@ using namespace std::chrono_literals;
 constexpr std::array<std::size_t, 2> idle_sizes{10, 1'000'000};
 constexpr std::array<std::size_t, 4> sizes{1'000, 10'000, 100'000, 1'000'000};
 
-State hibernating(std::chrono::hours length) {
-    co_await length;
-}
-
 State beating(std::size_t& beats) {
     for (;;) {
         co_await 1s;
@@ -33,10 +29,7 @@ State beating(std::size_t& beats) {
 /// Ticks in which no sleeper is due.
 class Idle {
 public:
-    explicit Idle(std::size_t count) {
-        for (std::size_t index = 0; index < count; ++index)
-            scheduler_.spawn(hibernating(std::chrono::hours{1000 + (index % 1000)})).detach();
-    }
+    explicit Idle(std::size_t count) { spawn_hibernators(scheduler_, count); }
 
     void repeat(benchmark::State& state) {
         for ([[maybe_unused]] auto iteration : state)

@@ -53,6 +53,10 @@ State rest(Agent& agent, const Point& player) {
     co_yield patrol(agent, player);
 }
 
+State hibernating(std::chrono::hours length) {
+    co_await length;
+}
+
 } // namespace
 
 State graze(Agent& agent) {
@@ -100,6 +104,11 @@ State listening(Agent& agent, Signal<std::uint32_t>& alarm) {
         const std::uint32_t value = co_await alarm;
         agent.work += value;
     }
+}
+
+void spawn_hibernators(Scheduler& scheduler, std::size_t count) {
+    for (std::size_t index = 0; index < count; ++index)
+        scheduler.spawn(hibernating(std::chrono::hours{1000 + (index % 1000)})).detach();
 }
 
 } // namespace bench

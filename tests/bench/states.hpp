@@ -19,4 +19,7 @@ costate::State pong(Agent& agent);
 costate::State patrol(Agent& agent, const Point& player);
 costate::State listening(Agent& agent, costate::Signal<std::uint32_t>& alarm);
 
+/// Gives the scheduler machines that sleep for longer than any measurement runs.
+void spawn_hibernators(costate::Scheduler& scheduler, std::size_t count);
+
 } // namespace bench
