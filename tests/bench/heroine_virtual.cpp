@@ -1,5 +1,4 @@
-// The demo's heroine in the State pattern. A base class stands for a parent state, and firing is
-// pushed over the current state.
+// The demo's heroine in the State pattern. Firing is pushed over the current state.
 
 #include "character_pattern.hpp"
 
@@ -11,6 +10,7 @@
 namespace bench::pattern {
 namespace {
 
+// The demo's values, which it keeps private. The checksum fails if they change.
 constexpr float walk_speed = 5, sneak_speed = 2, jump_speed = 11, dive_speed = 16;
 constexpr Time firing_time = 400'000, jump_buffer = 100'000, ledge_grace = 100'000;
 

@@ -10,6 +10,7 @@
 namespace bench::pattern {
 namespace {
 
+// The demo's values, which it keeps private. The checksum fails if they change.
 constexpr float walk_speed = 3, run_speed = 6, crouch_speed = 1.5F, jump_speed = 10, gravity = 25;
 constexpr Time crouch_time = 200'000, wind_up = 150'000, follow_through = 250'000;
 constexpr Time combo_window = 100'000, special_window = 400'000, special_time = 500'000;
