@@ -12,6 +12,7 @@ option(COSTATE_BUILD_TESTS "Build the tests (needs Catch2)" ${PROJECT_IS_TOP_LEV
 option(COSTATE_BUILD_BENCH "Build the benchmark (needs Google Benchmark, Boost and LuaJIT)" OFF)
 option(COSTATE_INSTALL "Install costate as a CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(COSTATE_WARNINGS_AS_ERRORS "Fail on a warning in costate's own code" OFF)
+option(COSTATE_CHECK_INVARIANTS "Check the engine's invariants each time a machine has run" OFF)
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)

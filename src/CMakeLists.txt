@@ -12,6 +12,9 @@ target_include_directories(costate
 target_compile_features(costate PUBLIC cxx_std_20)
 target_link_libraries(costate PUBLIC fmt::fmt)
 costate_warnings(costate)
+if(COSTATE_CHECK_INVARIANTS)
+    target_compile_definitions(costate PRIVATE COSTATE_CHECK_INVARIANTS)
+endif()
 
 # As one unit the engine builds faster, and a tick's path is inlined across its files. The opt-in
 # parts are units of their own, so a program links only those that it uses.

@@ -13,33 +13,33 @@ namespace costate {
 template <Awaitable... Ts>
     requires(sizeof...(Ts) > 0)
 detail::Race<detail::WaitOf<Ts>...> race(Ts&&... branches) {
-    return {detail::NodeKind::race, detail::Label::race, std::forward<Ts>(branches)...};
+    return {detail::WaitKind::race, std::forward<Ts>(branches)...};
 }
 
 /// Gives the index of the winner. An empty vector is an error.
 template <detail::StateOrTask T>
 detail::VectorRace<T> race(std::vector<T>&& branches) {
-    return {detail::NodeKind::race, detail::Label::race, std::move(branches)};
+    return {detail::WaitKind::race, std::move(branches)};
 }
 
 /// Ends with the last branch. Gives a `std::tuple` of the results (`std::monostate` for none).
 template <Awaitable... Ts>
     requires(sizeof...(Ts) > 0)
 detail::All<detail::WaitOf<Ts>...> all(Ts&&... branches) {
-    return {detail::NodeKind::all, detail::Label::all, std::forward<Ts>(branches)...};
+    return {detail::WaitKind::all, std::forward<Ts>(branches)...};
 }
 
 /// Gives a vector of the results, if the branches have any.
 template <detail::StateOrTask T>
 detail::VectorAll<T> all(std::vector<T>&& branches) {
-    return {detail::NodeKind::all, detail::Label::all, std::move(branches)};
+    return {detail::WaitKind::all, std::move(branches)};
 }
 
 /// Races `wait` against `limit`. Gives whether `wait` made it: a `std::optional` of its result, or
 /// `bool` if it has none.
 template <ChronoDuration D, Awaitable T>
 detail::Within<detail::WaitOf<T>> within(D limit, T&& wait) {
-    return {detail::NodeKind::race, detail::Label::within, std::forward<T>(wait), limit};
+    return {detail::WaitKind::within, std::forward<T>(wait), limit};
 }
 
 } // namespace costate

@@ -52,7 +52,7 @@ class Input {
     using Plain = detail::InputWait<detail::InputListener>;
     using Press = detail::PressWait<detail::InputListener>;
     using Presses = detail::PressWait<detail::ComboListener>;
-    using Label = detail::Label;
+    using Kind = detail::WaitKind;
 
 public:
     explicit Input(Scheduler& scheduler)
@@ -88,7 +88,7 @@ public:
     }
 
     /// Waits for the next press. `.when(predicate)` declines some.
-    Press pressed(Action action) const { return {Label::pressed, channel(), id(action)}; }
+    Press pressed(Action action) const { return {Kind::pressed, channel(), id(action)}; }
 
     /// The same, but first tries `take(action, window)` as it begins or thaws.
     template <ChronoDuration D>
@@ -99,29 +99,29 @@ public:
     }
 
     /// Waits for the next release. For a held key prefer `until_up`, which a pause cannot miss.
-    Plain released(Action action) const { return {Label::released, channel(), id(action)}; }
+    Plain released(Action action) const { return {Kind::released, channel(), id(action)}; }
 
     /// Conditions that end at once if already so, else at that event or the next check.
     /// They leave the event to other branches.
-    Plain until_down(Action action) const { return {Label::until_down, channel(), id(action)}; }
-    Plain until_up(Action action) const { return {Label::until_up, channel(), id(action)}; }
+    Plain until_down(Action action) const { return {Kind::until_down, channel(), id(action)}; }
+    Plain until_up(Action action) const { return {Kind::until_up, channel(), id(action)}; }
 
     /// Waits for the press that has all of `actions` down, the first at most `window` before.
     template <ChronoDuration D>
     Presses chord(const detail::Combo<Action>& actions, D window) const {
-        return {Label::chord, channel(), *detail::Access::target(actions),
+        return {Kind::chord, channel(), *detail::Access::target(actions),
                 detail::RawDuration{window}};
     }
 
     /// Waits for the press that completes `actions`, with no other press between, within `window`.
     template <ChronoDuration D>
     Presses sequence(const detail::Combo<Action>& actions, D window) const {
-        return {Label::sequence, channel(), *detail::Access::target(actions),
+        return {Kind::sequence, channel(), *detail::Access::target(actions),
                 detail::RawDuration{window}};
     }
 
     /// Never ends. Keeps presses from the later branches of its races, and leaves them buffered.
-    Plain mute() const { return {Label::mute, channel(), detail::ActionId{}}; }
+    Plain mute() const { return {Kind::mute, channel(), detail::ActionId{}}; }
 
 private:
     static detail::ActionId id(Action action) noexcept {

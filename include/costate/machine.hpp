@@ -116,7 +116,8 @@ public:
     /// Waits until it is not running. The wait is safe if the `Machine` is destroyed.
     detail::Calling<detail::Condition, detail::HasFinished> finished() const {
         return detail::Calling<detail::Condition, detail::HasFinished>{
-            detail::HasFinished{detail::Owned{detail::share(machine_)}}, detail::Label::finished};
+            detail::HasFinished{detail::Owned{detail::share(machine_)}},
+            detail::WaitKind::finished};
     }
 
 private:

@@ -13,18 +13,6 @@
 namespace costate {
 namespace detail {
 
-/// Yields a successor from the enclosing state when its trigger ends.
-struct On : Wait {
-    using Make = Frame* (*)(On&);
-
-    On(Make make_successor, bool exit_parent) noexcept
-        : Wait(NodeKind::on, Label::on), make(make_successor), exits(exit_parent) {}
-
-    Wait* trigger = nullptr;
-    Make make;
-    bool exits;
-};
-
 template <class W>
 struct OnWait : On {
     template <class T>

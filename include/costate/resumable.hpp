@@ -11,8 +11,6 @@
 namespace costate {
 namespace detail {
 
-/// A resumable child machine, shared by its `Resumable` and the waits on it.
-struct ResumableChild;
 ResumableChild* make_child(StateFactory factory);
 ResumableChild* share(ResumableChild* child) noexcept;
 void drop(ResumableChild& child) noexcept;
@@ -21,12 +19,6 @@ void abandon(ResumableChild* child) noexcept;
 
 /// Says where its `Resumable` now stands.
 void note_holder(ResumableChild* child, const void* holder) noexcept;
-
-struct ResumableCall : Call {
-    ResumableCall() noexcept : Call(NodeKind::resumable, Label::resumable) {}
-
-    ResumableChild* child = nullptr;
-};
 
 struct ResumableWait : ResumableCall {
     explicit ResumableWait(ResumableChild* shared) noexcept : reference(shared) { child = shared; }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <costate/detail/bound_call.hpp>
+#include <costate/detail/function.hpp>
 #include <costate/detail/handle.hpp>
-#include <costate/detail/memory.hpp>
 #include <costate/duration.hpp>
 #include <costate/error.hpp>
 #include <costate/machine.hpp>
@@ -17,33 +17,6 @@
 
 namespace costate {
 namespace detail {
-
-/// A stored callable. `Base` decides where it is allocated.
-template <class Base, class... Args>
-struct Function : Base {
-    virtual ~Function() = default;
-    virtual void operator()(Args... args) = 0;
-};
-
-template <class F, class Base, class... Args>
-struct FunctionOf final : Function<Base, Args...> {
-    explicit FunctionOf(F callable) : fn(std::move(callable)) {}
-    void operator()(Args... args) override { static_cast<void>(fn(args...)); }
-
-    F fn;
-};
-
-/// On the heap, since observers and error handlers are not rewound.
-struct Unpooled {};
-using Observer = Function<Unpooled, const Transition&>;
-using ErrorHandler = Function<Unpooled, const Fault&>;
-
-struct Queued : Pooled {
-    Function<Queued>* next = nullptr;
-    /// How many error handlers it was deferred from inside.
-    int handlers = 0;
-};
-using Deferred = Function<Queued>;
 
 struct Subscription;
 

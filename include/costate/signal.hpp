@@ -33,14 +33,12 @@ struct [[nodiscard]] SignalWait : Listener {
 
     template <class F>
     SignalWait(Channel* source, F&& wanted)
-        : Listener(NodeKind::listener, Label::signal, source), reference(share(source)),
-          filter(std::forward<F>(wanted)) {
-        judge = [](Listener& listener, const Event* event) {
-            auto& self = static_cast<SignalWait&>(listener);
-            return event && self.take(static_cast<const SignalEvent<T>*>(event)->value)
-                       ? Verdict::take
-                       : Verdict::decline;
-        };
+        : Listener(WaitKind::signal, source, &offer), reference(share(source)),
+          filter(std::forward<F>(wanted)) {}
+
+    static Verdict offer(Listener& listener, const Event& event) {
+        const Payload<T>& sent = static_cast<const SignalEvent<T>&>(event).value;
+        return static_cast<SignalWait&>(listener).take(sent) ? Verdict::take : Verdict::decline;
     }
 
     bool take([[maybe_unused]] const Payload<T>& sent) {

@@ -39,7 +39,7 @@ namespace detail {
 struct [[nodiscard]] StartStopwatch : Wait {
     using Result = Stopwatch;
 
-    StartStopwatch() noexcept : Wait(NodeKind::stopwatch, Label::stopwatch) {}
+    StartStopwatch() noexcept : Wait(WaitKind::stopwatch) {}
     Stopwatch result() noexcept { return std::move(started); }
 
     Stopwatch started;

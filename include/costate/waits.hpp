@@ -13,21 +13,21 @@ namespace costate {
 namespace detail {
 
 struct [[nodiscard]] Never : Wait {
-    constexpr Never() noexcept : Wait(NodeKind::never, Label::never) {}
+    constexpr Never() noexcept : Wait(WaitKind::never) {}
 };
 
 struct [[nodiscard]] TickCountWait : Wait {
-    constexpr TickCountWait(Label frames_label, std::uint64_t count) noexcept
-        : Wait(NodeKind::frames, frames_label), end(count) {}
+    constexpr TickCountWait(WaitKind which, std::uint64_t count) noexcept
+        : Wait(which), end(count) {}
 
     /// While it waits, the number of the tick that it ends in. While idle, how many are left.
     std::uint64_t end;
 };
 
-struct [[nodiscard]] NextUpdate : Update {
+struct [[nodiscard]] NextUpdate : Wait {
     using Result = float;
 
-    constexpr NextUpdate() noexcept : Update(NodeKind::next_update, Label::next_update) {}
+    constexpr NextUpdate() noexcept : Wait(WaitKind::next_update) {}
     [[nodiscard]] constexpr float result() const noexcept { return dt; }
 
     float dt = 0;
@@ -45,13 +45,13 @@ constexpr detail::Never never() noexcept {
 
 /// Ends as the next tick starts, so a frame is drawn in between.
 constexpr detail::TickCountWait next_frame() noexcept {
-    return {detail::Label::next_frame, 1};
+    return {detail::WaitKind::next_frame, 1};
 }
 
 /// Ends as the `count`-th tick from now starts; at once for zero or less.
 template <std::integral Count>
 constexpr detail::TickCountWait frames(Count count) noexcept {
-    return {detail::Label::frames, count > 0 ? static_cast<std::uint64_t>(count) : 0};
+    return {detail::WaitKind::frames, count > 0 ? static_cast<std::uint64_t>(count) : 0};
 }
 
 /// Ends in the next update step, and gives that tick's `dt` in seconds: `each_frame` as a loop.

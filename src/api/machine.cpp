@@ -1,9 +1,11 @@
 #include <costate/machine.hpp>
 
+#include "api/make_state.hpp"
+#include "machine/frames.hpp"
 #include "machine/lifetimes.hpp"
 #include "machine/tree.hpp"
-#include "run/requests.hpp"
 #include "run/runner.hpp"
+#include "schedule/call_scope.hpp"
 
 #include <costate/stopwatch.hpp>
 
@@ -20,7 +22,7 @@ namespace {
 /// Has the machine act on a change to its record. Its faults wait for the next tick.
 void apply(MachineData& machine) noexcept {
     SchedulerData& scheduler = scheduler_of(&machine);
-    const CallScope entry{scheduler};
+    const CallScope scope{scheduler};
     request_run(scheduler, machine);
 }
 
@@ -30,9 +32,9 @@ void apply_and_rethrow(MachineData& machine, Change change) {
     SchedulerData& scheduler = scheduler_of(&machine);
     std::exception_ptr fault;
     {
-        CallScope entry{scheduler};
+        CallScope scope{scheduler};
         const MachinePin pin{share(&machine)};
-        entry.catch_own(machine, fault);
+        scope.catch_own(machine, fault);
         change(scheduler);
         request_run(scheduler, machine);
     }
@@ -40,29 +42,46 @@ void apply_and_rethrow(MachineData& machine, Change change) {
         std::rethrow_exception(fault);
 }
 
-void start(MachineData* machine, Label verb, StateFactory factory) {
-    const std::string_view call = name_of(verb);
+/// Either succeeds or changes nothing.
+void queue_command(SchedulerData& scheduler, MachineData& machine, bool pushes,
+                   Owned<Frame> frame) {
+    auto& command = make_in<Command>(scheduler);
+    const auto make_room_for_push = [&] {
+        machine.need_extras();
+        command.pushed = &make_in<PushedState>(scheduler);
+    };
+    if (pushes)
+        undo_on_failure(make_room_for_push, [&] { Arena::deallocate(&command); });
+    adopt(scheduler, *frame);
+    command.machine = &machine;
+    command.frame = frame.release();
+    command.stop_first = machine.requested.stop;
+    command.paused = machine.wants_pause();
+    machine.requested.stop = false;
+    scheduler.commands.push(command);
+}
+
+void start(MachineData* machine, bool pushes, StateFactory factory) {
+    const std::string_view call = pushes ? "push" : "go";
     if (!machine) {
         // A machine that was destroyed from its own code runs its exit actions after the fact.
         const MachineData* caller =
             current_scheduler() ? current_scheduler()->current_machine() : nullptr;
-        if (caller && caller->ending && caller->destroyed)
+        if (caller && caller->is.ending && caller->requested.destroy)
             return;
         refuse(std::string{call} + " was called on an empty Machine. Assign it the result of "
                                    "Scheduler::spawn first");
     }
     if (const SchedulerData& scheduler = scheduler_of(machine);
-        scheduler.closed && scheduler.entries == 0) {
+        scheduler.closed && scheduler.calls == 0) {
         refuse(std::string{call} + " was called on a Machine whose Scheduler has been destroyed. "
                                    "Keep the Scheduler alive for as long as its machines run");
     }
     apply_and_rethrow(*machine, [&](SchedulerData& scheduler) {
         Owned<Frame> frame = make_frame(factory, call);
-        if (machine->ending || machine->destroyed)
+        if (machine->is.ending || machine->requested.destroy)
             return;
-        if (verb == Label::push)
-            machine->need_extras();
-        queue_command(scheduler, *machine, verb, std::move(frame));
+        queue_command(scheduler, *machine, pushes, std::move(frame));
     });
 }
 
@@ -80,7 +99,7 @@ void note_move(MachineData* machine, const Machine& from, const Machine& to) noe
     uncount(*machine);
     count(*machine, to);
     if (machine->checked && refers_to_former_owner(*machine, &from, &to)) {
-        machine->pending_fault = PendingFault::owner_moved;
+        machine->requested.fault = PendingFault::owner_moved;
         apply(*machine);
     }
 }
@@ -108,12 +127,12 @@ public:
     /// Destroys the handle's machine and gives it `next`. The handle keeps the old machine while
     /// its exit actions run, since they may use it or assign to it.
     void replace(MachineData* next) noexcept {
-        std::optional<CallScope> entry;
+        std::optional<CallScope> scope;
         if (machine())
-            entry.emplace(scheduler_of(machine()));
+            scope.emplace(scheduler_of(machine()));
         while (MachineData* old = machine()) {
             const MachinePin pin{share(old)};
-            old->destroyed = true;
+            old->requested.destroy = true;
             apply(*old);
             if (machine() == old) {
                 uncount(*old);
@@ -136,7 +155,7 @@ private:
 } // namespace
 
 bool detail::is_running(const MachineData* machine) noexcept {
-    return machine && machine->running;
+    return machine && machine->is.running;
 }
 
 Machine::Machine(MachineData* shared) noexcept : machine_(shared) {
@@ -190,17 +209,17 @@ bool Machine::is_in(std::string_view state) const noexcept {
 }
 
 void Machine::start_instead(StateFactory factory) {
-    start(machine_, Label::go, factory);
+    start(machine_, false, factory);
 }
 
 void Machine::start_above(StateFactory factory) {
-    start(machine_, Label::push, factory);
+    start(machine_, true, factory);
 }
 
 void Machine::stop() noexcept {
     if (!machine_)
         return;
-    machine_->stopping = true;
+    machine_->requested.stop = true;
     apply(*machine_);
 }
 
@@ -210,7 +229,7 @@ void Machine::detach() noexcept {
     const MachinePin machine{std::exchange(machine_, nullptr)};
     uncount(*machine);
     machine->detached = true;
-    if (!machine->running)
+    if (!machine->is.running)
         apply(*machine);
 }
 
@@ -218,13 +237,14 @@ void Machine::pause() {
     if (!machine_)
         return;
     machine_->need_extras();
-    machine_->paused = true;
+    machine_->requested.pause = true;
     apply(*machine_);
 }
 
 void Machine::resume() {
     if (MachineData* machine = machine_)
-        apply_and_rethrow(*machine, [machine](SchedulerData&) { machine->paused = false; });
+        apply_and_rethrow(*machine,
+                          [machine](SchedulerData&) { machine->requested.pause = false; });
 }
 
 bool Machine::paused() const noexcept {
@@ -248,6 +268,10 @@ void Machine::set_speed(double speed) {
     if (!machine_)
         return;
     machine_->need_extras().clock.set_speed(scheduler_of(machine_).instant, speed);
+    machine_->requested.retime = true;
+    if (SlotPage* page = machine_->page)
+        page->scaled =
+            speed == 1 ? page->scaled & ~bit(machine_->slot) : page->scaled | bit(machine_->slot);
     apply(*machine_);
 }
 

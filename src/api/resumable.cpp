@@ -1,10 +1,13 @@
 #include <costate/resumable.hpp>
 
+#include "api/make_state.hpp"
 #include "machine/frames.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
 #include "run/runner.hpp"
+#include "schedule/call_scope.hpp"
 
+#include <memory>
 #include <optional>
 
 namespace costate::detail {
@@ -53,6 +56,20 @@ void end_locals(SchedulerData& scheduler, MachineData& machine, ResumableChild& 
 
 } // namespace
 
+ResumableChild* make_child(StateFactory factory) {
+    auto child = std::make_unique<ResumableChild>();
+    child->frame = make_frame(factory, "a Resumable").release();
+    if (child->frame->tracked)
+        track_holder(*child->frame, child.get());
+    return child.release();
+}
+
+ResumableChild* share(ResumableChild* child) noexcept {
+    if (child)
+        ++child->references;
+    return child;
+}
+
 void note_holder(ResumableChild* child, const void* holder) noexcept {
     if (child)
         child->holder = holder;
@@ -70,10 +87,10 @@ void abandon(ResumableChild* child) noexcept {
     // The child's exit actions count as the machine's own code.
     MachineData& machine = *child->machine;
     SchedulerData& scheduler = scheduler_of(&machine);
-    const CallScope entry{scheduler};
+    const CallScope scope{scheduler};
     const MachinePin pin{share(&machine)};
     std::optional<Runner> runner;
-    if (!scheduler.is_busy(machine))
+    if (!machine.is.busy)
         runner.emplace(scheduler, machine);
     if (child->waiter)
         return scheduler.interrupt(machine);

@@ -1,10 +1,11 @@
 #include <costate/scheduler.hpp>
 
-#include "run/requests.hpp"
+#include "api/make_state.hpp"
+#include "machine/frames.hpp"
 #include "run/runner.hpp"
 #include "run/tick.hpp"
+#include "schedule/call_scope.hpp"
 #include "schedule/heap_check.hpp"
-#include "schedule/scheduler_data.hpp"
 
 #include <cmath>
 #include <cstring>
@@ -55,7 +56,7 @@ void give_name(SchedulerData& scheduler, MachineData& machine, std::string_view 
 } // namespace
 
 void detail::check_may_tick(const SchedulerData& scheduler) {
-    if (scheduler.step != Step::none || scheduler.running) {
+    if (scheduler.step != Step::none || scheduler.active) {
         refuse("tick was called from inside a state, callback or observer of the same scheduler. "
                "Call it from the game loop, and use co_await to let time pass in a state");
     }
@@ -69,7 +70,7 @@ Watch& Watch::operator=(Watch&& other) noexcept {
 
 Watch::~Watch() {
     if (subscription_)
-        Hooks::detach(*subscription_);
+        Observers::detach(*subscription_);
 }
 
 Scheduler::Scheduler() : Scheduler(Limits{}) {}
@@ -78,18 +79,21 @@ Scheduler::Scheduler(Limits limits) {
     auto hooks = std::make_unique<Hooks>();
     scheduler_ = &Arena::open<SchedulerData>();
     scheduler_->hooks = hooks.release();
-    scheduler_->limits = limits;
-    scheduler_->scrubs = heap_check() != nullptr;
+    scheduler_->limits = {limits.instant_steps, limits.depth, limits.events};
+    if (heap_check())
+        scheduler_->start_scrubbing();
 }
 
 Scheduler::~Scheduler() {
     SchedulerData& scheduler = *scheduler_;
-    const CallScope entry{scheduler};
+    const CallScope scope{scheduler};
     scheduler.closed = true;
-    for (std::size_t slot = scheduler.slots.size(); slot-- > 0;) {
-        if (MachineData* machine = scheduler.slots[slot]) {
-            machine->destroyed = true;
-            request_run(scheduler, *machine);
+    for (const SlotPage* page = scheduler.slots.newest_page(); page; page = page->previous) {
+        for (std::size_t slot = page->size; slot-- > 0;) {
+            if (MachineData* machine = page->machines[slot]) {
+                machine->requested.destroy = true;
+                request_run(scheduler, *machine);
+            }
         }
     }
 }
@@ -100,7 +104,7 @@ Machine Scheduler::start(std::string_view name, StateFactory factory) {
     std::exception_ptr fault;
     Machine handle;
     {
-        CallScope entry{scheduler};
+        CallScope scope{scheduler};
         Owned<Frame> frame = make_frame(factory, "spawn");
         MachineData& machine = make_in<MachineData>(scheduler);
         handle = Access::make<Machine>(share(&machine));
@@ -108,16 +112,16 @@ Machine Scheduler::start(std::string_view name, StateFactory factory) {
         if (!name.empty())
             give_name(scheduler, machine, name);
         // An exit action that spawns while the scheduler is being destroyed gets a stopped machine.
-        machine.destroyed = scheduler.closed;
+        machine.requested.destroy = scheduler.closed;
         if (scheduler.closed)
             return handle;
 
         scheduler.slots.make_room(scheduler);
-        queue_command(scheduler, machine, Label::spawn, std::move(frame));
         scheduler.slots.add(*share(&machine));
         machine.id = ++scheduler.last_id;
-        entry.catch_own(machine, fault);
-        request_run(scheduler, machine);
+        scope.catch_own(machine, fault);
+        adopt(scheduler, *frame);
+        Runner{scheduler, machine}.replace_root(*frame.release(), "spawn");
     }
     if (fault)
         std::rethrow_exception(fault);
@@ -129,13 +133,14 @@ void Scheduler::advance(RawDuration dt) {
     check_may_tick(scheduler);
     const TickLength length = measure(scheduler, dt);
     const Duration end = scheduler.tick_end + length.whole;
+    scheduler.collect();
     // This alone can run out of memory with no machine to blame, so it comes before any change.
     scheduler.alarms.turn_to(scheduler, end + slack);
 
     std::exception_ptr fault;
     {
-        CallScope entry{scheduler};
-        entry.catch_all(fault);
+        CallScope scope{scheduler};
+        scope.catch_all(fault);
         scheduler.carry = length.carry;
         scheduler.dt_seconds = dt.nanoseconds() / 1e9;
         run_tick(scheduler, end);
@@ -149,26 +154,25 @@ Duration Scheduler::now() const noexcept {
 }
 
 std::size_t Scheduler::peak_memory() const noexcept {
-    return scheduler_->used();
+    return scheduler_->peak();
 }
 
 Watch Scheduler::attach(Observer* owned) {
-    return Watch{&scheduler_->hooks->attach(std::unique_ptr<Observer>{owned})};
+    return Watch{&scheduler_->hooks->observers.attach(std::unique_ptr<Observer>{owned})};
 }
 
 void Scheduler::handle_with(ErrorHandler* owned) {
-    scheduler_->hooks->on_error.reset(owned);
+    scheduler_->hooks->faults.on_error.reset(owned);
 }
 
 void Scheduler::queue(Deferred* (*make)(void* context), void* context) {
     SchedulerData& scheduler = *scheduler_;
     std::exception_ptr fault;
     {
-        CallScope entry{scheduler};
-        if (scheduler.entries == 1)
-            scheduler.hooks->catcher = {&fault, ~std::uint64_t{0}};
+        CallScope scope{scheduler};
+        scope.catch_unowned(fault);
         Deferred& action = *make(context);
-        action.handlers = scheduler.hooks->handlers;
+        action.handlers = scheduler.hooks->faults.handlers;
         scheduler.deferred.push(action);
     }
     if (fault)

@@ -42,6 +42,20 @@ bool attempt(Action&& action, [[maybe_unused]] Recover&& recover) noexcept {
     return true;
 }
 
+/// Runs `action`. If that throws, runs `undo` on the way out.
+template <class Action, class Undo>
+void undo_on_failure(Action action, Undo undo) {
+    struct Guard {
+        Undo* pending;
+        ~Guard() {
+            if (pending)
+                (*pending)();
+        }
+    } guard{&undo};
+    action();
+    guard.pending = nullptr;
+}
+
 /// Prints a fault that no call is left to throw.
 void print_unreported(const Fault& fault) noexcept;
 

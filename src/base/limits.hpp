@@ -9,6 +9,13 @@
 
 namespace costate::detail {
 
+/// As in `Scheduler::Limits`.
+struct Limits {
+    std::size_t instant_steps = 0;
+    std::size_t depth = 0;
+    std::size_t events = 0;
+};
+
 /// How deep `spawn`, `go`, `push` and `resume` may nest, each inside the code that the last ran.
 inline constexpr std::size_t deepest_calls = 64;
 

@@ -4,15 +4,11 @@
 
 namespace costate::detail {
 
-struct Frame;
-
 /// Starts loading `size` bytes into the cache. They need not be valid.
 inline void prefetch([[maybe_unused]] const void* address,
                      [[maybe_unused]] std::size_t size = 1) noexcept {
 #ifdef __GNUC__
     constexpr std::size_t line = 64;
-    if (!address) [[unlikely]]
-        return;
     for (std::size_t offset = 0; offset < size; offset += line)
         __builtin_prefetch(static_cast<const char*>(address) + offset);
     // Without this, g++ sees a function with no effect and drops the calls to it.
@@ -20,10 +16,9 @@ inline void prefetch([[maybe_unused]] const void* address,
 #endif
 }
 
-/// Starts loading the coroutine frame around a promise, if that is of a usual size.
-inline void prefetch_frame(const Frame& promise) noexcept {
-    constexpr std::size_t header = 16;
-    prefetch(reinterpret_cast<const char*>(&promise) - header, 192);
+/// Starts loading the coroutine frame around a wait, if that is of a usual size.
+inline void prefetch_frame_around(const void* wait) noexcept {
+    prefetch(static_cast<const char*>(wait) - 96, 192);
 }
 
 } // namespace costate::detail

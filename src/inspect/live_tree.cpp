@@ -1,13 +1,7 @@
 #include <costate/inspect.hpp>
 
-#include "inspect/text.hpp"
 #include "machine/tree.hpp"
-#include "schedule/scheduler_data.hpp"
-
-#include <costate/detail/input_channel.hpp>
-#include <costate/waits.hpp>
-
-#include <span>
+#include "waits/wait_type.hpp"
 
 namespace costate {
 
@@ -20,46 +14,16 @@ bool is_shown(const Node& node) noexcept {
     return node.kind != NodeKind::call && node.progress != Progress::done;
 }
 
-std::string actions_of(const InputListener& listener) {
-    std::span<const ActionId> actions{&listener.action, 1};
-    if (listener.label == Label::chord || listener.label == Label::sequence) {
-        const ActionList& combo = static_cast<const ComboListener&>(listener).combo;
-        actions = {combo.actions, combo.size};
-    }
-    std::string text;
-    for (const ActionId action : actions) {
-        const std::string_view name = action_name(listener.channel, action);
-        text += text.empty() ? "" : ", ";
-        text += name.empty() ? fmt::format("action {}", action) : std::string{name};
-    }
-    return text;
-}
-
 void describe_wait(const MachineData& machine, const Wait& wait, Activity& row) {
-    const SchedulerData& scheduler = scheduler_of(&machine);
-    const bool waiting = wait.progress == Progress::waiting;
+    const WaitType& type = type_of(wait);
     row.kind = Activity::Kind::wait;
-    row.name = name_of(wait.label);
-
-    if (wait.kind == NodeKind::timer || wait.kind == NodeKind::tween) {
-        const auto& timer = static_cast<const Timer&>(wait);
-        if (timer.end == endless) {
-            row.detail = "forever";
-            return;
-        }
-        row.length = timer.length;
-        row.left =
-            std::min(waiting ? timer.end - reading(scheduler, machine) : timer.end, timer.length);
-        if (wait.progress == Progress::ready || row.left < Duration::zero())
-            row.left = Duration::zero();
-        row.detail = exact_seconds(timer.length);
-    } else if (wait.label == Label::frames) {
-        const std::uint64_t end = static_cast<const TickCountWait&>(wait).end;
-        row.detail = fmt::format("({} left)", end - (waiting ? std::min(end, scheduler.ticks) : 0));
-    } else if (wait.label >= Label::pressed && wait.label < Label::mute &&
-               wait.progress != Progress::spent) {
-        row.detail = actions_of(static_cast<const InputListener&>(wait));
-    }
+    row.name = type.name;
+    if (!type.describe)
+        return;
+    WaitDescription description = type.describe(machine, wait);
+    row.detail = std::move(description.detail);
+    row.left = description.left;
+    row.length = description.length;
 }
 
 void add_tree(const MachineData& machine, Frame& root, std::vector<Activity>& tree) {
@@ -93,9 +57,9 @@ void add_tree(const MachineData& machine, Frame& root, std::vector<Activity>& tr
 }
 
 MachineView view_of(const MachineData& machine) {
-    MachineView view{machine.id,      std::string{name_of(machine)},
-                     machine.running, machine.wants_pause(),
-                     machine.speed(), {}};
+    MachineView view{machine.id,         std::string{name_of(machine)},
+                     machine.is.running, machine.wants_pause(),
+                     machine.speed(),    {}};
     for_each_root(machine, [&](Frame& root) { add_tree(machine, root, view.tree); });
     return view;
 }
@@ -108,12 +72,11 @@ MachineView inspect(const Machine& machine) {
 }
 
 std::vector<MachineView> inspect(const Scheduler& scheduler) {
-    const Slots& slots = Access::target(scheduler)->slots;
     std::vector<MachineView> views;
-    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
-        if (const MachineData* machine = slots[slot])
-            views.push_back(view_of(*machine));
-    }
+    Access::target(scheduler)->slots.find([&](const MachineData& machine) {
+        views.push_back(view_of(machine));
+        return false;
+    });
     return views;
 }
 

@@ -26,14 +26,6 @@ std::size_t utf8_length(std::string_view text) noexcept {
 
 } // namespace
 
-std::string exact_seconds(Duration duration) {
-    std::string text = fmt::format("{:.6f}", std::chrono::duration<double>{duration}.count());
-    text.erase(text.find_last_not_of('0') + 1);
-    if (text.back() == '.')
-        text.pop_back();
-    return text + " s";
-}
-
 std::string seconds(Duration duration) {
     return fmt::format("{:.3f}", std::chrono::duration<double>{duration}.count());
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/seconds.hpp"
+
 #include <costate/duration.hpp>
 #include <costate/transition.hpp>
 
@@ -7,9 +9,6 @@
 #include <string_view>
 
 namespace costate::detail {
-
-/// As in "2 s" or "0.54 s": to the microsecond, without trailing zeros.
-std::string exact_seconds(Duration duration);
 
 /// As in "1.500": to the millisecond.
 std::string seconds(Duration duration);

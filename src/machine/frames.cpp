@@ -7,19 +7,29 @@
 namespace costate::detail {
 namespace {
 
-void replace_named(Arena& home, const Frame* old, const Frame* frame) noexcept {
+void replace_named(Ownership& home, const Frame* old, const Frame* frame) noexcept {
     if (const auto place = std::ranges::find(home.named_loose_frames, old);
         place != home.named_loose_frames.end())
         *place = frame;
 }
 
-void set_held_in_arena(Arena& home, Frame& frame, bool held) noexcept {
+void set_held_in_arena(Ownership& home, Frame& frame, bool held) noexcept {
     if (held != frame.held_in_arena)
         held ? --home.loose_frames : ++home.loose_frames;
     frame.held_in_arena = held;
     replace_named(home, &frame, nullptr);
     if (!held)
         replace_named(home, nullptr, &frame);
+}
+
+void forget_loose_frame(Frame& frame) noexcept {
+    Arena* home = home_of(frame);
+    if (!home && !frame.adopted)
+        note_stray(&frame, &frame, nullptr);
+    else if (home && home == current_arena)
+        set_held_in_arena(home->ownership, frame, true);
+    else if (home)
+        home->note_loose_frame_dropped();
 }
 
 } // namespace
@@ -32,56 +42,55 @@ void call_displaced(Frame& frame, int function) noexcept {
 void register_frame(Frame& frame, const void* holder) noexcept {
     Arena* home = current_arena;
     if (!home) [[unlikely]] {
+        frame.on_heap = true;
         frame.tracked = true;
         return note_stray(&frame, &frame, holder);
     }
-    ++home->loose_frames;
-    if (home->tracks) [[unlikely]] {
+    ++home->ownership.loose_frames;
+    if (home->ownership.tracked) [[unlikely]] {
         frame.tracked = true;
-        set_held_in_arena(*home, frame, home->contains(holder));
+        set_held_in_arena(home->ownership, frame, home->contains(holder));
     }
 }
 
 void track_holder(Frame& frame, const void* holder) noexcept {
-    if (Arena* home = Arena::of(block_of(frame)))
-        set_held_in_arena(*home, frame, home->contains(holder));
+    if (Arena* home = home_of(frame))
+        set_held_in_arena(home->ownership, frame, home->contains(holder));
     else
         note_stray(&frame, &frame, holder);
 }
 
-void adopt_carefully(SchedulerData& scheduler, Frame& frame) noexcept {
-    Arena* home = Arena::of(block_of(frame));
-    if (home)
-        set_held_in_arena(*home, frame, home == &scheduler);
-    else
+void adopt_carefully(Arena& arena, Frame& frame) noexcept {
+    Arena* home = home_of(frame);
+    // Another scheduler's arena may be in use on another thread, so only a Rewind has it touched.
+    if (!home)
         note_stray(&frame, &frame, nullptr);
-    if (home != &scheduler)
-        ++scheduler.foreign_frames;
+    else if (frame.tracked)
+        set_held_in_arena(home->ownership, frame, home == &arena);
+    if (home != &arena)
+        ++arena.ownership.foreign_frames;
 }
 
 void drop(Frame& frame) noexcept {
-    if (!frame.held_in_arena) [[unlikely]] {
-        if (Arena* home = Arena::of(block_of(frame)))
-            set_held_in_arena(*home, frame, true);
-        else if (!frame.adopted)
-            note_stray(&frame, &frame, nullptr);
-    }
-    KeepAlive* kept = frame.kept();
+    if (!frame.held_in_arena) [[unlikely]]
+        forget_loose_frame(frame);
+    KeepAlive* kept = frame.kept;
+    const FrameBeingDestroyed outer =
+        std::exchange(frame_being_destroyed, {block_of(frame), frame.on_heap});
     if (frame.header_offset == 0) [[likely]]
         handle_of(frame).destroy();
     else
         call_displaced(frame, 1);
+    frame_being_destroyed = outer;
     while (kept)
         delete std::exchange(kept, kept->next);
 }
 
 void pass_on_keep_alives(Frame& state, Frame& successor) noexcept {
-    KeepAlive* staying = state.kept();
-    KeepAlive* going = successor.kept();
-    KeepAlive** tail = &going;
+    KeepAlive** tail = &successor.kept;
     while (*tail)
         tail = &(*tail)->next;
-    for (KeepAlive** link = &staying; *link;) {
+    for (KeepAlive** link = &state.kept; *link;) {
         if ((*link)->role != KeepAlive::Role::for_successors) {
             link = &(*link)->next;
             continue;
@@ -90,9 +99,6 @@ void pass_on_keep_alives(Frame& state, Frame& successor) noexcept {
         tail = &(*tail)->next;
         *tail = nullptr;
     }
-    state.set_kept(staying);
-    if (going)
-        successor.set_kept(going);
 }
 
 } // namespace costate::detail

@@ -2,7 +2,7 @@
 
 // The life of one coroutine frame.
 
-#include "schedule/scheduler_data.hpp"
+#include "memory/blocks.hpp"
 
 #include <costate/detail/frame.hpp>
 
@@ -21,8 +21,14 @@ inline void* block_of(Frame& frame) noexcept {
     return static_cast<std::byte*>(handle_of(frame).address()) - frame.header_offset;
 }
 
+/// Null for a frame on the heap.
+inline Arena* home_of(Frame& frame) noexcept {
+    return frame.on_heap ? nullptr : &Arena::of(block_of(frame));
+}
+
 inline Referent storage_of(Frame& frame) noexcept {
-    return {block_of(frame), Arena::size_of(block_of(frame))};
+    void* block = block_of(frame);
+    return {block, frame.on_heap ? size_of_block(block) : Arena::size_of(block)};
 }
 
 inline bool lies_in(const volatile void* address, const Referent& object) noexcept {
@@ -42,16 +48,16 @@ inline void resume_coroutine(Frame& frame) noexcept {
         call_displaced(frame, 0);
 }
 
-void adopt_carefully(SchedulerData& scheduler, Frame& frame) noexcept;
+void adopt_carefully(Arena& arena, Frame& frame) noexcept;
 
-/// A machine of `scheduler` takes the frame over.
-inline void adopt(SchedulerData& scheduler, Frame& frame) noexcept {
+/// A machine in `arena` takes the frame over.
+inline void adopt(Arena& arena, Frame& frame) noexcept {
     if (frame.adopted)
         return;
     frame.adopted = true;
-    if (frame.tracked || Arena::of(block_of(frame)) != &scheduler) [[unlikely]]
-        return adopt_carefully(scheduler, frame);
-    --scheduler.loose_frames;
+    if (frame.tracked || &Arena::of(block_of(frame)) != &arena) [[unlikely]]
+        return adopt_carefully(arena, frame);
+    --arena.ownership.loose_frames;
     frame.held_in_arena = true;
 }
 
@@ -59,14 +65,14 @@ inline bool is_foreign(const Frame& frame) noexcept {
     return frame.adopted && !frame.held_in_arena;
 }
 
-/// Destroys a frame that has nothing below it, and then what it keeps alive.
-inline void destroy(SchedulerData& scheduler, Frame& frame) noexcept {
+/// Destroys a frame of a machine in `arena`, and then what it keeps alive. Nothing is below it.
+inline void destroy(Arena& arena, Frame& frame) noexcept {
     if (is_foreign(frame)) [[unlikely]]
-        --scheduler.foreign_frames;
+        --arena.ownership.foreign_frames;
     drop(frame);
 }
 
-/// Moves what is kept through all successors.
+/// Moves what is kept alive through all successors.
 void pass_on_keep_alives(Frame& state, Frame& successor) noexcept;
 
 } // namespace costate::detail

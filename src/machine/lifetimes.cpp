@@ -22,7 +22,7 @@ template <class Predicate>
 bool any_referent(const Node& node, Predicate matches) noexcept {
     if (!is_frame(node))
         return false;
-    for (const KeepAlive* kept = static_cast<const Frame&>(node).kept(); kept; kept = kept->next) {
+    for (const KeepAlive* kept = static_cast<const Frame&>(node).kept; kept; kept = kept->next) {
         if (kept->role == KeepAlive::Role::referents &&
             std::ranges::any_of(static_cast<const Referents*>(kept)->objects, matches))
             return true;
@@ -37,7 +37,7 @@ bool refers_into(const Frame& frame, const Referent& storage) noexcept {
 
 /// Whether `successor` refers to a local of `frame`, or to something that ends with it.
 bool would_dangle(const Frame& successor, Frame& frame, bool hands_over) noexcept {
-    for (const KeepAlive* kept = frame.kept(); kept; kept = kept->next) {
+    for (const KeepAlive* kept = frame.kept; kept; kept = kept->next) {
         const bool lives_on = hands_over && kept->role == KeepAlive::Role::for_successors;
         if (!lives_on && refers_into(successor, {kept, kept->size}))
             return true;
@@ -71,7 +71,7 @@ void keep_referents(Frame& frame, const Referent* referents, std::size_t count) 
         room.front() = object;
         room = room.subspan(1);
     }
-    frame.set_kept(std::exchange(made, nullptr));
+    frame.kept = std::exchange(made, nullptr);
 }
 
 void check_successor(Frame& successor, Frame& ending, bool hands_over) {

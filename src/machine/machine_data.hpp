@@ -4,23 +4,13 @@
 #include "memory/arena.hpp"
 
 #include <costate/detail/frame.hpp>
-#include <costate/resumable.hpp>
+#include <costate/detail/handle.hpp>
 
 #include <cstdint>
-#include <optional>
 
 namespace costate::detail {
 
-/// A `go` or `push` that is yet to take effect. A push then reuses it to hold what it froze.
-struct Command {
-    Command* next;
-    MachineData* machine;
-    Frame* frame;
-    Label verb;
-    /// What had been asked of the machine before it.
-    bool stop_first;
-    bool paused;
-};
+struct SlotPage;
 
 /// Where a child machine runs.
 struct Place {
@@ -45,6 +35,12 @@ struct ResumableChild : Pooled {
     bool abandoned = false;
 };
 
+/// A top state that a push has frozen.
+struct PushedState {
+    PushedState* below;
+    Frame* frame;
+};
+
 /// Counts something within one period, such as a tick.
 struct Tally {
     std::size_t add(std::uint64_t current_period, std::size_t amount) noexcept {
@@ -60,11 +56,10 @@ struct Tally {
 /// The parts of a machine that most machines never need.
 struct Extras {
     Clock clock;
-    /// The deadline of the timer that has woken it, which a scaled clock may read a little off.
-    std::optional<Duration> woken_at;
-    /// What pushes have frozen, latest first.
-    Command* pushed = nullptr;
+    /// The latest.
+    PushedState* pushed = nullptr;
     std::size_t pushes = 0;
+    /// The newest.
     ResumableChild* children = nullptr;
     std::size_t holds = 0;
     Tally timers_ended;
@@ -74,50 +69,62 @@ struct Extras {
 /// A fault that a machine is to be stopped with as soon as its code returns.
 enum class PendingFault : std::uint8_t { none, sent_too_much, owner_moved };
 
-struct MachineData {
-    static constexpr std::uint32_t no_slot = 0xffffffff;
+/// What has been asked of a machine. Its runner acts on it.
+struct Requests {
+    /// Something was asked since the runner last looked.
+    bool unseen : 1 = false;
+    bool pause : 1 = false;
+    bool stop : 1 = false;
+    bool destroy : 1 = false;
+    /// Its speed has changed, and so have the instants at which its timers end.
+    bool retime : 1 = false;
+    /// A timer that it has just begun ends in this same tick, which counts against a limit.
+    bool count_timers : 1 = false;
+    PendingFault fault : 2 = PendingFault::none;
+};
 
+/// What a machine is doing.
+struct Conduct {
+    /// Its own code is on the call stack.
+    bool busy : 1 = false;
+    /// It has a state.
+    bool running : 1 = false;
+    bool paused : 1 = false;
+    /// `go`, `stop` or destruction is running its exit actions.
+    bool ending : 1 = false;
+};
+
+struct MachineData {
     Extras& need_extras() {
         if (!extras)
-            extras = &make_in<Extras>(*Arena::of(this));
+            extras = &make_in<Extras>(Arena::of(this));
         return *extras;
     }
 
-    [[nodiscard]] bool wants_pause() const noexcept { return paused || (extras && extras->holds); }
+    [[nodiscard]] bool wants_pause() const noexcept {
+        return requested.pause || (extras && extras->holds);
+    }
     [[nodiscard]] double speed() const noexcept { return extras ? extras->clock.speed() : 1; }
 
     Frame* root = nullptr;
     Extras* extras = nullptr;
     /// Its first state's function, unless it `owns_name`.
     const char* name = nullptr;
+    /// Counts up in spawn order.
     std::uint64_t id = 0;
-    /// Its earliest deadline in the scheduler's time, and which entry in the queue is for that.
-    Duration alarm = endless;
-    std::uint32_t ticket = 0;
-    std::uint32_t slot = no_slot;
+    /// Its slot among its scheduler's machines. The page is null once it has been destroyed.
+    SlotPage* page = nullptr;
     std::uint32_t references = 0;
+    std::uint8_t slot = 0;
 
-    /// A `Runner` has it.
-    bool busy = false;
-    /// Something was asked of it while its own code was on the call stack.
-    bool interrupted = false;
-    /// A bit for each `Lane` that it is in.
-    std::uint8_t lanes : 3 = 0;
-    bool running : 1 = false;
-    /// A pause has taken effect.
-    bool frozen : 1 = false;
-    /// `go`, `stop` or destruction is running its exit actions.
-    bool ending : 1 = false;
+    Requests requested;
+    Conduct is;
+
     bool owns_name : 1 = false;
     /// Some frame of it may remember its referents.
     bool checked : 1 = false;
     bool handle_in_arena : 1 = false;
     bool detached : 1 = false;
-    // What has been asked of it.
-    bool paused : 1 = false;
-    bool stopping : 1 = false;
-    bool destroyed : 1 = false;
-    PendingFault pending_fault : 2 = PendingFault::none;
 };
 
 /// Holds a share of a machine for the length of a call that runs user code.

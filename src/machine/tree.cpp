@@ -1,8 +1,31 @@
 #include "machine/tree.hpp"
 
-#include <array>
-
 namespace costate::detail {
+
+bool follows(const Node& node, const Node& other) noexcept {
+    const auto depth_of = [](const Node* at) {
+        int depth = 0;
+        while ((at = at->parent))
+            ++depth;
+        return depth;
+    };
+    const Node* later = &node;
+    const Node* earlier = &other;
+    if (later->parent != earlier->parent) {
+        int difference = depth_of(later) - depth_of(earlier);
+        for (; difference > 0; --difference)
+            later = later->parent;
+        for (; difference < 0; ++difference)
+            earlier = earlier->parent;
+        while (later->parent != earlier->parent) {
+            later = later->parent;
+            earlier = earlier->parent;
+        }
+    }
+    // Two nodes with one parent are branches of a group.
+    return later != earlier &&
+           static_cast<const Wait*>(later)->index > static_cast<const Wait*>(earlier)->index;
+}
 
 Frame* innermost_state(const MachineData& machine) noexcept {
     Frame* state = machine.root;
@@ -36,17 +59,6 @@ std::string_view plain_name(const char* function) noexcept {
 
 std::string_view name_of(const MachineData& machine) noexcept {
     return machine.owns_name ? machine.name : plain_name(machine.name);
-}
-
-std::string_view name_of(Label label) noexcept {
-    static constexpr auto names = std::to_array<std::string_view>(
-        {"at once",     "never",      "after",      "over",     "next_frame", "frames",
-         "next_update", "each_frame", "until",      "finished", "stopwatch",  "signal",
-         "pressed",     "released",   "until_down", "until_up", "chord",      "sequence",
-         "mute",        "resumable",  "on",         "race",     "within",     "all",
-         "spawn",       "go",         "push",       "stop",     "fault"});
-    static_assert(names.size() == static_cast<std::size_t>(Label::fault) + 1);
-    return names[static_cast<std::size_t>(label)];
 }
 
 Site site_of(Node& node) noexcept {

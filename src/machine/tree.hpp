@@ -6,14 +6,13 @@
 #include "machine/machine_data.hpp"
 
 #include <costate/detail/frame.hpp>
-#include <costate/on.hpp>
 
 #include <string_view>
 
 namespace costate::detail {
 
 inline bool is_leaf(const Node& node) noexcept {
-    return node.kind < NodeKind::state;
+    return node.kind == NodeKind::leaf;
 }
 
 inline bool is_frame(const Node& node) noexcept {
@@ -61,6 +60,9 @@ inline Node* next_in_order(const Node& node, const Node* top) noexcept {
     return child ? child : after(node, top);
 }
 
+/// Whether `node` comes after all of `other` in argument order. They are in one tree.
+bool follows(const Node& node, const Node& other) noexcept;
+
 /// The first node of the subtree that `matches`, parents before children, or null.
 template <class Predicate>
 Node* find_node(Node* top, Predicate matches) {
@@ -83,7 +85,7 @@ void for_each_root(const MachineData& machine, Visit visit) {
         visit(*machine.root);
     if (!machine.extras)
         return;
-    for (const Command* layer = machine.extras->pushed; layer; layer = layer->next)
+    for (const PushedState* layer = machine.extras->pushed; layer; layer = layer->below)
         visit(*layer->frame);
     for (const ResumableChild* child = machine.extras->children; child; child = child->next) {
         if (child->frame)
@@ -120,7 +122,6 @@ Place place_under(Node* holder) noexcept;
 /// A function's name as users know it: without template arguments, and "lambda" for one.
 std::string_view plain_name(const char* function) noexcept;
 std::string_view name_of(const MachineData& machine) noexcept;
-std::string_view name_of(Label label) noexcept;
 
 Site site_of(Node& node) noexcept;
 /// Where the machine's code is running, else where it waits.

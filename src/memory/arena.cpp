@@ -3,187 +3,254 @@
 #include "base/errors.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
-#include <functional>
+#include <limits>
 #include <memory>
+#include <mutex>
 
 namespace costate::detail {
 
 constinit thread_local Arena* current_arena = nullptr;
 
-namespace {
+struct Arena::Host {
+    PagePool pages;
+    std::size_t peak = 0;
+    bool scrubs = false;
+    void (*before_allocation)() = nullptr;
 
-constexpr std::size_t smallest_chunk = std::size_t{32} * 1024;
-constexpr std::align_val_t heap_alignment{block_alignment};
+    // Any thread may use these.
+    std::mutex mutex;
+    /// Lent blocks that have come back, as a list like that of free blocks.
+    std::atomic<void*> returned = nullptr;
+    std::size_t loose_frames_dropped = 0;
+    /// Once the arena has closed, how many blocks are still lent.
+    std::size_t awaited = 0;
+};
 
-Arena::Chunk new_chunk(std::size_t capacity) {
-    auto* bytes = static_cast<std::byte*>(::operator new(capacity, heap_alignment));
-    poison(bytes, capacity);
-    return {bytes, capacity};
+Arena::Host& Arena::make_host() {
+    auto host = std::make_unique<Host>();
+    host->pages.take(1);
+    return *host.release();
 }
 
-void set_used(std::byte* chunk, std::size_t used) noexcept {
-    unpoison(chunk, sizeof used);
-    std::memcpy(chunk, &used, sizeof used);
+void* Arena::first_block(Host& host, std::size_t size) noexcept {
+    unpoison(host.pages[0], sizeof(Page) + size);
+    std::memset(host.pages[0], 0, sizeof(Page) + size);
+    return host.pages[0] + sizeof(Page);
 }
 
-} // namespace
-
-std::vector<Arena::Chunk>* Arena::first_chunk(std::size_t owner_size) {
-    auto chunks = std::make_unique<std::vector<Chunk>>();
-    chunks->reserve(1);
-    chunks->push_back(new_chunk(smallest_chunk));
-    const std::size_t used = block_alignment + size_of_class(class_of(owner_size));
-    unpoison(chunks->front().bytes, used);
-    std::memset(chunks->front().bytes, 0, used);
-    set_used(chunks->front().bytes, used);
-    return chunks.release();
+void Arena::move_in(Host& host, std::size_t size) noexcept {
+    host_ = &host;
+    used_ = sizeof(Page) + size;
+    ::new (host.pages[0]) Page{.arena = this, .block_size = size, .used = used_, .live_blocks = 1};
 }
 
-void Arena::settle_in(std::vector<Chunk>* chunks) noexcept {
-    chunks_ = chunks;
-    for (Pool& pool : pools_)
-        pool.arena = this;
+const PagePool& Arena::pages() const noexcept {
+    return host_->pages;
 }
 
-void* Arena::carve(std::size_t index, std::size_t size) {
-    if (index >= classes)
+void* Arena::find_block(std::size_t size) {
+    if (host_->before_allocation)
+        host_->before_allocation();
+    if (size > std::numeric_limits<std::size_t>::max() / 2)
         raise_out_of_memory();
-    // States of one machine differ a little in size, and a crowd moves from one to the next.
-    for (std::size_t larger = index + 1; larger < std::min(index + 4, small_classes); ++larger) {
-        if (pools_[larger].free)
-            return take(pools_[larger], size);
+
+    std::size_t block_size = std::max(word, (size + word - 1) / word * word);
+    std::size_t size_class = block_size / word;
+    if (size > largest_class) {
+        size_class = 0;
+    } else if (size > largest_small) {
+        const std::size_t per_page = page_room / ((size + 63) / 64 * 64);
+        block_size = page_room / per_page / 64 * 64;
+        size_class = largest_small / word + per_page;
     }
 
-    const std::size_t whole = word + size_of_class(index);
-    find_room(whole);
-
-    std::byte* chunk = (*chunks_)[current_].bytes;
-    std::byte* start = chunk + used(chunk);
-    set_used(chunk, used(chunk) + whole);
-    unpoison(start, word + size);
-    void* block = start + word;
-    static_cast<Pool**>(block)[-1] = &pools_[index];
-    if (scrubs) {
-        scrub(block);
-        poison(start + word + size, whole - word - size);
+    Page* page = page_with_room(size_class);
+    if (!page && size <= largest_small) {
+        // States of one machine differ a little in size, and a crowd moves from one to the next.
+        const std::size_t alignment = std::min<std::size_t>(block_size & (0 - block_size), 64);
+        const std::size_t most = std::min(largest_small, block_size + block_size / 4);
+        for (std::size_t larger = block_size + alignment; !page && larger <= most;
+             larger += alignment) {
+            page = page_with_room(larger / word);
+            page = page && page->free ? page : nullptr;
+        }
     }
-    ++users_;
+    if (!page)
+        page = &open_page(size_class, block_size);
+    if (page->free)
+        return pop_free(*page, size);
+
+    void* block = reinterpret_cast<std::byte*>(page) + page->used;
+    if (host_->scrubs) {
+        unpoison(block, block_size);
+        std::memset(block, 0, block_size);
+        poison(block, block_size);
+    }
+    unpoison(block, size);
+    page->used += block_size;
+    used_ += block_size;
+    ++page->live_blocks;
     return block;
 }
 
-void Arena::find_room(std::size_t size) {
-    std::vector<Chunk>& chunks = *chunks_;
-    if (used(chunks[current_].bytes) + size <= chunks[current_].capacity)
+Arena::Page* Arena::page_with_room(std::size_t size_class) noexcept {
+    while (Page* page = classes_[size_class].listed) {
+        if (page->free || page->used + page->block_size <= page_size) {
+            classes_[size_class].recent = host_->before_allocation ? nullptr : page;
+            return page;
+        }
+        unlist(*page);
+    }
+    return nullptr;
+}
+
+Arena::Page& Arena::open_page(std::size_t size_class, std::size_t block_size) {
+    // The arena's own memory is not a state's, whatever state it grows in.
+    const ArenaScope outside{nullptr};
+    const std::size_t number = host_->pages.take((sizeof(Page) + block_size - 1) / page_size + 1);
+    unpoison(host_->pages[number], sizeof(Page));
+    std::memset(host_->pages[number], 0, sizeof(Page));
+    Page& page =
+        *::new (host_->pages[number]) Page{.arena = this,
+                                           .block_size = block_size,
+                                           .used = sizeof(Page),
+                                           .number = static_cast<std::uint32_t>(number),
+                                           .size_class = static_cast<std::uint8_t>(size_class)};
+    used_ += page.used;
+    if (size_class != 0)
+        list(page);
+    return page;
+}
+
+void Arena::after_give_back(Page& page) noexcept {
+    SizeClass& size_class = classes_[page.size_class];
+    if (host_->scrubs) {
+        unpoison(page.free, page.block_size);
+        std::memset(static_cast<void**>(page.free) + 1, 0, page.block_size - sizeof(void*));
+        poison(page.free, page.block_size);
+    }
+    if (!page.listed)
+        list(page);
+    if (host_->before_allocation)
+        size_class.recent = nullptr;
+    // The last page of a class stays, so that a lone block does not open and close one each time.
+    if (page.live_blocks > 0 || (page.size_class != 0 && !page.next && !page.previous))
         return;
 
-    std::size_t next = current_ + 1;
-    while (next < chunks.size() && word + size > chunks[next].capacity)
-        ++next;
-    if (next == chunks.size()) {
-        // The arena's own memory is not a state's, whatever state it grows in.
-        const ArenaScope outside{nullptr};
-        // Growing by an eighth keeps both the unused tail and the number of chunks small.
-        chunks.reserve(std::bit_ceil(next + 1));
-        chunks.push_back(new_chunk(std::max({smallest_chunk, used() / 8, word + size})));
+    unlist(page);
+    size_class.recent = nullptr;
+    host_->peak = peak();
+    used_ -= page.used;
+    host_->pages.set_taken(page.number, page.count(), false);
+}
+
+void Arena::list(Page& page) noexcept {
+    page.previous = nullptr;
+    page.next = std::exchange(classes_[page.size_class].listed, &page);
+    if (page.next)
+        page.next->previous = &page;
+    page.listed = true;
+}
+
+void Arena::unlist(Page& page) noexcept {
+    (page.previous ? page.previous->next : classes_[page.size_class].listed) = page.next;
+    if (page.next)
+        page.next->previous = page.previous;
+    page.listed = false;
+}
+
+void Arena::return_from_elsewhere(void* block) noexcept {
+    Host* host = host_;
+    {
+        const std::scoped_lock lock{host->mutex};
+        poison(block, size_of(block));
+        unpoison(block, word);
+        *static_cast<void**>(block) = host->returned.exchange(block);
+        if (host->awaited == 0 || --host->awaited > 0)
+            return;
     }
-    while (current_ < next)
-        set_used(chunks[++current_].bytes, word);
+    delete host;
 }
 
-void Arena::scrub(void* block) noexcept {
-    unpoison(block, size_of(block));
-    std::memset(block, 0, size_of(block));
+void Arena::note_loose_frame_dropped() noexcept {
+    const std::scoped_lock lock{host_->mutex};
+    ++host_->loose_frames_dropped;
 }
 
-void* Arena::allocate_on_heap(std::size_t size) {
-    auto* start = static_cast<std::byte*>(::operator new(block_alignment + size, heap_alignment));
-    std::memcpy(start, &size, sizeof size);
-    void* block = start + block_alignment;
-    static_cast<Pool**>(block)[-1] = nullptr;
-    return block;
-}
-
-void Arena::deallocate_on_heap(void* block) noexcept {
-    ::operator delete(static_cast<std::byte*>(block) - block_alignment, heap_alignment);
-}
-
-std::size_t Arena::size_of(const void* block) noexcept {
-    if (const Pool* pool = pool_of(block))
-        return pool->arena->size_of(*pool);
-    std::size_t size = 0;
-    std::memcpy(&size, static_cast<const std::byte*>(block) - block_alignment, sizeof size);
-    return size;
+void Arena::collect() noexcept {
+    if (!host_->returned.load(std::memory_order_relaxed))
+        return;
+    const std::scoped_lock lock{host_->mutex};
+    ownership.loose_frames -= std::exchange(host_->loose_frames_dropped, 0);
+    for (void* block = host_->returned.exchange(nullptr); block; --lent_) {
+        for (const Frame*& named : ownership.named_loose_frames) {
+            if (reinterpret_cast<std::uintptr_t>(named) - reinterpret_cast<std::uintptr_t>(block) <
+                size_of(block))
+                named = nullptr;
+        }
+        give_back(std::exchange(block, *static_cast<void**>(block)));
+    }
 }
 
 void Arena::close() noexcept {
-    const std::unique_ptr<std::vector<Chunk>> chunks{chunks_};
-    for (const Chunk& chunk : *chunks) {
-        unpoison(chunk.bytes, chunk.capacity);
-        ::operator delete(chunk.bytes, heap_alignment);
+    Host* host = host_;
+    {
+        const std::scoped_lock lock{host->mutex};
+        host->awaited = lent_;
+        for (void* block = host->returned; block; block = *static_cast<void**>(block))
+            --host->awaited;
+        if (host->awaited > 0)
+            return;
     }
+    delete host;
 }
 
-bool Arena::contains(const void* address) const noexcept {
-    return std::any_of(chunks_->rbegin(), chunks_->rend(), [address](const Chunk& chunk) {
-        const std::less<const void*> before;
-        return !before(address, chunk.bytes) && before(address, chunk.bytes + chunk.capacity);
-    });
+std::size_t Arena::peak() const noexcept {
+    return std::max(host_->peak, used_);
 }
 
-std::size_t Arena::used(const std::byte* chunk) noexcept {
-    std::size_t used = 0;
-    std::memcpy(&used, chunk, sizeof used);
-    return used;
-}
-
-std::size_t Arena::used() const noexcept {
-    std::size_t total = 0;
-    for (const Chunk& chunk : chunks_in_use())
-        total += used(chunk.bytes);
-    return total;
+void Arena::restore(std::span<const std::byte> image) noexcept {
+    Host& host = *host_;
+    host.peak = peak();
+    host.pages.set_taken(0, host.pages.size(), false);
+    while (!image.empty()) {
+        Page page;
+        std::memcpy(static_cast<void*>(&page), image.data(), sizeof page);
+        host.pages.set_taken(page.number, page.count(), true);
+        unpoison(host.pages[page.number], page.used);
+        std::memcpy(host.pages[page.number], image.data(), page.used);
+        image = image.subspan(page.used);
+    }
+    guard();
 }
 
 void Arena::expose() const noexcept {
-    for (const Chunk& chunk : chunks())
-        unpoison(chunk.bytes, chunk.capacity);
+#ifdef COSTATE_ASAN
+    for_each_part([](std::span<const std::byte> part) { unpoison(part.data(), part.size()); });
+#endif
 }
 
 void Arena::guard() const noexcept {
 #ifdef COSTATE_ASAN
-    for (std::size_t i = 0; i < chunks().size(); ++i) {
-        const Chunk& chunk = chunks()[i];
-        const std::size_t in_use = i <= current_ ? used(chunk.bytes) : 0;
-        poison(chunk.bytes + in_use, chunk.capacity - in_use);
-    }
-    for (const Pool& pool : pools_) {
-        for (void* block = pool.free; block;)
-            poison(std::exchange(block, *static_cast<void**>(block)), size_of(pool));
-    }
+    for_each_part([](std::span<const std::byte> part) {
+        const Page& page = page_of(part.data());
+        for (void* block = page.free; block;)
+            poison(std::exchange(block, *static_cast<void**>(block)), page.block_size);
+    });
 #endif
 }
 
-void* allocate(std::size_t size) {
-    Arena* arena = current_arena;
-    return arena ? arena->allocate(size) : Arena::allocate_on_heap(size);
+void Arena::start_scrubbing() noexcept {
+    careful_ = host_->scrubs = true;
 }
 
-void deallocate(void* block) noexcept {
-    Arena::deallocate(block);
-}
-
-// An over-aligned object stands inside a larger block, just after that block's address.
-void* allocate(std::size_t size, std::size_t alignment) {
-    if (alignment <= block_alignment)
-        return allocate(size);
-    auto* block = static_cast<std::byte*>(allocate(size + alignment));
-    void* object = block + alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
-    static_cast<void**>(object)[-1] = block;
-    return object;
-}
-
-void deallocate(void* block, std::size_t alignment) noexcept {
-    Arena::deallocate(alignment <= block_alignment ? block : static_cast<void**>(block)[-1]);
+void Arena::before_each_allocation(void (*hook)()) noexcept {
+    careful_ = true;
+    host_->before_allocation = hook;
+    for (SizeClass& size_class : classes_)
+        size_class.recent = nullptr;
 }
 
 } // namespace costate::detail

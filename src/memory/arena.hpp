@@ -1,94 +1,67 @@
 #pragma once
 
-#include <costate/detail/handle.hpp>
-#include <costate/detail/memory.hpp>
+#include "memory/ownership.hpp"
+#include "memory/page_pool.hpp"
+#include "memory/poison.hpp"
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <span>
-#include <vector>
-
-#if defined(__SANITIZE_ADDRESS__)
-#define COSTATE_ASAN
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define COSTATE_ASAN
-#endif
-#endif
-
-#ifdef COSTATE_ASAN
-#include <sanitizer/asan_interface.h>
-#endif
+#include <type_traits>
+#include <utility>
 
 namespace costate::detail {
 
-struct Frame;
-
-inline void poison([[maybe_unused]] const void* bytes, [[maybe_unused]] std::size_t size) noexcept {
-#ifdef COSTATE_ASAN
-    ASAN_POISON_MEMORY_REGION(bytes, size);
-#endif
-}
-
-inline void unpoison([[maybe_unused]] const void* bytes,
-                     [[maybe_unused]] std::size_t size) noexcept {
-#ifdef COSTATE_ASAN
-    ASAN_UNPOISON_MEMORY_REGION(bytes, size);
-#endif
-}
-
-/// Free lists by size class, over chunks that never move.
+/// Blocks in pages of one size class each. An empty page goes back to a common pool.
 ///
-/// The arena stands at the start of its own first chunk, so a copy of the chunks is a copy of all
-/// its state. Each block follows a word that names its size class, and through that its arena; the
-/// word is null for a block on the heap. The arena ends with its last block.
+/// The arena stands in its own first page, so a copy of the pages in use is a copy of all its
+/// state. A block is aligned to the largest power of two, up to 64, that its size is a multiple of.
+/// The arena ends with its last block.
 class Arena {
 public:
-    struct Chunk {
-        std::byte* bytes;
-        std::size_t capacity;
-    };
-
     /// Makes a `T`, which derives from `Arena`, in a new arena. The caller `release`s it.
     template <class T>
     static T& open() {
-        static_assert(std::is_trivially_destructible_v<T>);
-        std::vector<Chunk>* chunks = first_chunk(sizeof(T));
-        T& made = *::new (chunks->front().bytes + block_alignment) T;
-        made.settle_in(chunks);
+        static_assert(std::is_trivially_destructible_v<T> && sizeof(T) < largest_class);
+        Host& host = make_host();
+        T& made = *::new (first_block(host, sizeof(T))) T;
+        made.move_in(host, sizeof(T));
         return made;
     }
 
-    /// Null for a block on the heap.
-    static Arena* of(const void* block) noexcept {
-        const Pool* pool = pool_of(block);
-        return pool ? pool->arena : nullptr;
-    }
+    /// `block` must be in an arena.
+    static Arena& of(const void* block) noexcept { return *page_of(block).arena; }
+    static std::size_t size_of(const void* block) noexcept { return page_of(block).block_size; }
 
-    static std::size_t size_of(const void* block) noexcept;
-
+    /// A block that only the arena's own thread gives back.
     [[nodiscard]] void* allocate(std::size_t size) {
-        const std::size_t index = class_of(size);
-        if (index >= classes || !pools_[index].free) [[unlikely]]
-            return carve(index, size);
-        return take(pools_[index], size);
+        void* block = take_block(size);
+        ++users_;
+        return block;
     }
 
     static void deallocate(void* block) noexcept {
-        Pool* pool = pool_of(block);
-        if (!pool) [[unlikely]]
-            return deallocate_on_heap(block);
-        if (pool->arena->scrubs) [[unlikely]]
-            scrub(block);
-        unpoison(block, word);
-        *static_cast<void**>(block) = std::exchange(pool->free, block);
-        poison(block, pool->arena->size_of(*pool));
-        pool->arena->release();
+        Arena& arena = of(block);
+        arena.give_back(block);
+        arena.release();
     }
 
-    [[nodiscard]] static void* allocate_on_heap(std::size_t size);
+    /// A block that another scheduler may take over, and so give back from its own thread.
+    [[nodiscard]] void* lend(std::size_t size) {
+        void* block = take_block(size);
+        ++lent_;
+        return block;
+    }
+
+    static void take_back(void* block) noexcept;
+
+    /// Has `ownership.loose_frames` count one less, from any thread, as of the next `collect`.
+    void note_loose_frame_dropped() noexcept;
+
+    /// Frees the lent blocks that were given back while its scheduler was not the one running.
+    void collect() noexcept;
 
     void retain() noexcept { ++users_; }
     void release() noexcept {
@@ -96,94 +69,140 @@ public:
             close();
     }
 
-    [[nodiscard]] bool contains(const void* address) const noexcept;
-
-    /// Every chunk that it has ever had. After a restore, the last few may be out of use.
-    [[nodiscard]] std::span<const Chunk> chunks() const noexcept { return *chunks_; }
-    [[nodiscard]] std::span<const Chunk> chunks_in_use() const noexcept {
-        return chunks().first(current_ + 1);
+    [[nodiscard]] bool contains(const void* address) const noexcept {
+        return pages().contains(address);
     }
 
-    /// How much of a chunk, or of a copy of one, is in use: the number in its first word.
-    static std::size_t used(const std::byte* chunk) noexcept;
-    [[nodiscard]] std::size_t used() const noexcept;
+    /// The bytes of its pages that have been handed out, free blocks among them included.
+    [[nodiscard]] std::size_t used() const noexcept { return used_; }
+    [[nodiscard]] std::size_t peak() const noexcept;
 
-    /// Under ASan, opens all of the arena for copying, and closes its free parts again.
+    /// Calls `visit(bytes)` for the used part of each page. Those, end to end, are an image.
+    template <class Visit>
+    void for_each_part(Visit visit) const {
+        for (std::size_t number = 0; number < pages().size();) {
+            const Page& page = page_of(pages()[number]);
+            const std::size_t count = page.count();
+            visit(std::span<const std::byte>{pages()[number], page.used});
+            number = pages().find(number + count, true);
+        }
+    }
+
+    /// Becomes what it was when `image` was made.
+    void restore(std::span<const std::byte> image) noexcept;
+
+    /// Under ASan, opens the free blocks of its pages for reading, and closes them again.
     void expose() const noexcept;
     void guard() const noexcept;
 
-    /// Zeroes blocks that are not in use, so that no stale pointer misleads `rewind_check`.
-    bool scrubs = false;
-    /// A `Rewind` needs to know where handles and the owners of frames are.
-    bool tracks = false;
-    /// Frames from this arena that nothing in it is known to own.
-    std::size_t loose_frames = 0;
-    /// Some of them, for an error to name.
-    std::array<const Frame*, 4> named_loose_frames{};
-    /// Handles to this arena that are not known to stand in it, by `HandleKind`.
-    std::array<std::size_t, 6> loose_handles{};
+    /// From now on, zeroes blocks that are not in use, so that no stale pointer misleads
+    /// `rewind_check`.
+    void start_scrubbing() noexcept;
+
+    /// Calls `hook` before each allocation from now on. Tests throw from it.
+    void before_each_allocation(void (*hook)()) noexcept;
+
+    Ownership ownership;
 
 private:
-    struct Pool {
-        void* free;
-        Arena* arena;
+    /// What is not rewound.
+    struct Host;
+
+    /// The header of a page, or of the run of pages that one large block has.
+    struct alignas(64) Page {
+        [[nodiscard]] std::size_t count() const noexcept { return (used - 1) / page_size + 1; }
+
+        Arena* arena = nullptr;
+        /// Each free block starts with the address of the next.
+        void* free = nullptr;
+        /// Among the pages of its class that may have room.
+        Page* next = nullptr;
+        Page* previous = nullptr;
+        std::size_t block_size = 0;
+        /// The bytes up to the first block that has never been handed out.
+        std::size_t used = 0;
+        std::uint32_t number = 0;
+        std::uint16_t live_blocks = 0;
+        std::uint8_t size_class = 0;
+        bool listed = false;
     };
 
-    // A block and its leading word fill a multiple of the alignment. Sizes go up in steps of that
-    // to `small`, and from there in four steps for each doubling.
+    struct SizeClass {
+        /// Where a block was last freed or found, so the next one is likely in the cache.
+        Page* recent;
+        Page* listed;
+    };
+
+    // Small sizes go up in steps of a word. The others are the largest that fit n times in a page.
     static constexpr std::size_t word = 8;
-    static constexpr std::size_t small = 1024;
-    static constexpr std::size_t small_classes = small / block_alignment + 1;
-    static constexpr std::size_t classes = small_classes + std::size_t{4} * (sizeof(void*) * 3 - 3);
+    static constexpr std::size_t largest_small = 1024;
+    static constexpr std::size_t page_room = page_size - sizeof(Page);
+    static constexpr std::size_t largest_class = page_room / 2 / 64 * 64;
+    static constexpr std::size_t classes = largest_small / word + page_room / largest_small + 1;
 
-    static constexpr std::size_t class_of(std::size_t size) noexcept {
-        if (size <= small + word)
-            return (size + word - 1) / block_alignment;
-        const std::size_t top = size - word - 1;
-        const auto doublings = static_cast<std::size_t>(std::bit_width(top / small)) - 1;
-        return small_classes + 4 * doublings + (top >> doublings) / (small / 4) % 4;
+    static Page& page_of(const void* block) noexcept {
+        auto* bytes = static_cast<std::byte*>(const_cast<void*>(block));
+        return *reinterpret_cast<Page*>(bytes -
+                                        reinterpret_cast<std::uintptr_t>(block) % page_size);
     }
 
-    static constexpr std::size_t size_of_class(std::size_t index) noexcept {
-        if (index < small_classes)
-            return index * block_alignment + word;
-        const std::size_t step = index - small_classes;
-        return ((small / 4 * (5 + step % 4)) << (step / 4)) + word;
+    void* take_block(std::size_t size) {
+        Page* page = size <= largest_small ? classes_[(size + word - 1) / word].recent : nullptr;
+        return page && page->free ? pop_free(*page, size) : find_block(size);
     }
 
-    [[nodiscard]] std::size_t size_of(const Pool& pool) const noexcept {
-        return size_of_class(static_cast<std::size_t>(&pool - pools_.data()));
-    }
-
-    void* take(Pool& pool, std::size_t size) noexcept {
-        void* block = pool.free;
+    static void* pop_free(Page& page, std::size_t size) noexcept {
+        void* block = page.free;
         unpoison(block, size < word ? word : size);
-        pool.free = std::exchange(*static_cast<void**>(block), nullptr);
-        ++users_;
+        page.free = std::exchange(*static_cast<void**>(block), nullptr);
+        ++page.live_blocks;
         return block;
     }
 
-    static Pool* pool_of(const void* block) noexcept {
-        return static_cast<Pool* const*>(block)[-1];
+    void give_back(void* block) noexcept {
+        Page& page = page_of(block);
+        unpoison(block, word);
+        *static_cast<void**>(block) = std::exchange(page.free, block);
+        poison(block, page.block_size);
+        classes_[page.size_class].recent = &page;
+        if (--page.live_blocks == 0 || !page.listed || careful_) [[unlikely]]
+            after_give_back(page);
     }
 
-    static std::vector<Chunk>* first_chunk(std::size_t owner_size);
-    void settle_in(std::vector<Chunk>* chunks) noexcept;
-    void* carve(std::size_t index, std::size_t size);
-    void find_room(std::size_t size);
-    static void scrub(void* block) noexcept;
-    static void deallocate_on_heap(void* block) noexcept;
+    static Host& make_host();
+    static void* first_block(Host& host, std::size_t size) noexcept;
+    void move_in(Host& host, std::size_t size) noexcept;
+    [[nodiscard]] const PagePool& pages() const noexcept;
+    void* find_block(std::size_t size);
+    Page* page_with_room(std::size_t size_class) noexcept;
+    Page& open_page(std::size_t size_class, std::size_t block_size);
+    void after_give_back(Page& page) noexcept;
+    void list(Page& page) noexcept;
+    void unlist(Page& page) noexcept;
+    void return_from_elsewhere(void* block) noexcept;
     void close() noexcept;
 
+    Host* host_ = nullptr;
+    /// Its own blocks, and others who keep it alive.
     std::size_t users_ = 1;
-    /// On the heap, so that a restore forgets no chunk.
-    std::vector<Chunk>* chunks_ = nullptr;
-    std::size_t current_ = 0;
-    std::array<Pool, classes> pools_{};
+    std::size_t lent_ = 0;
+    std::size_t used_ = 0;
+    /// It scrubs, or has a hook.
+    bool careful_ = false;
+    /// The first is for no size, and stands for large blocks.
+    std::array<SizeClass, classes> classes_{};
 };
 
-/// The arena that `allocate` draws from on this thread, if any.
+/// The arena of the scheduler that is running on this thread, if any.
 extern constinit thread_local Arena* current_arena;
+
+inline void Arena::take_back(void* block) noexcept {
+    Arena& arena = of(block);
+    if (&arena != current_arena) [[unlikely]]
+        return arena.return_from_elsewhere(block);
+    arena.give_back(block);
+    --arena.lent_;
+}
 
 class ArenaScope {
 public:
@@ -196,11 +215,17 @@ private:
     Arena* outer_;
 };
 
-/// Makes a `T` that `deallocate` alone can end.
+/// Makes a `T` that `Arena::deallocate` alone can end.
 template <class T>
     requires std::is_trivially_destructible_v<T>
 T& make_in(Arena& arena) {
     return *::new (arena.allocate(sizeof(T))) T{};
 }
+
+/// A base for what is always in the arena of the running scheduler, and has a destructor.
+struct InArena {
+    static void* operator new(std::size_t size) { return current_arena->allocate(size); }
+    static void operator delete(void* block) noexcept { Arena::deallocate(block); }
+};
 
 } // namespace costate::detail

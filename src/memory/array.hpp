@@ -1,7 +1,9 @@
 #pragma once
 
+#include "base/errors.hpp"
 #include "memory/arena.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 #include <type_traits>
@@ -15,20 +17,39 @@ class Array {
 public:
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
-    [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
 
     T* begin() const noexcept { return items_; }
     T* end() const noexcept { return items_ + size_; }
     T& operator[](std::size_t index) const noexcept { return items_[index]; }
 
-    /// Makes sure that the next `push_back` cannot fail.
-    void make_room(Arena& arena) {
-        if (size_ == capacity_)
-            grow(arena);
+    /// Makes sure that it can take `count` more items without failing.
+    void make_room(Arena& arena, std::size_t count = 1) {
+        if (size_ + count > capacity_) [[unlikely]]
+            move_to(arena, std::max({std::size_t{4}, 2 * capacity_, size_ + count}));
     }
 
-    void grow(Arena& arena) {
-        const std::size_t capacity = capacity_ == 0 ? 4 : 2 * capacity_;
+    void push_back(Arena& arena, const T& item) {
+        make_room(arena);
+        items_[size_++] = item;
+    }
+
+    /// To at most its capacity. New items are not initialised.
+    void resize(std::size_t size) noexcept { size_ = size; }
+
+    /// Gives back memory, if it has far more than `needed` items take and can get a smaller block.
+    void shrink_towards(std::size_t needed) noexcept {
+        if (capacity_ > 4 * needed + 64) [[unlikely]]
+            attempt([&] { move_to(Arena::of(items_), capacity_ / 2); }, [] {});
+    }
+
+    void reset() noexcept {
+        if (items_)
+            Arena::deallocate(static_cast<void*>(items_));
+        *this = {};
+    }
+
+private:
+    void move_to(Arena& arena, std::size_t capacity) {
         constexpr std::size_t item_size = sizeof(T); // NOLINT(bugprone-sizeof-expression)
         void* block = arena.allocate(capacity * item_size);
         if (items_) {
@@ -39,21 +60,6 @@ public:
         capacity_ = capacity;
     }
 
-    void push_back(Arena& arena, T item) {
-        make_room(arena);
-        items_[size_++] = item;
-    }
-
-    /// To at most its capacity. New items are not initialised.
-    void resize(std::size_t size) noexcept { size_ = size; }
-
-    void reset() noexcept {
-        if (items_)
-            Arena::deallocate(static_cast<void*>(items_));
-        *this = {};
-    }
-
-private:
     T* items_ = nullptr;
     std::size_t size_ = 0;
     std::size_t capacity_ = 0;

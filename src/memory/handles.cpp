@@ -1,16 +1,24 @@
 #include <costate/detail/handle.hpp>
 
-#include "memory/arena.hpp"
+#include "memory/blocks.hpp"
 #include "memory/strays.hpp"
 
 namespace costate::detail {
+namespace {
+
+/// Only a `Resumable` can be made where no scheduler runs.
+Arena* home_of_target(const void* block, HandleKind kind) noexcept {
+    return kind == HandleKind::resumable ? home_of_block(block) : &Arena::of(block);
+}
+
+} // namespace
 
 bool count_handle(const void* block, HandleKind kind, const void* address) noexcept {
-    Arena* arena = Arena::of(block);
-    if (arena && arena->tracks && arena->contains(address))
+    Arena* arena = home_of_target(block, kind);
+    if (arena && arena->ownership.tracked && arena->contains(address))
         return true;
     if (arena)
-        ++arena->loose_handles[static_cast<std::size_t>(kind)];
+        ++arena->ownership.loose_handles[static_cast<std::size_t>(kind)];
     else
         note_stray(block, nullptr, address);
     return false;
@@ -19,8 +27,8 @@ bool count_handle(const void* block, HandleKind kind, const void* address) noexc
 void uncount_handle(const void* block, HandleKind kind, bool in_arena) noexcept {
     if (in_arena)
         return;
-    if (Arena* arena = Arena::of(block))
-        --arena->loose_handles[static_cast<std::size_t>(kind)];
+    if (Arena* arena = home_of_target(block, kind))
+        --arena->ownership.loose_handles[static_cast<std::size_t>(kind)];
     else
         note_stray(block, nullptr, nullptr);
 }

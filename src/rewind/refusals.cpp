@@ -3,6 +3,7 @@
 #include "machine/frames.hpp"
 #include "machine/tree.hpp"
 #include "memory/strays.hpp"
+#include "rewind/rewind_data.hpp"
 #include "schedule/heap_check.hpp"
 
 #include <fmt/format.h>
@@ -14,20 +15,11 @@
 namespace costate::detail {
 namespace {
 
-template <class Predicate>
-const MachineData* find_machine(const SchedulerData& scheduler, Predicate matches) {
-    for (std::size_t slot = 0; slot < scheduler.slots.size(); ++slot) {
-        if (const MachineData* machine = scheduler.slots[slot]; machine && matches(*machine))
-            return machine;
-    }
-    return nullptr;
-}
-
 /// Any frame of any machine that `matches`, frozen ones too.
 template <class Predicate>
 Frame* find_frame(const SchedulerData& scheduler, Predicate matches) {
     Node* found = nullptr;
-    find_machine(scheduler, [&](const MachineData& machine) {
+    scheduler.slots.find([&](const MachineData& machine) {
         for_each_root(machine, [&](Frame& root) {
             if (found)
                 return;
@@ -46,21 +38,23 @@ std::string describe(const Frame* frame, std::string_view otherwise) {
 }
 
 std::string frame_problem(const SchedulerData& scheduler) {
-    const std::optional<const Frame*> foreign =
-        scheduler.foreign_frames > 0 ? find_frame(scheduler, is_foreign) : find_stray(scheduler);
+    const std::optional<const Frame*> foreign = scheduler.ownership.foreign_frames > 0
+                                                    ? find_frame(scheduler, is_foreign)
+                                                    : find_stray(scheduler);
     if (foreign) {
         return fmt::format("{} was made outside the arena. Start states as spawn(fn, args...), "
                            "go(fn, args...) or push(fn, args...), or make them inside a state or "
                            "Rewind::make",
                            describe(*foreign, "a Resumable"));
     }
-    if (scheduler.loose_frames > 0) {
-        const auto named = std::ranges::find_if(scheduler.named_loose_frames, std::identity{});
+    if (scheduler.ownership.loose_frames > 0) {
+        const auto named =
+            std::ranges::find_if(scheduler.ownership.named_loose_frames, std::identity{});
         return fmt::format(
             "{} was made in the arena but is lent out: it is kept outside it, runs on "
             "another scheduler, or is older than the Rewind. Start it on this "
             "scheduler, destroy it, or keep it in an object from Rewind::make",
-            describe(named == scheduler.named_loose_frames.end() ? nullptr : *named,
+            describe(named == scheduler.ownership.named_loose_frames.end() ? nullptr : *named,
                      "a State or Task"));
     }
     return {};
@@ -69,12 +63,12 @@ std::string frame_problem(const SchedulerData& scheduler) {
 std::string handle_problem(const SchedulerData& scheduler) {
     static constexpr std::array<std::string_view, 6> by_kind{
         "a Machine", "a Signal", "an Input", "a Hold", "a Stopwatch", "a Resumable"};
-    const auto loose = std::ranges::find_if(scheduler.loose_handles, std::identity{});
-    if (loose == scheduler.loose_handles.end())
+    const auto loose = std::ranges::find_if(scheduler.ownership.loose_handles, std::identity{});
+    if (loose == scheduler.ownership.loose_handles.end())
         return {};
 
-    const auto kind = static_cast<std::size_t>(loose - scheduler.loose_handles.begin());
-    const MachineData* machine = find_machine(scheduler, [&](const MachineData& machine) {
+    const auto kind = static_cast<std::size_t>(loose - scheduler.ownership.loose_handles.begin());
+    const MachineData* machine = scheduler.slots.find([&](const MachineData& machine) {
         return kind == static_cast<std::size_t>(HandleKind::machine) && !machine.detached &&
                !machine.handle_in_arena;
     });
@@ -94,11 +88,11 @@ bool lies_in_kept(const void* place, const KeepAlive* kept) noexcept {
 /// What in the arena has `place` in it.
 std::string describe_holder(const SchedulerData& scheduler, const void* place) {
     const Frame* frame = find_frame(scheduler, [place](Frame& each) {
-        return lies_in(place, storage_of(each)) || lies_in_kept(place, each.kept());
+        return lies_in(place, storage_of(each)) || lies_in_kept(place, each.kept);
     });
     if (frame)
         return "a local, parameter or capture of " + describe(frame, {});
-    if (lies_in_kept(place, scheduler.made))
+    if (lies_in_kept(place, scheduler.rewind->made))
         return "an object from Rewind::make";
     for (const Event* event = scheduler.events.first; event; event = event->next) {
         if (lies_in(place, {event, event->size}))
@@ -113,8 +107,7 @@ std::string heap_problem(SchedulerData& scheduler) {
     // Kept between calls, so that a warm snapshot allocates nothing here either.
     thread_local std::vector<std::span<const std::byte>> parts;
     parts.clear();
-    for (const Arena::Chunk& chunk : scheduler.chunks_in_use())
-        parts.emplace_back(chunk.bytes, Arena::used(chunk.bytes));
+    scheduler.for_each_part([](std::span<const std::byte> part) { parts.push_back(part); });
 
     scheduler.expose();
     const std::optional<HeapClaim> claim = heap_check()->find_claim(parts);
@@ -131,10 +124,11 @@ std::string heap_problem(SchedulerData& scheduler) {
 std::string problem_of(SchedulerData& scheduler) {
     if (scheduler.closed)
         return "the Scheduler has been destroyed. Destroy the Rewind before its Scheduler";
-    if (scheduler.entries > 0 || current_arena == &scheduler) {
+    if (scheduler.calls > 0 || current_arena == &scheduler) {
         return "it was called from a state's code, or from inside another call into the scheduler. "
                "Call it from the game loop, between ticks";
     }
+    scheduler.collect();
     std::string problem = frame_problem(scheduler);
     if (problem.empty())
         problem = handle_problem(scheduler);

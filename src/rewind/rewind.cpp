@@ -2,31 +2,16 @@
 
 #include "memory/strays.hpp"
 #include "rewind/refusals.hpp"
+#include "rewind/rewind_data.hpp"
 #include "schedule/scheduler_data.hpp"
 
 #include <atomic>
-#include <cstring>
 
 namespace costate {
 
 using namespace detail;
 
 namespace {
-
-class ArenaResource final : public std::pmr::memory_resource {
-    void* do_allocate(std::size_t size, std::size_t alignment) override {
-        const ArenaScope scope{Arena::of(this)};
-        return detail::allocate(size, alignment);
-    }
-
-    void do_deallocate(void* block, std::size_t, std::size_t alignment) override {
-        detail::deallocate(block, alignment);
-    }
-
-    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-        return this == &other;
-    }
-};
 
 std::uint64_t new_rewind_id() noexcept {
     static std::atomic<std::uint64_t> last{0};
@@ -35,36 +20,52 @@ std::uint64_t new_rewind_id() noexcept {
 
 } // namespace
 
+void* ArenaResource::do_allocate(std::size_t size, std::size_t alignment) {
+    Arena& arena = Arena::of(this);
+    const ArenaScope scope{&arena};
+    void* block = detail::allocate(size, alignment);
+    // A container that outlives its scheduler can still grow.
+    arena.retain();
+    return block;
+}
+
+void ArenaResource::do_deallocate(void* block, std::size_t, std::size_t) {
+    Arena& arena = Arena::of(this);
+    const ArenaScope scope{&arena};
+    detail::deallocate(block);
+    arena.release();
+}
+
 Rewind::Rewind(Scheduler& scheduler) : scheduler_(Access::target(scheduler)), id_(new_rewind_id()) {
-    if (scheduler_->has_rewind)
+    if (scheduler_->rewind && scheduler_->rewind->has_rewind)
         refuse("this Scheduler has a Rewind already. Share that one");
-    if (!scheduler_->resource) {
-        scheduler_->resource = ::new (scheduler_->allocate(sizeof(ArenaResource))) ArenaResource;
+    if (!scheduler_->rewind) {
+        scheduler_->rewind = ::new (scheduler_->allocate(sizeof(RewindData))) RewindData;
         // It is part of the arena, and so must not keep the arena alive.
         scheduler_->release();
     }
     start_noting_strays();
-    scheduler_->has_rewind = true;
-    scheduler_->tracks = true;
+    scheduler_->rewind->has_rewind = true;
+    scheduler_->ownership.tracked = true;
     scheduler_->retain();
 }
 
 Rewind::~Rewind() {
-    while (scheduler_->made)
-        delete std::exchange(scheduler_->made, scheduler_->made->next);
-    scheduler_->has_rewind = false;
+    while (scheduler_->rewind->made)
+        delete std::exchange(scheduler_->rewind->made, scheduler_->rewind->made->next);
+    scheduler_->rewind->has_rewind = false;
     scheduler_->release();
 }
 
 KeepAlive& Rewind::keep(KeepAlive* (*create)(void* context), void* context) {
     const ArenaScope scope{scheduler_};
     KeepAlive& made = *create(context);
-    made.next = std::exchange(scheduler_->made, &made);
+    made.next = std::exchange(scheduler_->rewind->made, &made);
     return made;
 }
 
 std::pmr::memory_resource* Rewind::resource() const noexcept {
-    return static_cast<ArenaResource*>(scheduler_->resource);
+    return &scheduler_->rewind->resource;
 }
 
 Snapshot Rewind::snapshot() const {
@@ -81,8 +82,9 @@ void Rewind::snapshot(Snapshot& into) const {
 
     into.bytes_.clear();
     scheduler_->expose();
-    for (const Arena::Chunk& chunk : scheduler_->chunks_in_use())
-        into.bytes_.insert(into.bytes_.end(), chunk.bytes, chunk.bytes + Arena::used(chunk.bytes));
+    scheduler_->for_each_part([&](std::span<const std::byte> part) {
+        into.bytes_.insert(into.bytes_.end(), part.begin(), part.end());
+    });
     scheduler_->guard();
     into.rewind_id_ = id_;
     into.time_ = scheduler_->now();
@@ -97,14 +99,7 @@ void Rewind::restore(const Snapshot& snapshot) {
     }
     refuse_unless_rewindable(*scheduler_, "restore");
 
-    scheduler_->expose();
-    const Arena::Chunk* chunk = scheduler_->chunks().data();
-    for (std::span rest{snapshot.bytes_}; !rest.empty(); ++chunk) {
-        const std::size_t size = Arena::used(rest.data());
-        std::memcpy(chunk->bytes, rest.data(), size);
-        rest = rest.subspan(size);
-    }
-    scheduler_->guard();
+    scheduler_->restore(snapshot.bytes_);
 }
 
 } // namespace costate

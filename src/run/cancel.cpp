@@ -1,18 +1,12 @@
 #include "run/cancel.hpp"
 
 #include "machine/frames.hpp"
+#include "machine/resumables.hpp"
 #include "machine/tree.hpp"
-#include "schedule/events.hpp"
-
-#include <costate/waits.hpp>
+#include "waits/wait_type.hpp"
 
 namespace costate::detail {
 namespace {
-
-bool is_listening(const Node& node) noexcept {
-    return node.progress == Progress::waiting &&
-           (node.kind == NodeKind::listener || node.kind == NodeKind::input_state);
-}
 
 bool freezes(const Node& node) noexcept {
     const auto* child =
@@ -35,8 +29,8 @@ Node& last_below(Node& top) noexcept {
 }
 
 void end_wait(SchedulerData& scheduler, MachineData& machine, Wait& wait) noexcept {
-    if (is_listening(wait))
-        unsubscribe(static_cast<Listener&>(wait));
+    if (is_leaf(wait) && wait.progress == Progress::waiting)
+        withdraw(scheduler, machine, wait);
     if (wait.kind == NodeKind::resumable) {
         auto& call = static_cast<ResumableCall&>(wait);
         if (call.frame)
@@ -96,12 +90,12 @@ void end_child(SchedulerData& scheduler, MachineData& machine, ResumableChild& c
     const Place place = child.place;
     Frame& top = *std::exchange(child.frame, nullptr);
     const Departure from{top};
-    cancel(scheduler, machine, top, {Label::stop}, place.depth);
+    cancel(scheduler, machine, top, {"stop"}, place.depth);
     if (from && is_observed(scheduler))
-        notify(scheduler, machine, place, from, nullptr, {Label::stop});
+        notify(scheduler, machine, place, from, nullptr, {"stop"});
 }
 
-void freeze(SchedulerData& scheduler, const MachineData& machine, Frame& top) noexcept {
+void freeze(SchedulerData& scheduler, MachineData& machine, Frame& top) noexcept {
     // What is below a frozen frame is frozen already.
     if (top.frozen)
         return;
@@ -117,28 +111,12 @@ void freeze(SchedulerData& scheduler, const MachineData& machine, Frame& top) no
         if (!is_leaf(node) || node.progress != Progress::waiting)
             return;
 
-        if (node.kind == NodeKind::timer || node.kind == NodeKind::tween) {
-            Duration& end = static_cast<Timer&>(node).end;
-            if (end != endless)
-                end = std::max(end - now, Duration::zero());
-        } else if (node.kind == NodeKind::frames) {
-            std::uint64_t& end = static_cast<TickCountWait&>(node).end;
-            end -= std::min(end, scheduler.ticks);
-        } else if (is_listening(node)) {
-            unsubscribe(static_cast<Listener&>(node));
-        }
+        auto& leaf = static_cast<Wait&>(node);
+        withdraw(scheduler, machine, leaf);
+        if (const auto note_what_is_left = type_of(leaf).freeze)
+            note_what_is_left(scheduler, machine, leaf);
         node.progress = Progress::idle;
     });
-}
-
-void release_child(ResumableCall& call) noexcept {
-    ResumableChild* child = call.child;
-    if (!child || child->waiter != &call)
-        return;
-    child->waiter = nullptr;
-    child->frame = std::exchange(call.frame, nullptr);
-    if (child->frame)
-        child->frame->parent = nullptr;
 }
 
 } // namespace costate::detail

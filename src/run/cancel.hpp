@@ -21,9 +21,6 @@ void end_frame(SchedulerData& scheduler, MachineData& machine, Frame& frame) noe
 
 /// Turns each waiting leaf back into one that has not begun, holding what it had left.
 /// Thawing is therefore the same as beginning. Pause, push and `Resumable` all use this.
-void freeze(SchedulerData& scheduler, const MachineData& machine, Frame& top) noexcept;
-
-/// Gives a resumable's child, if it has not finished, back to its body.
-void release_child(ResumableCall& call) noexcept;
+void freeze(SchedulerData& scheduler, MachineData& machine, Frame& top) noexcept;
 
 } // namespace costate::detail

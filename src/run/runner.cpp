@@ -2,9 +2,10 @@
 
 #include "base/limits.hpp"
 #include "machine/frames.hpp"
+#include "machine/resumables.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
-#include "run/plain_transition.hpp"
+#include "waits/wait_type.hpp"
 
 #include <costate/detail/promise.hpp>
 
@@ -26,7 +27,7 @@ Wait* first_unfinished(Wait* branch) noexcept {
 Node* Runner::run(Next next) noexcept {
     while (next.node) {
         // An exception is never left waiting in the tree.
-        if (machine_.interrupted && next.move != Move::fail) [[unlikely]] {
+        if (machine().requested.unseen && next.move != Move::fail) [[unlikely]] {
             next = end_abandoned(next);
             if (must_break_off())
                 return nullptr;
@@ -36,8 +37,8 @@ Node* Runner::run(Next next) noexcept {
         case Move::enter:
             next = enter(*next.node);
             break;
-        case Move::replace_top:
-            next = replace_top(static_cast<Frame&>(*next.node));
+        case Move::proceed:
+            next = proceed(static_cast<Frame&>(*next.node));
             break;
         case Move::end:
             next = end(static_cast<Wait&>(*next.node));
@@ -62,7 +63,7 @@ Runner::Next Runner::enter(Node& node) noexcept {
             return start(frame, {});
         if (frame.frozen) {
             frame.frozen = false;
-            frame.entered += origin(scheduler_, machine_);
+            frame.entered += origin(scheduler_, machine());
         }
         return frame.progress == Progress::runnable ? resume(frame) : proceed(frame);
     }
@@ -82,6 +83,17 @@ Runner::Next Runner::enter(Node& node) noexcept {
         return enter_call(static_cast<Call&>(wait));
     wait.progress = Progress::waiting;
     return {static_cast<On&>(wait).trigger, Move::enter};
+}
+
+inline Runner::Next Runner::begin(Wait& leaf) noexcept {
+    bool at_once = false;
+    if (!guarded(&leaf, [&] { at_once = type_of(leaf).begin(scheduler_, machine(), leaf); }))
+        return {&leaf, Move::fail};
+    if (at_once)
+        return ended(leaf);
+    leaf.progress = Progress::waiting;
+    return leaf.parent == top_ && is_frame(*top_) ? Next{top_, Move::rest}
+                                                  : Next{&leaf, Move::park};
 }
 
 Runner::Next Runner::enter_call(Call& call) noexcept {
@@ -105,6 +117,39 @@ Runner::Next Runner::enter_call(Call& call) noexcept {
     return {call.frame, Move::enter};
 }
 
+/// Puts a resumable's child, if it has not finished, below the wait on it.
+void Runner::attach(ResumableCall& call) {
+    ResumableChild* child = call.child;
+    if (!child)
+        raise(site_of(call),
+              "this Resumable has been moved from. Await the one that it was moved to");
+    if (child->waiter && child->waiter != &call) {
+        raise(site_of(call), "this Resumable is being awaited already, and takes one wait at a "
+                             "time. End the other wait first, or make a second Resumable");
+    }
+    if (!child->waiter && !child->frame)
+        return;
+    if (child->machine && &scheduler_of(child->machine) != &scheduler_) {
+        raise(site_of(call), "this Resumable was started on another scheduler. Await it only from "
+                             "the machines of that one");
+    }
+
+    if (child->machine != &machine()) {
+        move_to_machine(machine(), *child);
+        // Those that its child awaits come along now, since the thaw may break off before them.
+        for_each_node(child->frame, [this](Node& node) {
+            if (node.kind == NodeKind::resumable && first_child(node))
+                move_to_machine(machine(), *static_cast<ResumableCall&>(node).child);
+        });
+    }
+    child->place = place_under(&call);
+    if (!child->waiter) {
+        child->waiter = &call;
+        call.frame = std::exchange(child->frame, nullptr);
+        call.frame->parent = &call;
+    }
+}
+
 Runner::Next Runner::enter_branch(Group& group) noexcept {
     group.progress = Progress::waiting;
     if (group.size > 0)
@@ -120,14 +165,14 @@ Runner::Next Runner::enter_branch(Group& group) noexcept {
 
 Runner::Next Runner::start(Frame& frame, const Departure& from) noexcept {
     adopt(scheduler_, frame);
-    if (frame.keeps)
-        machine_.checked = true;
-    frame.entered = origin(scheduler_, machine_);
+    if (frame.kept)
+        machine().checked = true;
+    frame.entered = origin(scheduler_, machine());
     if (frame.kind == NodeKind::state) {
         const Cause cause = std::exchange(cause_, {});
-        if (scheduler_.hooks->observed()) [[unlikely]] {
+        if (!scheduler_.hooks->observers.empty()) [[unlikely]] {
             frame.progress = Progress::runnable;
-            notify(scheduler_, machine_, place_under(frame.parent), from, &frame, cause);
+            notify(scheduler_, machine(), place_under(frame.parent), from, &frame, cause);
             return {&frame, Move::enter};
         }
     }
@@ -137,18 +182,11 @@ Runner::Next Runner::start(Frame& frame, const Departure& from) noexcept {
 Runner::Next Runner::resume(Frame& frame) noexcept {
     frame.progress = Progress::running;
     resume_coroutine(frame);
-    return suspended(frame);
-}
-
-Runner::Next Runner::suspended(Frame& frame) noexcept {
-    if (frame.progress == Progress::waiting) {
-        const bool is_plain = is_leaf(*frame.child) && !machine_.interrupted;
-        return is_plain ? begin(static_cast<Wait&>(*frame.child)) : Next{frame.child, Move::enter};
-    }
+    if (frame.progress == Progress::waiting && is_leaf(*frame.child) && !machine().requested.unseen)
+        return begin(static_cast<Wait&>(*frame.child));
     if (frame.progress == Progress::threw) [[unlikely]]
         return unwind(frame);
-    const bool is_plain = has_plain_transition(scheduler_, frame, steps_);
-    return {&frame, is_plain ? Move::replace_top : Move::enter};
+    return {&frame, Move::proceed};
 }
 
 /// Acts on what a frame did last.
@@ -178,6 +216,13 @@ Runner::Next Runner::park(Node& node) noexcept {
     return {top_, Move::rest};
 }
 
+Runner::Next Runner::ended(Wait& wait) noexcept {
+    const WaitType& type = type_of(wait);
+    wait.progress = Progress::ready;
+    cause_ = {type.name, type.is_timer ? static_cast<Timer&>(wait).length : Duration::zero()};
+    return {&wait, Move::end};
+}
+
 Runner::Next Runner::end(Wait& wait) noexcept {
     wait.progress = Progress::done;
     Node& parent = *wait.parent;
@@ -193,8 +238,9 @@ Runner::Next Runner::end(Wait& wait) noexcept {
 
     if (is_frame(parent)) {
         auto& frame = static_cast<Frame&>(parent);
-        const bool plain_call = wait.label == Label::at_once;
-        if (at_once && !plain_call && !take_step(frame))
+        // A task that returns without waiting is as a plain call, and takes no step.
+        if (at_once && !(wait.kind == NodeKind::call && static_cast<Call&>(wait).task_returned) &&
+            !take_step(frame))
             return {nullptr, Move::rest};
         return resume(frame);
     }
@@ -202,7 +248,7 @@ Runner::Next Runner::end(Wait& wait) noexcept {
         return fire(static_cast<On&>(parent));
     if (parent.kind == NodeKind::race) {
         static_cast<Group&>(parent).tally = wait.index;
-        cancel(scheduler_, machine_, parent, cause_);
+        cancel(scheduler_, machine(), parent, cause_);
     }
     parent.progress = Progress::ready;
     return {&parent, Move::end};
@@ -211,9 +257,9 @@ Runner::Next Runner::end(Wait& wait) noexcept {
 Runner::Next Runner::fail(Wait& wait) noexcept {
     Frame& frame = frame_at(wait);
     rise(wait, frame);
-    cause_ = {Label::fault};
-    cancel(scheduler_, machine_, *frame.child, cause_);
-    if (machine_.interrupted && is_asked_to_end()) {
+    cause_ = {"fault"};
+    cancel(scheduler_, machine(), *frame.child, cause_);
+    if (machine().requested.unseen && is_asked_to_end()) {
         abandon_around(&frame);
         stop_with_fault();
         return {nullptr, Move::rest};
@@ -237,22 +283,12 @@ bool Runner::take_step(Frame& frame) noexcept {
     return ++steps_ + steps_shown <= scheduler_.limits.instant_steps || step_near_limit(frame);
 }
 
-void Runner::store_exception(Node* where, std::exception_ptr error) noexcept {
-    // An exception that is only passing through keeps the site where it began.
-    if (!failure_ || failure_->error != error)
-        failure_ = Failure{std::move(error), where ? site_of(*where) : Site{}};
-}
-
-void Runner::throw_stored() const {
-    std::rethrow_exception(failure_->error);
-}
-
-void store_current_exception() noexcept {
-    current_scheduler()->hooks->thrown = std::current_exception();
+void store_current_exception(Frame& frame) noexcept {
+    current_scheduler()->active->store_exception(&frame, std::current_exception());
 }
 
 void throw_stored_exception() {
-    current_scheduler()->runner->throw_stored();
+    std::rethrow_exception(current_scheduler()->active->failure->error);
 }
 
 void refuse_used_wait() {

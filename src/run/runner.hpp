@@ -1,60 +1,62 @@
 #pragma once
 
+#include "run/invariants.hpp"
 #include "schedule/events.hpp"
 #include "schedule/notices.hpp"
 #include "schedule/scheduler_data.hpp"
 
-#include <costate/detail/callback.hpp>
-#include <costate/on.hpp>
-
 #include <cstddef>
 #include <exception>
-#include <optional>
 
 namespace costate::detail {
 
-struct UpdateLoop;
-
-/// Has one machine for as long as it lives, and is the only thing that runs a machine's code.
+/// Has one machine for as long as it lives, and is the only thing that changes a machine's tree.
 ///
 /// At every point where user code has just returned, the tree itself says what is left to do. So
 /// the runner can break off there when something is asked of the machine, and later go on from the
-/// root. As it ends it does what was asked, then tells the scheduler what the machine now waits
-/// for.
+/// root. As it ends it does what was asked.
 class Runner {
 public:
     Runner(SchedulerData& scheduler, MachineData& machine) noexcept
-        : scheduler_(scheduler), machine_(machine), outer_(std::exchange(scheduler.runner, this)) {
-        scheduler.running = &machine;
-        machine.busy = true;
+        : scheduler_(scheduler), activation_{machine, scheduler.active, {}} {
+        scheduler.active = &activation_;
+        machine.is.busy = true;
     }
 
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
-    ~Runner();
 
-    // A machine's part in each step of a tick: passes.cpp.
-    void check(bool count_frames) noexcept;
+    ~Runner() {
+        if (has_requests() || machine().requested.count_timers) [[unlikely]]
+            finish_requests();
+#ifdef COSTATE_CHECK_INVARIANTS
+        check_invariants(scheduler_, machine());
+#endif
+        machine().is.busy = false;
+        scheduler_.active = activation_.outer;
+        if (machine().requested.destroy || (machine().detached && !machine().is.running))
+            retire();
+    }
+
+    /// Ends whatever runs, and starts `state` in its place.
+    void replace_root(Frame& state, const char* cause) noexcept;
+
+    // A machine's turn in a step of a tick: turns.cpp.
+
+    /// A sweep has called the poll at `offset` in the machine's row, which has `ended` its wait, or
+    /// has `thrown`, or has called into the scheduler. Acts on that, and calls the rest of the row.
+    void finish_polls(Lane lane, std::size_t offset, bool ended,
+                      std::exception_ptr& thrown) noexcept;
     void offer(Event& event) noexcept;
-    void update() noexcept;
-    void end_timers() noexcept;
-    void tween() noexcept;
-    /// Its only wait of this kind was polled outside the tree, and has ended or thrown.
-    void end_polled(NodeKind kind) noexcept;
-    /// It was resumed as an `UpdateLoop`, and has gone on to something else.
-    void leave_loop(const UpdateLoop& loop) noexcept;
-
-    /// This is its turn in the update step, which no wait that it begins need therefore sit out.
-    void take_update_turn() noexcept { has_update_turn_ = true; }
-
-    [[noreturn]] void throw_stored() const;
+    /// The first alarm is the machine's, and is due.
+    void end_timer() noexcept;
 
 private:
     enum class Move : std::uint8_t {
         /// Begin or thaw the node, or go on with whatever is unfinished in it.
         enter,
-        /// Make the plain transition that the top state has yielded.
-        replace_top,
+        /// Act on what the frame has just done.
+        proceed,
         /// Tell the node's parent that it has ended, or failed.
         end,
         fail,
@@ -68,74 +70,71 @@ private:
         Move move;
     };
 
-    struct Failure {
-        std::exception_ptr error;
-        Site site;
-    };
+    [[nodiscard]] MachineData& machine() const noexcept { return activation_.machine; }
 
     // The resume loop: runner.cpp. The caller of `run` sets `top_`.
     Node* run(Next next) noexcept;
     Next enter(Node& node) noexcept;
+    Next begin(Wait& leaf) noexcept;
     Next enter_call(Call& call) noexcept;
+    void attach(ResumableCall& call);
     Next enter_branch(Group& group) noexcept;
     Next start(Frame& frame, const Departure& from) noexcept;
     Next resume(Frame& frame) noexcept;
-    Next suspended(Frame& frame) noexcept;
     Next proceed(Frame& frame) noexcept;
     Next park(Node& node) noexcept;
+    Next ended(Wait& wait) noexcept;
     Next end(Wait& wait) noexcept;
     Next fail(Wait& wait) noexcept;
     void rise(const Node& from, Node& to) noexcept;
     bool take_step(Frame& frame) noexcept;
-    /// Keeps an exception that arose at `where`, to throw it further up.
-    void store_exception(Node* where, std::exception_ptr error) noexcept;
 
     // Ending a frame: transitions.cpp.
     Next fire(On& on) noexcept;
     Next transition(Node& origin, Frame* successor, bool exits) noexcept;
-    Next replace_top(Frame& state) noexcept;
     Next finish(Frame& frame) noexcept;
     Next unwind(Frame& frame) noexcept;
 
-    // Beginning a wait: leaves.cpp.
-    Next begin(Wait& leaf) noexcept;
-    bool arm(Wait& leaf);
-    void attach(ResumableCall& call);
-    Next ended(Wait& leaf) noexcept;
+    // Turns: turns.cpp.
+    Node* wake(Wait& leaf) noexcept;
+    Node* act_on(Wait& leaf, bool ended, bool threw) noexcept;
+    void call_polls_from(Lane lane, std::size_t offset, const Node* past) noexcept;
+    void check_conditions() noexcept;
 
-    // What has been asked of the machine, and faults: commands.cpp.
+    // What has been asked of the machine: requests.cpp.
+    [[nodiscard]] bool has_requests() const noexcept {
+        return machine().requested.unseen || machine().requested.retime || unfinished_;
+    }
     bool must_break_off() noexcept;
     [[nodiscard]] bool is_asked_to_end() const noexcept;
     void apply_requests() noexcept;
+    void finish_requests() noexcept;
     Next end_abandoned(Next next) noexcept;
-    static void abandon_around(Node* node) noexcept;
-    void apply_command(Command& command) noexcept;
-    void push(Command& command) noexcept;
+    void apply_command(const Command& command) noexcept;
+    void push(Frame& state, PushedState& pushed) noexcept;
     void enter_root(const Departure& from) noexcept;
-    bool pop_layer() noexcept;
-    void set_frozen(bool frozen) noexcept;
-    Departure end_all(Label why) noexcept;
-    void stop(Label why) noexcept;
+    bool pop_pushed() noexcept;
+    void set_paused(bool paused) noexcept;
+    void retime() noexcept;
+    Departure end_all(const char* cause) noexcept;
+    void stop(const char* cause) noexcept;
+    void drop_commands() noexcept;
+    void retire() noexcept;
+
+    // Faults and runaways: halting.cpp.
+    static void abandon_around(Node* node) noexcept;
     void stop_with_fault() noexcept;
     void stop_and_report() noexcept;
     void stop_as_runaway() noexcept;
-    void drop_commands() noexcept;
     void raise_pending_fault() noexcept;
     bool step_near_limit(Frame& frame) noexcept;
+    void count_timers() noexcept;
 
-    // Telling the scheduler: publish.cpp.
-    void publish();
-    void retire() noexcept;
-
-    template <class Visit>
-    void pass(Visit visit) noexcept;
-    template <class Ends>
-    Node* test(Wait& leaf, Ends ends) noexcept;
-
-    /// Runs `action`, and holds what it throws.
+    /// Runs `action`, and stores what it throws.
     template <class Action>
     bool guarded(Node* where, Action action) noexcept {
-        return attempt(action, [&] { store_exception(where, std::current_exception()); });
+        return attempt(action,
+                       [&] { activation_.store_exception(where, std::current_exception()); });
     }
 
     /// Stops the machine with the error that `raise_error` throws. No state can catch it.
@@ -148,32 +147,25 @@ private:
     }
 
     SchedulerData& scheduler_;
-    MachineData& machine_;
-    Runner* outer_;
+    Activation activation_;
     /// The highest node that the current run has touched. All below it is new or newly entered.
     Node* top_ = nullptr;
     Cause cause_;
     std::size_t steps_ = 0;
-    std::size_t timers_ended_ = 0;
     int halts_ = 0;
     /// A run broke off, or a pause has ended, so the tree has work left in it.
     bool unfinished_ = false;
-    bool began_condition_ = false;
-    bool has_update_turn_ = false;
-    std::optional<Failure> failure_;
+    bool ended_timer_ = false;
 };
 
 /// Has the machine do what has been asked of it: now, or as soon as its own code returns.
-/// The caller holds an `CallScope`.
-void request_run(SchedulerData& scheduler, MachineData& machine) noexcept;
-
-/// Calls the callable of a `Condition`, `EachFrame` or `Tween`.
-template <class W>
-bool call_back(W& wait, float argument) {
-    Poll poll;
-    wait.bind(wait, poll);
-    Sweep sweep{.current = &poll, .argument = argument};
-    return poll.call(sweep);
+/// The caller holds a `CallScope`.
+inline void request_run(SchedulerData& scheduler, MachineData& machine) noexcept {
+    if (!machine.page)
+        return;
+    machine.requested.unseen = true;
+    if (!machine.is.busy)
+        const Runner runner{scheduler, machine};
 }
 
 } // namespace costate::detail

@@ -14,15 +14,15 @@ bool admit(SchedulerData& scheduler, MachineData& sender) {
     if (++scheduler.events_sent <= limit)
         return true;
     // An error handler or observer speaks for a machine that has been stopped already.
-    if (!sender.running)
+    if (!sender.is.running)
         return scheduler.events_sent / 2 <= limit;
     if (sent < scheduler.most_events_sent / 2 && scheduler.events_sent / 2 <= limit)
         return true;
 
     // A loop that sends without ever waiting can only be ended by an exception.
-    if (sender.pending_fault == PendingFault::sent_too_much && sent / 2 > limit)
+    if (sender.requested.fault == PendingFault::sent_too_much && sent / 2 > limit)
         refuse("it sends events in a loop that never waits. Add a co_await to the loop");
-    sender.pending_fault = PendingFault::sent_too_much;
+    sender.requested.fault = PendingFault::sent_too_much;
     scheduler.interrupt(sender);
     return false;
 }
@@ -67,21 +67,6 @@ void post(Channel* channel, Event* (*make)(void* context), void* context) {
 void discard(Event& event) noexcept {
     const Owned<Channel> channel{event.channel};
     delete &event;
-}
-
-void subscribe(SchedulerData& scheduler, MachineData& machine, Listener& listener) noexcept {
-    listener.machine = &machine;
-    listener.first_event = scheduler.first_event;
-    listener.previous = nullptr;
-    listener.next = std::exchange(listener.channel->listeners, &listener);
-    if (listener.next)
-        listener.next->previous = &listener;
-}
-
-void unsubscribe(Listener& listener) noexcept {
-    (listener.previous ? listener.previous->next : listener.channel->listeners) = listener.next;
-    if (listener.next)
-        listener.next->previous = listener.previous;
 }
 
 } // namespace costate::detail

@@ -9,7 +9,7 @@
 namespace costate::detail {
 
 /// A signal is a plain channel. An input also keeps state, through the virtual functions.
-struct Channel : Pooled {
+struct Channel : InArena {
     Channel() noexcept = default;
     Channel(const Channel&) = delete;
     Channel& operator=(const Channel&) = delete;
@@ -20,6 +20,7 @@ struct Channel : Pooled {
     /// Switches between its state before and after the event that is being delivered.
     virtual void toggle_arrival() noexcept {}
 
+    /// In no order. Those that are yet to be offered an event are in `SlotPage::offers` instead.
     Listener* listeners = nullptr;
     std::size_t references = 1;
     /// The event that is being delivered was taken from a buffer, not by a wait that was offered
@@ -29,9 +30,6 @@ struct Channel : Pooled {
 
 /// Refuses the null channel of a handle that has been moved from.
 void check_channel(const Channel* channel);
-
-void subscribe(SchedulerData& scheduler, MachineData& machine, Listener& listener) noexcept;
-void unsubscribe(Listener& listener) noexcept;
 
 /// Ends an event that has left the queue.
 void discard(Event& event) noexcept;

@@ -21,14 +21,14 @@ void install_heap_check(const HeapCheck& check) noexcept {
 
 std::optional<Site> rewindable_site() noexcept {
     const SchedulerData* scheduler = current_scheduler();
-    if (!scheduler || !scheduler->tracks)
+    if (!scheduler || !scheduler->ownership.tracked)
         return std::nullopt;
     const MachineData* machine = scheduler->current_machine();
     return machine ? site_of(*machine) : Site{};
 }
 
 void note_owner(const void* object, std::size_t size) noexcept {
-    if (installed && current_arena && current_arena->tracks)
+    if (installed && current_arena && current_arena->ownership.tracked)
         installed->note_owner({static_cast<const std::byte*>(object), size});
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// What observers are told.
+
 #include "machine/tree.hpp"
 #include "schedule/scheduler_data.hpp"
 
@@ -7,10 +9,9 @@ namespace costate::detail {
 
 /// Why a state is left: the wait that ended last, or a call.
 struct Cause {
-    Label label = Label::at_once;
+    const char* name = "at once";
+    /// The length of that wait, if it was a timer.
     Duration waited{};
-    /// The state reached its own end.
-    bool finished = false;
 };
 
 /// What observers are told of a state that has gone. Empty for none.
@@ -26,10 +27,12 @@ struct Departure {
     const char* function = nullptr;
     const char* file = nullptr;
     int line = 0;
+    /// It reached its own end.
+    bool finished = false;
 };
 
 inline bool is_observed(const SchedulerData& scheduler) noexcept {
-    return scheduler.hooks && scheduler.hooks->observed();
+    return scheduler.hooks && !scheduler.hooks->observers.empty();
 }
 
 /// Tells the observers that `from` has given way to `to`, which may be null.

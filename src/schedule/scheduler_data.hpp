@@ -1,84 +1,113 @@
 #pragma once
 
+#include "base/limits.hpp"
+#include "base/queue.hpp"
 #include "machine/machine_data.hpp"
 #include "memory/arena.hpp"
 #include "schedule/alarms.hpp"
+#include "schedule/faults.hpp"
 #include "schedule/observers.hpp"
 #include "schedule/slots.hpp"
 
 #include <costate/detail/channel.hpp>
-#include <costate/scheduler.hpp>
 
 #include <algorithm>
 #include <cstdint>
 #include <exception>
+#include <optional>
 
 namespace costate::detail {
 
-/// A first-in, first-out list of items that have a `next`.
-template <class T>
-struct Queue {
-    void push(T& item) noexcept {
-        (first ? last->next : first) = &item;
-        last = &item;
-    }
-
-    T* pop() noexcept {
-        return take([](const T&) { return true; });
-    }
-
-    /// Removes the first item that `matches`.
-    template <class Predicate>
-    T* take(Predicate matches) noexcept {
-        T* before = nullptr;
-        for (T* item = first; item; before = std::exchange(item, item->next)) {
-            if (!matches(*item))
-                continue;
-            (before ? before->next : first) = item->next;
-            if (item == last)
-                last = before;
-            return item;
-        }
-        return nullptr;
-    }
-
-    T* first = nullptr;
-    T* last = nullptr;
-};
-
-class Runner;
+struct RewindData;
 
 enum class Step : std::uint8_t { none, checks, events, update, timers, tweens };
+
+/// The part of a scheduler that is on the heap, and so is not rewound.
+struct Hooks {
+    Faults faults;
+    Observers observers;
+};
+
+/// A `go` or `push` that is yet to take effect.
+struct Command {
+    Command* next;
+    MachineData* machine;
+    Frame* frame;
+    /// For a push, the room for what it freezes. Null for a `go`.
+    PushedState* pushed;
+    /// What had been asked of the machine before it.
+    bool stop_first;
+    bool paused;
+};
+
+/// An exception on its way up a machine's tree.
+struct Failure {
+    std::exception_ptr error;
+    Site site;
+};
+
+/// A machine that a `Runner` has.
+struct Activation {
+    /// Keeps an exception that arose at `where`, to throw it further up.
+    void store_exception(Node* where, std::exception_ptr error) noexcept;
+
+    MachineData& machine;
+    Activation* outer;
+    std::optional<Failure> failure;
+};
+
+/// The sweep of a step through the polls of one page, which calls them with no `Runner`.
+struct PageSweep : Sweep {
+    /// The machine of the poll that is being called.
+    [[nodiscard]] MachineData& machine() const noexcept {
+        return *page->machines[group->slots[index()]];
+    }
+    [[nodiscard]] std::size_t index() const noexcept {
+        return static_cast<std::size_t>(current - group->polls.data());
+    }
+
+    SlotPage* page = nullptr;
+    PollTable* table = nullptr;
+    /// Null unless a poll is being called.
+    PollGroup* group = nullptr;
+    /// The number of that group's first cell.
+    std::size_t first_cell = 0;
+    /// Once it is disturbed, where in its machine's row the poll that did so is.
+    std::size_t disturbed_at = 0;
+    /// The id of the machine whose turn it is, while that runs any code but a poll. Else zero.
+    std::uint64_t turn = 0;
+};
+
+/// The event that is being delivered.
+struct Delivery {
+    /// Counts the events delivered.
+    std::uint64_t number = 0;
+    /// Its channel, while the conditions of `machine` are checked ahead of it. Else null.
+    Channel* ahead_of = nullptr;
+    MachineData* machine = nullptr;
+};
 
 /// It stands in the arena, as does all that it points to but `hooks`.
 struct SchedulerData : Arena {
     /// What clocks read. It differs from `instant` only for a deadline in a tick's slack.
     [[nodiscard]] Duration now() const noexcept { return std::min(instant, tick_end); }
 
-    /// The machine whose callable a step has called from its dense array, if any.
-    [[nodiscard]] MachineData* polled_machine() const noexcept {
-        return swept ? swept->records[static_cast<std::size_t>(sweep.current - sweep.polls)]
-                     : nullptr;
-    }
-
-    [[nodiscard]] bool is_busy(const MachineData& machine) const noexcept {
-        return machine.busy || polled_machine() == &machine;
-    }
-
     /// The machine whose code is running, if any.
     [[nodiscard]] MachineData* current_machine() const noexcept {
-        return running ? running : polled_machine();
+        return active ? &active->machine : sweep.group ? &sweep.machine() : nullptr;
     }
 
-    /// Tells the current update step from those around it. Zero outside one.
-    [[nodiscard]] std::uint32_t update_mark() const noexcept {
-        return step == Step::update ? static_cast<std::uint32_t>(2 * ticks + 1) : 0;
-    }
-
-    /// Has a busy machine look at what was asked of it, as soon as its code returns.
-    void interrupt(MachineData& machine) noexcept {
-        machine.interrupted = true;
+    /// Readies a sweep for whatever the poll that it is calling does to the scheduler.
+    void disturb_sweep() noexcept {
+        if (sweep.group && !sweep.disturbed) [[unlikely]]
+            suspend_sweep();
         sweep.disturbed = true;
+    }
+
+    /// Has a machine look at what was asked of it, as soon as its code returns.
+    void interrupt(MachineData& machine) noexcept {
+        machine.requested.unseen = true;
+        disturb_sweep();
     }
 
     // Time.
@@ -91,13 +120,17 @@ struct SchedulerData : Arena {
     Step step = Step::none;
 
     // What is on the call stack. All of it is at rest between calls.
-    Runner* runner = nullptr;
-    MachineData* running = nullptr;
-    const Slots::Page* swept = nullptr;
-    Sweep sweep;
+    Activation* active = nullptr;
+    PageSweep sweep;
+    Delivery delivery;
+    /// The machine that a timer has woken, and that timer's deadline in the machine's time. A
+    /// scaled clock may read a little off it.
+    const MachineData* woken = nullptr;
+    Duration woken_at{};
+    /// How many `CallScope`s there are.
+    std::size_t calls = 0;
     /// Calls have nested too deep, and none may start a state until they have unwound.
     bool overflowed = false;
-    std::size_t entries = 0;
     /// Destructors of `Resumable`s, each inside the child that the last is ending.
     std::size_t ending_children = 0;
     Queue<Command> commands;
@@ -107,36 +140,32 @@ struct SchedulerData : Arena {
     Slots slots;
     Alarms alarms;
     std::uint64_t last_id = 0;
-    /// Frames and resumables that its machines have, but that are not in its arena.
-    std::size_t foreign_frames = 0;
 
     // Events.
     Queue<Event> events;
-    /// The number of the latest event to be delivered, and of the first that a new wait may have.
-    std::uint64_t event_number = 0;
-    std::uint64_t first_event = 1;
-    /// Counts ticks and the instants within them; what states sent in this one, and the most by
-    /// one.
+    /// Counts ticks and the instants within them.
     std::uint64_t moment = 0;
+    /// What states have sent in this moment, and the most that one machine has.
     std::size_t events_sent = 0;
     std::size_t most_events_sent = 0;
 
-    Scheduler::Limits limits;
+    Limits limits;
     /// The `Scheduler` has been destroyed.
     bool closed = false;
     /// Null once it is closed and its last call has returned.
     Hooks* hooks = nullptr;
-    /// What `Rewind::make` has made, newest first.
-    KeepAlive* made = nullptr;
-    /// What `Rewind::resource` gives. Frames may use it after the `Rewind` has gone.
-    void* resource = nullptr;
-    bool has_rewind = false;
+    /// Null until it has had a `Rewind`.
+    RewindData* rewind = nullptr;
+    /// A number that is rewound, by which an observer can tell what a restore has undone.
     std::uint64_t rewound_counter = 0;
+
+private:
+    void suspend_sweep() noexcept;
 };
 
 /// Of a block that is known to be in an arena.
 inline SchedulerData& scheduler_of(const void* block) noexcept {
-    return static_cast<SchedulerData&>(*Arena::of(block));
+    return static_cast<SchedulerData&>(Arena::of(block));
 }
 
 inline SchedulerData* current_scheduler() noexcept {
@@ -150,9 +179,10 @@ inline Duration reading(const SchedulerData& scheduler, const MachineData& machi
 
 /// The machine's time, for a wait to count from.
 inline Duration origin(const SchedulerData& scheduler, const MachineData& machine) noexcept {
-    if (!machine.extras)
+    if (!machine.extras) [[likely]]
         return scheduler.instant;
-    return machine.extras->woken_at.value_or(machine.extras->clock.read(scheduler.instant));
+    return scheduler.woken == &machine ? scheduler.woken_at
+                                       : machine.extras->clock.read(scheduler.instant);
 }
 
 /// How long a frame has run, in its machine's time.
@@ -162,34 +192,5 @@ inline Duration time_in(const MachineData& machine, const Frame& frame) noexcept
     const Duration now = frame.frozen ? Duration::zero() : reading(scheduler_of(&machine), machine);
     return std::max(now - frame.entered, Duration::zero());
 }
-
-/// Spans a call into the scheduler that may run user code. As the outermost one returns, it runs
-/// what was deferred and tidies up.
-class CallScope {
-public:
-    explicit CallScope(SchedulerData& scheduler) noexcept;
-    CallScope(const CallScope&) = delete;
-    CallScope& operator=(const CallScope&) = delete;
-    ~CallScope();
-
-    /// If this is the outermost call, the first fault of `machine` goes to `fault`.
-    void catch_own(const MachineData& machine, std::exception_ptr& fault) noexcept;
-    /// The first fault of any machine goes to `fault`, even one from before this call.
-    void catch_all(std::exception_ptr& fault) noexcept;
-
-    /// How many calls other than a tick are on the stack.
-    static std::size_t nesting(const SchedulerData& scheduler) noexcept {
-        return scheduler.entries - (scheduler.step == Step::none ? 0 : 1);
-    }
-
-private:
-    void run_deferred() noexcept;
-    void close_gaps() noexcept;
-    void tear_down() noexcept;
-
-    SchedulerData& scheduler_;
-    ArenaScope scope_;
-    Catcher outer_catcher_;
-};
 
 } // namespace costate::detail

@@ -1,137 +1,207 @@
 #include "schedule/slots.hpp"
 
-#include <algorithm>
-#include <bit>
+#include "base/bits.hpp"
+
+#include <span>
 
 namespace costate::detail {
 namespace {
 
-constexpr std::uint64_t bit(std::size_t index) noexcept {
-    return std::uint64_t{1} << (index % 64);
+constexpr std::array polled_lanes{check_lane, update_lane, tween_lane};
+
+/// Two neighbours with no more machines than this become one page.
+constexpr std::size_t most_to_merge = SlotPage::capacity / 2;
+
+void free_parts(SlotPage& page) noexcept {
+    for (PollTable* table : page.tables) {
+        if (table) {
+            table->reset();
+            Arena::deallocate(table);
+        }
+    }
+    if (page.offers)
+        Arena::deallocate(page.offers);
 }
 
-constexpr std::array standing_lanes{check_lane, update_lane, tween_lane};
-constexpr std::array polled_lanes{check_lane, update_lane};
+/// Gives the next slots of `to` what the machines of `from` have in that page.
+void copy_parts(Arena& arena, const SlotPage& from, SlotPage& to) {
+    if (from.offers && !to.offers)
+        to.offers = &make_in<SlotPage::Offers>(arena);
+    for (std::size_t slot = 0; slot < from.size; ++slot) {
+        if (!from.machines[slot])
+            continue;
+        for (const Lane lane : polled_lanes) {
+            const PollTable* table = from.tables[lane];
+            if (!table || table->next_occupied(table->row(slot)) == table->row(slot).end)
+                continue;
+            if (!to.tables[lane])
+                to.tables[lane] = &make_in<PollTable>(arena);
+            to.tables[lane]->append_row(to.size, *table, table->row(slot));
+            to.tables[lane]->listed = true;
+        }
+        to.scaled |= from.scaled & bit(slot) ? bit(to.size) : 0;
+        to.machines[to.size++] = from.machines[slot];
+    }
+}
 
 } // namespace
 
-void Slots::make_room(Arena& arena) {
-    if (size_ < pages_.size() * page_size)
-        return;
-    if (pages_.size() == summary_.size() * 64)
-        summary_.push_back(arena, {});
-    pages_.make_room(arena);
-    pages_.push_back(arena, &make_in<Page>(arena));
+void Slots::put(SlotPage& page, MachineData& machine) noexcept {
+    machine.page = &page;
+    machine.slot = page.size++;
+    page.machines[machine.slot] = &machine;
+    ++page.live;
 }
 
-void Slots::add(MachineData& machine) noexcept {
-    machine.slot = static_cast<std::uint32_t>(size_);
-    page(size_ / page_size).records[size_ % page_size] = &machine;
-    ++size_;
-    ++live_;
+void Slots::add_page(Arena& arena) {
+    if (pages_.size() == in_lane_.size() * 64)
+        in_lane_.push_back(arena, {});
+    pages_.make_room(arena);
+    auto& page = make_in<SlotPage>(arena);
+    page.number = static_cast<std::uint32_t>(pages_.size());
+    pages_.push_back(arena, &page);
+    ++page_count_;
+    page.previous = std::exchange(newest_, &page);
+    if (page.previous) {
+        page.previous->next = &page;
+        note_thinned(*page.previous);
+    }
 }
 
 void Slots::remove(MachineData& machine) noexcept {
-    page(machine.slot / page_size).records[machine.slot % page_size] = nullptr;
-    machine.slot = MachineData::no_slot;
-    --live_;
+    SlotPage& page = *std::exchange(machine.page, nullptr);
+    page.machines[machine.slot] = nullptr;
+    page.scaled &= ~bit(machine.slot);
+    if (--page.live % 8 == 0)
+        note_thinned(page);
 }
 
-void Slots::set_lanes(MachineData& machine, unsigned lanes) noexcept {
-    for (const Lane lane : standing_lanes) {
-        const bool wanted = (lanes & bit_of(lane)) != 0;
-        if (wanted != is_in(machine, lane))
-            wanted ? join(lane, machine.slot) : leave(lane, machine.slot);
-    }
-    machine.lanes = lanes & 7U;
+void Slots::note_thinned(SlotPage& page) noexcept {
+    // Without the memory to note it, the gaps can stay.
+    if (page.live <= most_to_merge && &page != newest_)
+        attempt([&] { thinned_.push_back(Arena::of(&page), page.number); }, [] {});
 }
 
-void Slots::join(Lane lane, std::size_t slot) noexcept {
-    const std::size_t index = slot / page_size;
-    std::uint64_t& bits = page(index).bits[lane];
-    if (bits == 0) {
-        summary_[index / 64][lane] |= bit(index);
-        ++pages_in_lane_[lane];
-    }
-    bits |= bit(slot);
+void Slots::join(Lane lane, const SlotPage& page) noexcept {
+    in_lane_[page.number / 64][lane] |= bit(page.number);
+    ++pages_in_lane_[lane];
 }
 
-void Slots::leave(Lane lane, std::size_t slot) noexcept {
-    const std::size_t index = slot / page_size;
-    std::uint64_t& bits = page(index).bits[lane];
-    bits &= ~bit(slot);
-    if (bits == 0) {
-        summary_[index / 64][lane] &= ~bit(index);
-        --pages_in_lane_[lane];
-    }
+void Slots::leave(Lane lane, const SlotPage& page) noexcept {
+    in_lane_[page.number / 64][lane] &= ~bit(page.number);
+    --pages_in_lane_[lane];
 }
 
-std::size_t Slots::next_page(Lane lane, std::size_t index) const noexcept {
+SlotPage* Slots::next_page(Lane lane, std::size_t number) const noexcept {
     if (pages_in_lane_[lane] == 0)
-        return no_page;
-    std::uint64_t wanted = ~(bit(index) - 1);
-    for (std::size_t word = index / 64; word < summary_.size(); ++word) {
-        if (const std::uint64_t bits = summary_[word][lane] & wanted)
-            return word * 64 + static_cast<std::size_t>(std::countr_zero(bits));
-        wanted = ~std::uint64_t{0};
+        return nullptr;
+    for (; number < pages_.size(); number += 64 - number % 64) {
+        if (const std::uint64_t bits = in_lane_[number / 64][lane] & bits_from(number))
+            return pages_[number / 64 * 64 + lowest_bit(bits)];
     }
-    return no_page;
+    return nullptr;
 }
 
-void Slots::renumber(Arena& arena) {
-    const auto for_each_machine = [this](auto visit) {
-        std::uint32_t new_slot = 0;
-        for (std::size_t slot = 0; slot < size_; ++slot) {
-            if (MachineData* machine = (*this)[slot])
-                visit(*machine, new_slot++);
-        }
-    };
-    for_each_machine([&](MachineData& machine, std::uint32_t new_slot) {
-        for (const Lane lane : polled_lanes) {
-            if (is_in(machine, lane))
-                poll(arena, lane, new_slot);
-        }
-    });
-    for_each_machine([](MachineData& machine, std::uint32_t new_slot) { machine.slot = new_slot; });
-}
-
-void Slots::close_gaps() noexcept {
-    for (std::size_t slot = 0; slot < size_; ++slot) {
-        Page& from = page(slot / page_size);
-        MachineData* machine = std::exchange(from.records[slot % page_size], nullptr);
-        if (!machine)
+void Slots::tidy_thinned(Arena& arena) noexcept {
+    for (const std::uint32_t number : thinned_) {
+        SlotPage* page = pages_[number];
+        if (!page)
             continue;
-        Page& to = page(machine->slot / page_size);
-        to.records[machine->slot % page_size] = machine;
-        for (const Lane lane : standing_lanes) {
-            if (!is_in(*machine, lane))
-                continue;
-            leave(lane, slot);
-            join(lane, machine->slot);
-            if (lane != tween_lane)
-                to.polls[lane][machine->slot % page_size] = from.polls[lane][slot % page_size];
-        }
+        if (page->live == 0)
+            drop_page(*page);
+        else if (page->previous && page->previous->live + page->live <= int{most_to_merge})
+            merge_with_next(arena, *page->previous);
+        else if (page->next != newest_ && page->live + page->next->live <= int{most_to_merge})
+            merge_with_next(arena, *page);
     }
-    size_ = live_;
-    drop_pages_from((size_ + page_size - 1) / page_size);
+    thinned_.resize(0);
+    thinned_.shrink_towards(0);
+    if (pages_.size() > 2 * page_count_ + 8)
+        close_gaps();
 }
 
-void Slots::drop_pages_from(std::size_t index) noexcept {
-    std::for_each(pages_.begin() + index, pages_.end(), [](Page* dropped) {
-        for (Poll* polls : dropped->polls) {
-            if (polls)
-                Arena::deallocate(polls);
+void Slots::merge_with_next(Arena& arena, SlotPage& page) noexcept {
+    SlotPage merged{};
+    const auto copy_both = [&] {
+        copy_parts(arena, page, merged);
+        copy_parts(arena, *page.next, merged);
+    };
+    if (!attempt(copy_both, [&] { free_parts(merged); }))
+        return;
+
+    drop_page(*page.next);
+    leave_polled_lanes(page);
+    free_parts(page);
+    page = {merged.tables,
+            merged.offers,
+            0,
+            merged.scaled,
+            page.previous,
+            page.next,
+            page.number,
+            0,
+            0,
+            {}};
+    for (MachineData* machine : std::span{merged.machines}.first(merged.size))
+        put(page, *machine);
+    for (const Lane lane : polled_lanes) {
+        if (page.tables[lane])
+            join(lane, page);
+    }
+}
+
+/// It is not the newest.
+void Slots::drop_page(SlotPage& page) noexcept {
+    leave_polled_lanes(page);
+    page.next->previous = page.previous;
+    if (page.previous)
+        page.previous->next = page.next;
+    pages_[page.number] = nullptr;
+    --page_count_;
+    free_parts(page);
+    Arena::deallocate(&page);
+}
+
+void Slots::leave_polled_lanes(const SlotPage& page) noexcept {
+    for (const Lane lane : polled_lanes) {
+        if (page.tables[lane] && page.tables[lane]->listed)
+            leave(lane, page);
+    }
+}
+
+/// This touches pages but no machine, so even for a million it is brief.
+void Slots::close_gaps() noexcept {
+    std::uint32_t count = 0;
+    for (std::size_t number = 0; number < pages_.size(); ++number) {
+        SlotPage* page = pages_[number];
+        if (!page)
+            continue;
+        if (number != count) {
+            page->number = count;
+            pages_[count] = page;
+            for (const Lane lane : polled_lanes) {
+                if (in_lane_[number / 64][lane] & bit(number)) {
+                    in_lane_[number / 64][lane] &= ~bit(number);
+                    in_lane_[count / 64][lane] |= bit(count);
+                }
+            }
         }
-        Arena::deallocate(dropped);
-    });
-    pages_.resize(index);
-    summary_.resize((index + 63) / 64);
+        ++count;
+    }
+    pages_.resize(count);
+    pages_.shrink_towards(count);
 }
 
 void Slots::reset() noexcept {
-    drop_pages_from(0);
+    for (SlotPage* page : pages_) {
+        if (page) {
+            free_parts(*page);
+            Arena::deallocate(page);
+        }
+    }
     pages_.reset();
-    summary_.reset();
+    in_lane_.reset();
+    thinned_.reset();
     *this = {};
 }
 

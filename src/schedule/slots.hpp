@@ -1,10 +1,8 @@
 #pragma once
 
-#include "base/prefetch.hpp"
 #include "machine/machine_data.hpp"
 #include "memory/array.hpp"
-
-#include <costate/detail/callback.hpp>
+#include "schedule/poll_table.hpp"
 
 #include <array>
 #include <cstddef>
@@ -12,93 +10,96 @@
 
 namespace costate::detail {
 
-/// A set of machines that some step of a tick visits.
+struct Listener;
+
+/// What a tick visits pages for. All but the last have a `PollTable`.
 enum Lane : std::uint8_t { check_lane, update_lane, tween_lane, event_lane };
 
-constexpr unsigned bit_of(Lane lane) noexcept {
-    return 1U << lane;
-}
+/// Up to 64 machines that follow each other in spawn order.
+struct SlotPage {
+    static constexpr std::size_t capacity = 64;
+    /// For each slot, the listeners that are yet to be offered the event that is being delivered.
+    using Offers = std::array<Listener*, capacity>;
 
-inline bool is_in(const MachineData& machine, Lane lane) noexcept {
-    return (machine.lanes & bit_of(lane)) != 0;
-}
+    std::array<PollTable*, event_lane> tables;
+    /// Null until one of its machines listens.
+    Offers* offers;
+    /// The slots whose turn at that event is to come.
+    std::uint64_t to_offer;
+    /// The slots whose machine's speed is not 1.
+    std::uint64_t scaled;
+    SlotPage* previous;
+    SlotPage* next;
+    /// Its place in `Slots`.
+    std::uint32_t number;
+    /// How many slots it has handed out, and how many of those machines are left.
+    std::uint8_t size;
+    std::uint8_t live;
+    /// Null where a machine has gone.
+    std::array<MachineData*, capacity> machines;
+};
 
-/// A scheduler's machines in spawn order, with a bit for each lane that a machine is in.
-/// A step looks only at those bits, so a machine that is in no lane costs it nothing.
+/// A scheduler's machines in spawn order, and which pages of them each lane has work in. So a
+/// machine that sleeps costs a step nothing.
 class Slots {
 public:
-    static constexpr std::size_t page_size = 64;
-    static constexpr std::size_t no_page = ~std::size_t{0};
-
-    struct Page {
-        std::array<std::uint64_t, 4> bits;
-        /// For the check and update lanes. A `Poll` with no `call` sends the step to the tree.
-        std::array<Poll*, 2> polls;
-        /// Null where a machine has gone.
-        std::array<MachineData*, page_size> records;
-    };
-
-    /// One past the newest slot.
-    [[nodiscard]] std::size_t size() const noexcept { return size_; }
-    [[nodiscard]] Page& page(std::size_t index) const noexcept { return *pages_[index]; }
-    [[nodiscard]] MachineData* operator[](std::size_t slot) const noexcept {
-        return page(slot / page_size).records[slot % page_size];
-    }
-
-    void prefetch_slot(std::size_t slot) const noexcept {
-        prefetch(static_cast<const void*>(&page(slot / page_size).records[slot % page_size]));
-    }
-
     /// Makes sure that the next `add` cannot fail.
-    void make_room(Arena& arena);
-    void add(MachineData& machine) noexcept;
+    void make_room(Arena& arena) {
+        if (!newest_ || newest_->size == SlotPage::capacity) [[unlikely]]
+            add_page(arena);
+    }
+
+    void add(MachineData& machine) noexcept { put(*newest_, machine); }
     void remove(MachineData& machine) noexcept;
 
-    Poll& poll(Arena& arena, Lane lane, std::size_t slot) {
-        Poll*& polls = page(slot / page_size).polls[lane];
-        if (!polls) [[unlikely]]
-            polls = make_in<std::array<Poll, page_size>>(arena).data();
-        return polls[slot % page_size];
+    /// The first machine that `matches`, or null.
+    template <class Predicate>
+    MachineData* find(Predicate matches) const {
+        for (const SlotPage* page : pages_) {
+            for (std::size_t slot = 0; page && slot < page->size; ++slot) {
+                if (MachineData* machine = page->machines[slot]; machine && matches(*machine))
+                    return machine;
+            }
+        }
+        return nullptr;
     }
 
-    /// Starts loading what a step will need after page `index`. Returns the next page's polls, if
-    /// any is in use.
-    Poll* prefetch_after(Lane lane, std::size_t index) const noexcept {
-        if (index + 2 < pages_.size())
-            prefetch(pages_[index + 2], 128);
-        if (index + 1 == pages_.size() || page(index + 1).bits[lane] == 0)
-            return nullptr;
-        prefetch(page(index + 1).polls[lane], page_size * sizeof(Poll));
-        return page(index + 1).polls[lane];
+    [[nodiscard]] SlotPage* newest_page() const noexcept { return newest_; }
+
+    void join(Lane lane, const SlotPage& page) noexcept;
+    void leave(Lane lane, const SlotPage& page) noexcept;
+
+    /// The first page from `number` on that is in `lane`, or null.
+    [[nodiscard]] SlotPage* next_page(Lane lane, std::size_t number) const noexcept;
+
+    /// Merges the pages that have lost most of their machines. It does a bounded amount of work for
+    /// each. No tick may be under way.
+    void tidy(Arena& arena) noexcept {
+        if (!thinned_.empty()) [[unlikely]]
+            tidy_thinned(arena);
     }
-
-    /// Puts the machine in just these lanes, of all but the event lane.
-    void set_lanes(MachineData& machine, unsigned lanes) noexcept;
-    void join(Lane lane, std::size_t slot) noexcept;
-    void leave(Lane lane, std::size_t slot) noexcept;
-
-    /// The first page from `index` on that has a machine in `lane`, or `no_page`.
-    [[nodiscard]] std::size_t next_page(Lane lane, std::size_t index) const noexcept;
-
-    /// Whether gaps outnumber machines.
-    [[nodiscard]] bool sparse() const noexcept { return size_ > 2 * live_ + page_size; }
-
-    /// Closing the gaps takes two calls, and between them `(*this)[old]->slot` is the new slot.
-    /// `renumber` changes nothing if it runs out of memory.
-    void renumber(Arena& arena);
-    void close_gaps() noexcept;
 
     void reset() noexcept;
 
 private:
-    void drop_pages_from(std::size_t index) noexcept;
+    static void put(SlotPage& page, MachineData& machine) noexcept;
+    void add_page(Arena& arena);
+    void note_thinned(SlotPage& page) noexcept;
+    void tidy_thinned(Arena& arena) noexcept;
+    void merge_with_next(Arena& arena, SlotPage& page) noexcept;
+    void drop_page(SlotPage& page) noexcept;
+    void leave_polled_lanes(const SlotPage& page) noexcept;
+    void close_gaps() noexcept;
 
-    Array<Page*> pages_;
-    /// For each lane, a bit for each page that has a machine in it, and how many pages do.
-    Array<std::array<std::uint64_t, 4>> summary_;
+    /// Null where a page has gone.
+    Array<SlotPage*> pages_;
+    std::size_t page_count_ = 0;
+    SlotPage* newest_ = nullptr;
+    /// For each lane, a bit for each page that is in it, and how many are.
+    Array<std::array<std::uint64_t, 4>> in_lane_;
     std::array<std::size_t, 4> pages_in_lane_{};
-    std::size_t size_ = 0;
-    std::size_t live_ = 0;
+    /// The numbers of the pages that `tidy` is to look at.
+    Array<std::uint32_t> thinned_;
 };
 
 } // namespace costate::detail

@@ -1,7 +1,7 @@
 #include <costate/testing.hpp>
 
 #include "base/clock.hpp"
-#include "inspect/text.hpp"
+#include "base/seconds.hpp"
 
 #include <costate/inspect.hpp>
 

@@ -5,3 +5,5 @@ costate_add_test(property_test
     SOURCES cases_test.cpp crowd_test.cpp edges_test.cpp limits_test.cpp programs_test.cpp
         shortcuts_test.cpp heap.cpp states.cpp world.cpp
     LIBRARIES Threads::Threads)
+# To fail the allocations of an arena.
+target_include_directories(property_test PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -4,6 +4,7 @@
 #include "seeds.hpp"
 #include "world.hpp"
 
+#include "schedule/scheduler_data.hpp"
 #include "support/catch.hpp"
 
 #include <costate/rewind.hpp>
@@ -152,37 +153,25 @@ bool is_usable(Scheduler& scheduler, int& ticks) {
     return waited && answered == 42;
 }
 
-/// Takes up the first chunk of an arena, but for some room.
-class Ballast {
-public:
-    Ballast(Scheduler& scheduler, std::size_t room) : rewind_(scheduler) {
-        for (const std::size_t size : {std::size_t{500}, std::size_t{8}}) {
-            while (scheduler.peak_memory() + size + 16 + room <= chunk_size)
-                blocks_.emplace_back(rewind_.resource()->allocate(size), size);
-        }
-    }
-    Ballast(const Ballast&) = delete;
-    Ballast& operator=(const Ballast&) = delete;
+/// No allocation on the heap is as large, but for an arena's pages.
+constexpr std::size_t large = detail::page_size;
 
-    ~Ballast() {
-        for (const auto& [block, size] : blocks_)
-            rewind_.resource()->deallocate(block, size);
-    }
+/// Has each of the arena's allocations make a large one on the heap, so that a shortage can fail
+/// it.
+void expose_to_shortage(Scheduler& scheduler) {
+    detail::Access::target(scheduler)->before_each_allocation(
+        [] { operator delete(operator new(large)); });
+}
 
-    static constexpr std::size_t chunk_size = std::size_t{32} * 1024;
-
-private:
-    Rewind rewind_;
-    std::vector<std::pair<void*, std::size_t>> blocks_;
-};
-
-/// Runs a short program with `room` left in its arena. Returns how many allocations failed.
-std::size_t run_short_of_memory(std::uint64_t seed, Outside& outside, std::size_t room,
+/// Runs a short program, and returns how many allocations failed.
+std::size_t run_short_of_memory(std::uint64_t seed, Outside& outside, bool in_arena_too,
                                 const heap::Shortage& shortage) {
     outside.scheduler = std::make_unique<Scheduler>();
     World world{outside, seed, {.fuel = 40}};
     Game game{outside, world};
-    const Ballast ballast{*outside.scheduler, room};
+    const Rewind tracks_owners{*outside.scheduler};
+    if (in_arena_too)
+        expose_to_shortage(*outside.scheduler);
     heap::impose(shortage);
     game.play_rounds(seed, 8);
     const std::size_t failures = heap::relieve();
@@ -268,23 +257,20 @@ TEST_CASE("a program survives the failure of each of its allocations on the heap
         [&](std::uint64_t seed, Outside& outside) {
             const std::size_t refused = seed % 2 == 0 ? without_end : 1;
             for (std::size_t granted = 0;
-                 run_short_of_memory(seed, outside, Ballast::chunk_size, {0, granted, refused}) > 0;
-                 ++granted)
+                 run_short_of_memory(seed, outside, false, {0, granted, refused}) > 0; ++granted)
                 ++points;
         },
         51);
     CHECK(points > 0);
 }
 
-// An arena's allocation can fail only where a chunk ends, so the end is moved through the program.
 TEST_CASE("a program survives its arena running out at each allocation") {
     std::size_t points = 0;
     check_programs(
         [&](std::uint64_t seed, Outside& outside) {
-            const heap::Shortage no_chunks{Ballast::chunk_size, 0, seed % 2 == 0 ? without_end : 1};
-            for (std::size_t room = 0; room < Ballast::chunk_size / 2 &&
-                                       run_short_of_memory(seed, outside, room, no_chunks) > 0;
-                 room += 16)
+            const std::size_t refused = seed % 2 == 0 ? without_end : 1;
+            for (std::size_t granted = 0;
+                 run_short_of_memory(seed, outside, true, {large, granted, refused}) > 0; ++granted)
                 ++points;
         },
         101);
@@ -295,10 +281,10 @@ TEST_CASE("many programs survive their arena running out at a random point") {
     std::size_t failures = 0;
     check_programs([&](std::uint64_t seed, Outside& outside) {
         Random random{~seed};
-        const auto room = static_cast<std::size_t>(random.below(12'000));
-        const std::size_t from_size = random.one_in(4) ? 0 : Ballast::chunk_size;
+        const auto granted = static_cast<std::size_t>(random.below(100));
+        const std::size_t from_size = random.one_in(4) ? 0 : large;
         const auto refused = static_cast<std::size_t>(1) << random.below(8);
-        failures += run_short_of_memory(seed, outside, room, {from_size, 0, refused});
+        failures += run_short_of_memory(seed, outside, true, {from_size, granted, refused});
     });
     CHECK(failures > 0);
 }

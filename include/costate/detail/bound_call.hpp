@@ -68,8 +68,8 @@ Frame* make_state(KeepAlive::Role role, F&& fn, Args&&... args) {
         State state = (*call)();
         Frame* frame = Access::release(state);
         if (frame) {
-            call->next = frame->kept();
-            frame->set_kept(kept.release());
+            call->next = frame->kept;
+            frame->kept = kept.release();
         }
         return frame;
     }

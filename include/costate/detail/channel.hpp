@@ -48,20 +48,17 @@ enum class Verdict : std::uint8_t {
 
 /// A wait for an event.
 struct Listener : Wait {
-    /// `event` is null as the wait begins or thaws, and when a level is checked.
-    using Judge = Verdict (*)(Listener& listener, const Event* event);
+    using Judge = Verdict (*)(Listener& listener, const Event& event);
 
-    Listener(NodeKind listener_kind, Label listener_label, Channel* source) noexcept
-        : Wait(listener_kind, listener_label), channel(source) {}
+    Listener(WaitKind which, Channel* source, Judge event_judge = nullptr) noexcept
+        : Wait(which), channel(source), judge(event_judge) {}
 
     Channel* channel;
-    Judge judge = nullptr;
-    // While it waits: its machine, its neighbours in the channel's list, and the first event for
-    // it.
+    Judge judge;
+    // While it waits: its machine, the next in its list, and what points to it in that list.
     MachineData* machine = nullptr;
-    Listener* previous = nullptr;
     Listener* next = nullptr;
-    std::uint64_t first_event = 0;
+    Listener** place = nullptr;
 };
 
 /// The filter of a wait that has no `when`.

@@ -30,17 +30,6 @@ struct KeepAlive : Pooled {
 struct Frame : Node {
     using Node::Node;
 
-    /// The first of what it keeps alive, if anything.
-    [[nodiscard]] KeepAlive* kept() const noexcept {
-        return keeps ? static_cast<KeepAlive*>(subject) : nullptr;
-    }
-
-    void set_kept(KeepAlive* first) noexcept {
-        keeps = first != nullptr;
-        subject = first;
-    }
-
-    bool keeps : 1 = false;
     /// Its wait has been frozen, and `entered` is relative to that moment.
     bool frozen : 1 = false;
     /// A machine has taken it over.
@@ -48,6 +37,8 @@ struct Frame : Node {
     /// A `Rewind` wants to know where its owner is until then, and whether that is in the arena.
     bool tracked : 1 = false;
     bool held_in_arena : 1 = false;
+    /// It was made outside any scheduler.
+    bool on_heap : 1 = false;
     /// See `gcc12::Start`.
     std::uint8_t header_offset = 0;
     /// Of the latest `co_await` or `co_yield`.
@@ -56,21 +47,25 @@ struct Frame : Node {
     const char* file = nullptr;
     /// The wait that it is suspended on, or the successor that it has yielded.
     Node* child = nullptr;
-    /// What to prefetch as it wakes: what it `keeps`, else what its first parameter refers to.
-    void* subject = nullptr;
+    /// The first of what it keeps alive, if anything.
+    KeepAlive* kept = nullptr;
     /// In its machine's time.
     Duration entered{};
 };
 
-/// Awaits a task or a child machine.
-struct Call : Wait {
-    explicit Call(NodeKind call_kind = NodeKind::call, Label call_label = Label::finished) noexcept
-        : Wait(call_kind, call_label) {}
-
-    Frame* frame = nullptr;
-    /// How many coroutines `frame` is nested in.
-    std::uint32_t depth = 0;
-};
+/// What to ask `allocate_frame` for, so that all locals are aligned: no compiler tells `operator
+/// new` what they need.
+constexpr std::size_t padded_frame_size(std::size_t size) noexcept {
+#if defined(__GNUC__) && !defined(__clang__)
+    // The size is a multiple of the strictest alignment already.
+    return size;
+#else
+    // Locals follow the promise, so a small frame cannot have one that is strictly aligned.
+    constexpr auto round_up = [](std::size_t n, std::size_t to) { return (n + to - 1) / to * to; };
+    constexpr std::size_t locals = 2 * sizeof(void*) + sizeof(Frame);
+    return round_up(size, size > round_up(locals, 64) ? 64 : 32);
+#endif
+}
 
 /// An object that a coroutine's parameter refers or points to.
 struct Referent {

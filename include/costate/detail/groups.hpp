@@ -43,9 +43,8 @@ void link_branch(Group& group, W& branch) noexcept {
 template <class... Ws>
 struct FixedGroup : Group {
     template <class... Ts>
-    FixedGroup(NodeKind group_kind, Label group_label, Ts&&... awaited)
-        : Group(group_kind, group_label), waits{{WaitFor<Ts>::make(std::forward<Ts>(awaited))}...} {
-    }
+    FixedGroup(WaitKind which, Ts&&... awaited)
+        : Group(which), waits{{WaitFor<Ts>::make(std::forward<Ts>(awaited))}...} {}
 
     void link() noexcept {
         branches = branch_table;
@@ -110,7 +109,7 @@ struct Branches {
     friend void drop(Branches& list) noexcept {
         while (list.size > 0)
             list.begin()[--list.size].~W();
-        deallocate(&list, alignment);
+        deallocate(&list);
     }
 
     W* begin() noexcept { return reinterpret_cast<W*>(reinterpret_cast<char*>(this) + offset); }
@@ -125,8 +124,8 @@ template <class T>
 struct VectorGroup : Group {
     using W = WaitOf<T>;
 
-    VectorGroup(NodeKind group_kind, Label group_label, std::vector<T>&& awaited)
-        : Group(group_kind, group_label), list(Branches<W>::make(awaited.size())) {
+    VectorGroup(WaitKind which, std::vector<T>&& awaited)
+        : Group(which), list(Branches<W>::make(awaited.size())) {
         // Taking the buffer leaves no heap memory behind in the awaiting frame.
         for (std::vector<T> taken = std::move(awaited); T & each : taken) {
             ::new (static_cast<void*>(list->end())) W(WaitFor<T>::make(std::move(each)));

@@ -25,8 +25,6 @@ using ActionNamer = std::string_view (*)(ActionId id);
 
 /// `namer` may be null.
 Channel* make_input(SchedulerData& scheduler, ActionNamer namer);
-/// Empty if the game has given it none.
-[[nodiscard]] std::string_view action_name(const Channel* channel, ActionId id);
 void set_action(Channel* channel, ActionId id, float amount);
 void release_actions(Channel* channel);
 void clear_input(Channel* channel);
@@ -47,9 +45,11 @@ constexpr ActionNamer namer_of() noexcept {
         return nullptr;
 }
 
-/// A wait on an input. Its label says which.
+/// A wait on an input.
 struct InputListener : Listener {
-    InputListener(Label listener_label, Channel* input, ActionId awaited);
+    InputListener(WaitKind which, Channel* input, ActionId awaited) noexcept
+        : Listener(which, input), action(awaited) {}
+
     /// Also looks in the buffer, or back through the history, this far.
     void look_back(RawDuration span);
 
@@ -68,8 +68,7 @@ struct ActionList {
 };
 
 struct ComboListener : InputListener {
-    ComboListener(Label listener_label, Channel* input, const ActionList& actions,
-                  RawDuration span);
+    ComboListener(WaitKind which, Channel* input, const ActionList& actions, RawDuration span);
 
     ActionList combo;
 };
@@ -78,8 +77,8 @@ struct ComboListener : InputListener {
 template <class Base>
 struct [[nodiscard]] InputWait : Base {
     template <class... Args>
-    InputWait(Label wait_label, Channel* input, const Args&... args)
-        : Base(wait_label, input, args...), reference(share(input)) {}
+    InputWait(WaitKind which, Channel* input, const Args&... args)
+        : Base(which, input, args...), reference(share(input)) {}
 
     Owned<Channel> reference;
 };

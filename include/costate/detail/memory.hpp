@@ -9,16 +9,15 @@
 
 namespace costate::detail {
 
-/// What every block is aligned to, unless it asks for more.
-inline constexpr std::size_t block_alignment = 16;
-
 /// A block from the arena of the scheduler that is running on this thread, else from the heap.
-[[nodiscard]] void* allocate(std::size_t size);
-[[nodiscard]] void* allocate(std::size_t size, std::size_t alignment);
-
-/// Returns a block to wherever it came from.
+/// Any thread may give it back.
+[[nodiscard]] void* allocate(std::size_t size, std::size_t alignment = alignof(std::max_align_t));
 void deallocate(void* block) noexcept;
-void deallocate(void* block, std::size_t alignment) noexcept;
+
+/// The same for a coroutine's frame. It is aligned to the largest power of two, up to 64, that
+/// `size` is a multiple of.
+[[nodiscard]] void* allocate_frame(std::size_t size);
+void deallocate_frame(void* block) noexcept;
 
 /// Tells `rewind_check` that these bytes, now in an arena, may own the heap memory they point to.
 void note_owner(const void* object, std::size_t size) noexcept;
@@ -44,9 +43,7 @@ struct Pooled {
     static void* operator new(std::size_t size, std::align_val_t alignment) {
         return allocate(size, static_cast<std::size_t>(alignment));
     }
-    static void operator delete(void* block, std::align_val_t alignment) noexcept {
-        deallocate(block, static_cast<std::size_t>(alignment));
-    }
+    static void operator delete(void* block, std::align_val_t) noexcept { deallocate(block); }
 };
 
 } // namespace costate::detail

@@ -2,26 +2,20 @@
 
 // A machine is a tree. Its inner nodes are coroutine frames and the waits that combine others; its
 // leaves are plain waits. Every wait lives inside the frame that awaits it. The headers only build
-// nodes and read their results: all behaviour is in the library's `Runner`.
+// nodes and read their results: all behaviour is in the library.
 
 #include <costate/detail/config.hpp>
+#include <costate/detail/wait_kind.hpp>
 
 #include <cstdint>
 
 namespace costate::detail {
 
+struct Frame;
+
+/// A node's part in the shape of the tree.
 enum class NodeKind : std::uint8_t {
-    // Leaves.
-    never,
-    timer,
-    tween,
-    frames,
-    next_update,
-    each_frame,
-    condition,
-    input_state,
-    listener,
-    stopwatch,
+    leaf,
     // One child.
     state,
     task,
@@ -52,39 +46,6 @@ enum class Progress : std::uint8_t {
     threw,
 };
 
-/// What users see a wait, or the cause of a transition, called.
-enum class Label : std::uint8_t {
-    at_once,
-    never,
-    after,
-    over,
-    next_frame,
-    frames,
-    next_update,
-    each_frame,
-    until,
-    finished,
-    stopwatch,
-    signal,
-    pressed,
-    released,
-    until_down,
-    until_up,
-    chord,
-    sequence,
-    mute,
-    resumable,
-    on,
-    race,
-    within,
-    all,
-    spawn,
-    go,
-    push,
-    stop,
-    fault,
-};
-
 struct Node {
     constexpr explicit Node(NodeKind node_kind) noexcept : kind(node_kind) {}
     Node(const Node&) = delete;
@@ -100,10 +61,10 @@ struct Node {
 struct Wait : Node {
     using Result = void;
 
-    constexpr Wait(NodeKind wait_kind, Label wait_label) noexcept
-        : Node(wait_kind), label(wait_label) {}
+    constexpr explicit Wait(WaitKind which, NodeKind node_kind = NodeKind::leaf) noexcept
+        : Node(node_kind), wait_kind(which) {}
 
-    constexpr Wait(Wait&& other) noexcept : Wait(other.kind, other.label) {
+    constexpr Wait(Wait&& other) noexcept : Wait(other.wait_kind, other.kind) {
         if (other.used())
             progress = Progress::spent;
         else
@@ -116,21 +77,56 @@ struct Wait : Node {
     constexpr void link() noexcept {}
     constexpr void result() noexcept {}
 
-    Label label;
+    WaitKind wait_kind;
     /// Its place among its parent's branches.
     std::uint32_t index = 0;
 };
 
 /// A `race` or an `all`.
 struct Group : Wait {
-    using Wait::Wait;
+    explicit Group(WaitKind which) noexcept
+        : Wait(which, which == WaitKind::all ? NodeKind::all : NodeKind::race) {}
 
     Wait** branches = nullptr;
     std::uint32_t size = 0;
-    /// Of a race, the winner. Of an `all`, how many branches have ended.
+    /// Of a race, the branch that won it or claimed the latest event. Of an `all`, how many
+    /// branches have ended.
     std::uint32_t tally = 0;
     /// The latest event that a branch kept from the branches after it.
     std::uint64_t claimed = 0;
+};
+
+/// Awaits a task or a child machine.
+struct Call : Wait {
+    explicit Call(WaitKind which = WaitKind::call, NodeKind node_kind = NodeKind::call) noexcept
+        : Wait(which, node_kind) {}
+
+    Frame* frame = nullptr;
+    /// How many coroutines `frame` is nested in.
+    std::uint32_t depth = 0;
+    /// `frame` was a task, and has returned.
+    bool task_returned = false;
+};
+
+/// A resumable child machine, shared by its `Resumable` and the waits on it.
+struct ResumableChild;
+
+struct ResumableCall : Call {
+    ResumableCall() noexcept : Call(WaitKind::resumable, NodeKind::resumable) {}
+
+    ResumableChild* child = nullptr;
+};
+
+/// Yields a successor from the enclosing state when its trigger ends.
+struct On : Wait {
+    using Make = Frame* (*)(On&);
+
+    On(Make make_successor, bool exit_parent) noexcept
+        : Wait(WaitKind::on, NodeKind::on), make(make_successor), exits(exit_parent) {}
+
+    Wait* trigger = nullptr;
+    Make make;
+    bool exits;
 };
 
 } // namespace costate::detail

@@ -11,49 +11,45 @@
 
 namespace costate::detail {
 
-struct Sweep;
+struct Poll;
 
-/// A user's callable, in the form that a tick calls it in.
-struct Poll {
-    /// Calls the current poll of the sweep, and perhaps more. Returns whether the last one called
-    /// has ended its wait.
-    using Function = bool (*)(Sweep& sweep);
-
-    Function call;
-    alignas(void*) std::byte closure[2 * sizeof(void*)];
-};
-
-/// A step's progress through up to 64 polls.
+/// A step's progress through an array of up to 64 polls.
 struct Sweep {
-    /// Calls `ends(closure)` for the current poll and for those that follow with the same `call`.
-    /// So a crowd of machines in one state is a plain loop, with the callable inlined.
-    template <class Ends>
-    bool run(Poll::Function call, Ends ends) {
-        Poll* const all = polls;
-        Poll* poll = current;
-        for (std::uint64_t rest = following;; rest &= rest - 1) {
-            if (ends(static_cast<void*>(poll->closure)))
-                return true;
-            if (rest == 0 || disturbed)
-                return false;
-            poll = all + static_cast<unsigned>(std::countr_zero(rest));
-            if (poll->call != call)
-                return false;
-            current = poll;
-        }
-    }
-
-    Poll* polls = nullptr;
-    /// The next page's, to prefetch from. Without any, the same as `polls`.
-    Poll* next_polls = nullptr;
+    /// The `dt` or the progress to pass to each poll.
+    const float* arguments = nullptr;
     /// The one being called, or called last.
     Poll* current = nullptr;
-    /// A bit for each of the polls after the first one that are in use.
-    std::uint64_t following = 0;
-    /// The `dt` or the progress to pass.
-    float argument = 0;
-    /// A callable has called into the scheduler, so `following` may be out of date.
+    /// Counts of ticks that end in this tick or earlier are due. Zero while none is.
+    std::uint64_t due_tick = 0;
+    /// A callable has called into the scheduler, so the polls after it may have changed.
     bool disturbed = false;
 };
+
+/// What a tick calls for one waiting leaf.
+struct Poll {
+    /// Calls `polls[index]`, and then those that `rest` has bits for. It stops early at one that
+    /// disturbs the sweep, or that ends its wait, and returns whether it was the latter.
+    using Function = bool (*)(Poll* polls, std::size_t index, std::uint64_t rest, Sweep& sweep);
+
+    Function call = nullptr;
+    alignas(void*) std::byte closure[16] = {};
+};
+
+/// The `Poll::Function` for `Ends(closure, index, sweep)`. Neighbours with the same function share
+/// its loop, so a crowd of machines in one state is a plain loop with the callable inlined.
+template <bool (*Ends)(void*, std::size_t, const Sweep&)>
+bool call_polls(Poll* polls, std::size_t index, std::uint64_t rest, Sweep& sweep) {
+    for (;;) {
+        sweep.current = polls + index;
+        if (Ends(polls[index].closure, index, sweep))
+            return true;
+        if (rest == 0 || sweep.disturbed)
+            return false;
+        index = static_cast<unsigned>(std::countr_zero(rest));
+        rest &= rest - 1;
+        if (polls[index].call != &call_polls<Ends>)
+            return polls[index].call(polls, index, rest, sweep);
+    }
+}
 
 } // namespace costate::detail

@@ -41,8 +41,8 @@ struct Access {
     }
 };
 
-/// Hands the exception being handled to the running machine.
-void store_current_exception() noexcept;
+/// Hands the exception that is leaving `frame` to the running machine.
+void store_current_exception(Frame& frame) noexcept;
 /// Throws the exception with which a wait has failed.
 [[noreturn]] void throw_stored_exception();
 [[noreturn]] void refuse_used_wait();
@@ -92,15 +92,6 @@ Referent pointee_of(const T& parameter) noexcept {
     return {};
 }
 
-inline void* first_address() noexcept {
-    return nullptr;
-}
-
-template <class First, class... Rest>
-void* first_address(const First& first, const Rest&...) noexcept {
-    return const_cast<void*>(referent_of(first).address);
-}
-
 #ifdef NDEBUG
 using CheckLifetimes = std::false_type;
 #else
@@ -110,29 +101,27 @@ using CheckLifetimes = std::true_type;
 /// What the promises of states and tasks share.
 struct Promise : Frame {
     template <class... Parameters>
-    Promise(NodeKind frame_kind, std::false_type, const Parameters&... parameters) noexcept
-        : Frame(frame_kind) {
-        subject = first_address(parameters...);
-    }
+    Promise(NodeKind frame_kind, std::false_type, const Parameters&...) noexcept
+        : Frame(frame_kind) {}
 
     template <class... Parameters>
-    Promise(NodeKind frame_kind, std::true_type, const Parameters&... parameters)
-        : Promise(frame_kind, std::false_type{}, parameters...) {
+    Promise(NodeKind frame_kind, std::true_type, [[maybe_unused]] const Parameters&... parameters)
+        : Frame(frame_kind) {
         if constexpr (sizeof...(Parameters) > 0) {
             const Referent referents[] = {referent_of(parameters)..., pointee_of(parameters)...};
             keep_referents(*this, referents, 2 * sizeof...(Parameters));
         }
     }
 
-    static void* operator new(std::size_t size) { return allocate(size); }
-    static void operator delete(void* block) noexcept { deallocate(block); }
+    static void* operator new(std::size_t size) { return allocate_frame(padded_frame_size(size)); }
+    static void operator delete(void* block) noexcept { deallocate_frame(block); }
 
     gcc12::Start<Frame> initial_suspend() noexcept { return gcc12::Start<Frame>{*this}; }
     std::suspend_always final_suspend() noexcept { return {}; }
 
     void unhandled_exception() noexcept {
         progress = Progress::threw;
-        store_current_exception();
+        store_current_exception(*this);
     }
 
     template <class T>

@@ -3,6 +3,7 @@
 #include <costate/detail/node.hpp>
 #include <costate/duration.hpp>
 
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -20,14 +21,22 @@ struct WaitFor<W> {
     static W make(W&& wait) { return std::move(wait); }
 };
 
+/// Where a waiting timer's entry is in the scheduler's queue of deadlines.
+struct AlarmPlace {
+    static constexpr std::uint16_t nowhere = 0xffff;
+
+    std::uint32_t index = 0;
+    std::uint16_t list = nowhere;
+};
+
 struct Timer : Wait {
-    constexpr explicit Timer(RawDuration span, NodeKind timer_kind = NodeKind::timer,
-                             Label timer_label = Label::after) noexcept
-        : Wait(timer_kind, timer_label), length(span.clamped()), end(length) {}
+    constexpr explicit Timer(RawDuration span, WaitKind which = WaitKind::after) noexcept
+        : Wait(which), length(span.clamped()), end(length) {}
 
     Duration length;
     /// While it waits, its deadline in the machine's time. While idle, what it has left.
     Duration end;
+    AlarmPlace alarm;
 };
 
 template <class T>

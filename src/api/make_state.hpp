@@ -1,0 +1,21 @@
+#pragma once
+
+#include <costate/detail/frame.hpp>
+#include <costate/error.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace costate::detail {
+
+/// Makes the state that `receiver`, such as "spawn", was given.
+inline Owned<Frame> make_frame(StateFactory factory, std::string_view receiver) {
+    Owned<Frame> frame{factory.make(factory.context)};
+    if (!frame.get()) {
+        refuse(std::string{receiver} + " was given an empty State. A State can be started only "
+                                       "once: call its function again to make a new one");
+    }
+    return frame;
+}
+
+} // namespace costate::detail

@@ -1,0 +1,61 @@
+#include "machine/resumables.hpp"
+
+#include "memory/blocks.hpp"
+
+#include <costate/resumable.hpp>
+
+namespace costate::detail {
+namespace {
+
+void leave_machine(ResumableChild& child) noexcept {
+    if (!child.machine)
+        return;
+    const MachinePin machine{std::exchange(child.machine, nullptr)};
+    (child.previous ? child.previous->next : machine->extras->children) = child.next;
+    if (child.next)
+        child.next->previous = child.previous;
+    if (Arena& arena = Arena::of(machine.get()); home_of_block(&child) != &arena)
+        --arena.ownership.foreign_frames;
+}
+
+} // namespace
+
+void move_to_machine(MachineData& machine, ResumableChild& child) {
+    if (child.machine == &machine)
+        return;
+    Extras& extras = machine.need_extras();
+    leave_machine(child);
+    child.machine = share(&machine);
+    child.previous = nullptr;
+    child.next = std::exchange(extras.children, &child);
+    if (child.next)
+        child.next->previous = &child;
+    if (Arena& arena = Arena::of(&machine); home_of_block(&child) != &arena)
+        ++arena.ownership.foreign_frames;
+}
+
+ResumableChild* find_abandoned(const MachineData& machine) noexcept {
+    ResumableChild* child = machine.extras ? machine.extras->children : nullptr;
+    while (child && !(child->abandoned && child->waiter))
+        child = child->next;
+    return child;
+}
+
+void release_child(ResumableCall& call) noexcept {
+    ResumableChild* child = call.child;
+    if (!child || child->waiter != &call)
+        return;
+    child->waiter = nullptr;
+    child->frame = std::exchange(call.frame, nullptr);
+    if (child->frame)
+        child->frame->parent = nullptr;
+}
+
+void drop(ResumableChild& child) noexcept {
+    if (--child.references > 0)
+        return;
+    leave_machine(child);
+    delete &child;
+}
+
+} // namespace costate::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+// Which machine a `Resumable`'s child belongs to.
+
+#include "machine/machine_data.hpp"
+
+namespace costate::detail {
+
+/// Moves the child to the list of `machine`.
+void move_to_machine(MachineData& machine, ResumableChild& child);
+
+/// A child of the machine whose `Resumable` has been destroyed while a wait still has it.
+ResumableChild* find_abandoned(const MachineData& machine) noexcept;
+
+/// Takes a child, if it has not finished, away from the wait on it.
+void release_child(ResumableCall& call) noexcept;
+
+} // namespace costate::detail

@@ -1,0 +1,28 @@
+#pragma once
+
+// The blocks of <costate/detail/memory.hpp>, which are on the heap if no scheduler was running.
+
+#include "memory/arena.hpp"
+
+#include <costate/detail/memory.hpp>
+
+#include <cstddef>
+
+namespace costate::detail {
+
+/// The arena of a block from `allocate`, or null if it is on the heap.
+Arena* home_of_block(const void* block) noexcept;
+
+/// The size of a block from `allocate`, or of a frame on the heap.
+std::size_t size_of_block(const void* block) noexcept;
+
+/// A frame in an arena has no header, so only its promise knows where it is, and that has gone when
+/// `deallocate_frame` is called. Whoever destroys a frame therefore leaves word here.
+struct FrameBeingDestroyed {
+    const void* block = nullptr;
+    bool on_heap = false;
+};
+
+extern constinit thread_local FrameBeingDestroyed frame_being_destroyed;
+
+} // namespace costate::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+namespace costate::detail {
+
+struct Frame;
+
+/// Counts the pointers that cross an arena's border. While there are any, a restore would leave one
+/// dangling, so a `Rewind` refuses it.
+struct Ownership {
+    /// A `Rewind` needs to know where handles and the owners of frames are.
+    bool tracked = false;
+    /// Frames from this arena that nothing in it is known to own.
+    std::size_t loose_frames = 0;
+    /// Some of them, for an error to name.
+    std::array<const Frame*, 4> named_loose_frames{};
+    /// Frames and resumables that its machines have, but that are not in it.
+    std::size_t foreign_frames = 0;
+    /// Handles to this arena that are not known to stand in it, by `HandleKind`.
+    std::array<std::size_t, 6> loose_handles{};
+};
+
+} // namespace costate::detail

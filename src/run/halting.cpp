@@ -1,0 +1,90 @@
+// How a machine is stopped for a fault, or as a runaway.
+
+#include "base/limits.hpp"
+#include "machine/tree.hpp"
+#include "run/runner.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace costate::detail {
+namespace {
+
+/// The last steps before a machine reaches its limit of instant steps.
+constinit thread_local std::array<Site, steps_shown> last_steps;
+
+} // namespace
+
+/// A resumable child that is stopped in the middle of a step could not go on, so it is to end.
+void Runner::abandon_around(Node* node) noexcept {
+    for (; node; node = node->parent) {
+        if (node->kind == NodeKind::resumable && static_cast<ResumableCall*>(node)->frame)
+            static_cast<ResumableCall*>(node)->child->abandoned = true;
+    }
+}
+
+void Runner::stop_with_fault() noexcept {
+    if (machine().requested.fault == PendingFault::none)
+        stop_and_report();
+    else
+        stop_as_runaway();
+}
+
+void Runner::stop_and_report() noexcept {
+    const Failure failure = *std::exchange(activation_.failure, std::nullopt);
+    stop("fault");
+    machine().requested.fault = PendingFault::none;
+    const Site& site = failure.site;
+    scheduler_.hooks->faults.report(
+        {failure.error, name_of(machine()), site.state, site.file, site.line}, machine().id);
+}
+
+/// For a fault that also voids what has been asked of the machine.
+void Runner::stop_as_runaway() noexcept {
+    drop_commands();
+    stop_and_report();
+    // An error handler that restarts a runaway gets one try.
+    if (++halts_ > 1)
+        drop_commands();
+}
+
+void Runner::raise_pending_fault() noexcept {
+    const Site site = site_of(machine());
+    halt(innermost_state(machine()), [&] {
+        if (machine().requested.fault == PendingFault::sent_too_much)
+            raise_too_many_events(site, scheduler_.limits.events);
+        raise(site, "its Machine was moved out of an object that its state refers to, as happens "
+                    "when a std::vector grows, so that reference would dangle. Keep such objects "
+                    "in a stable container (std::deque, std::list) or behind std::unique_ptr");
+    });
+}
+
+bool Runner::step_near_limit(Frame& frame) noexcept {
+    const std::size_t limit = scheduler_.limits.instant_steps;
+    std::shift_left(last_steps.begin(), last_steps.end(), 1);
+    last_steps.back() = site_of(frame);
+    if (steps_ <= limit)
+        return true;
+
+    const std::span<const Site> taken = std::span{last_steps}.last(std::min(steps_, steps_shown));
+    steps_ = 0;
+    halt(&frame, [&] { raise_too_many_steps(taken, limit); });
+    return false;
+}
+
+/// Yet another of the machine's timers is to end in this tick.
+void Runner::count_timers() noexcept {
+    const std::size_t limit = scheduler_.limits.events;
+    const std::size_t ended = std::exchange(ended_timer_, false) ? 1 : 0;
+    const auto count = [&] {
+        if (machine().need_extras().timers_ended.add(scheduler_.ticks, ended) >= limit)
+            raise_too_many_timers(site_of(machine()), limit);
+    };
+    const auto store = [&] {
+        activation_.store_exception(innermost_state(machine()), std::current_exception());
+    };
+    if (machine().root && !attempt(count, store))
+        stop_as_runaway();
+}
+
+} // namespace costate::detail

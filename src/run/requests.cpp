@@ -1,0 +1,278 @@
+// What a machine does when it is told to go, push, stop, pause or change its speed.
+
+#include "base/limits.hpp"
+#include "machine/frames.hpp"
+#include "machine/lifetimes.hpp"
+#include "machine/resumables.hpp"
+#include "machine/tree.hpp"
+#include "run/cancel.hpp"
+#include "run/runner.hpp"
+#include "schedule/call_scope.hpp"
+#include "schedule/timers.hpp"
+#include "waits/wait_type.hpp"
+
+#include <optional>
+
+namespace costate::detail {
+namespace {
+
+template <class Predicate>
+bool has_command(const SchedulerData& scheduler, const MachineData& machine,
+                 Predicate matches) noexcept {
+    for (const Command* command = scheduler.commands.first; command; command = command->next) {
+        if (command->machine == &machine && matches(*command))
+            return true;
+    }
+    return false;
+}
+
+std::optional<Command> take_command(SchedulerData& scheduler, const MachineData& machine) noexcept {
+    Command* queued =
+        scheduler.commands.take([&](const Command& each) { return each.machine == &machine; });
+    if (!queued)
+        return std::nullopt;
+    const Command command = *queued;
+    Arena::deallocate(queued);
+    return command;
+}
+
+void discard(SchedulerData& scheduler, const Command& command) noexcept {
+    if (command.pushed)
+        Arena::deallocate(command.pushed);
+    destroy(scheduler, *command.frame);
+}
+
+} // namespace
+
+/// Whether an interruption asks for anything: a `pause` that was undone, say, does not.
+bool Runner::must_break_off() noexcept {
+    machine().requested.unseen =
+        is_asked_to_end() || machine().wants_pause() != machine().is.paused ||
+        has_command(scheduler_, machine(), [](const Command&) { return true; }) ||
+        find_abandoned(machine());
+    unfinished_ = unfinished_ || machine().requested.unseen;
+    return machine().requested.unseen;
+}
+
+bool Runner::is_asked_to_end() const noexcept {
+    return machine().requested.destroy || machine().requested.stop ||
+           machine().requested.fault != PendingFault::none ||
+           has_command(scheduler_, machine(), [](const Command& command) {
+               return !command.pushed || command.stop_first;
+           });
+}
+
+void Runner::apply_requests() noexcept {
+    while (machine().page) {
+        machine().requested.unseen = false;
+        if (machine().requested.fault != PendingFault::none) {
+            raise_pending_fault();
+        } else if (machine().requested.destroy) {
+            // No state may start now: its owner has gone.
+            drop_commands();
+            stop("stop");
+            break;
+        } else if (const auto command = take_command(scheduler_, machine())) {
+            apply_command(*command);
+        } else if (machine().requested.stop) {
+            machine().requested.stop = false;
+            stop("stop");
+        } else if (machine().wants_pause() != machine().is.paused) {
+            set_paused(!machine().is.paused);
+        } else if (machine().requested.retime) {
+            retime();
+        } else if (find_abandoned(machine())) {
+            end_abandoned({});
+        } else if (unfinished_ && machine().root && !machine().is.paused) {
+            enter_root({});
+        } else {
+            break;
+        }
+    }
+    // A wait that is frozen inside another resumable outlives its machine.
+    end_abandoned({});
+    machine().requested.unseen = false;
+    machine().requested.retime = false;
+    unfinished_ = false;
+}
+
+void Runner::finish_requests() noexcept {
+    for (;;) {
+        if (has_requests())
+            apply_requests();
+        if (!machine().requested.count_timers)
+            return;
+        machine().requested.count_timers = false;
+        count_timers();
+    }
+}
+
+/// Ends the children of `Resumable`s that were destroyed while awaited. Returns where to go on.
+Runner::Next Runner::end_abandoned(Next next) noexcept {
+    while (ResumableChild* child = find_abandoned(machine())) {
+        ResumableCall& call = *child->waiter;
+        if (frame_at(call).frozen) {
+            // The wait may be inside another resumable, which an exit action can await or destroy.
+            release_child(call);
+            end_child(scheduler_, machine(), *child);
+            continue;
+        }
+
+        const Node* above = next.node;
+        while (above && above != &call)
+            above = above->parent;
+        if (above)
+            rise(*next.node, call);
+        cancel(scheduler_, machine(), call, {"stop"});
+        call.progress = Progress::ready;
+        if (above)
+            next = ended(call);
+        else
+            unfinished_ = true;
+        if (!next.node)
+            cause_ = {type_of(call).name};
+    }
+    return next;
+}
+
+void Runner::apply_command(const Command& command) noexcept {
+    if (command.stop_first)
+        stop("stop");
+    set_paused(command.paused);
+    Frame& frame = *command.frame;
+    // A machine that keeps restarting itself is a runaway too.
+    if (!take_step(machine().root ? *machine().root : frame))
+        return discard(scheduler_, command);
+    if (command.pushed)
+        return push(frame, *command.pushed);
+
+    const auto check_references = [&] {
+        check_successor(frame, *machine().root, false);
+        const PushedState* pushed = machine().extras ? machine().extras->pushed : nullptr;
+        for (; pushed; pushed = pushed->below)
+            check_successor(frame, *pushed->frame, false);
+    };
+    if (machine().root && frame.kept && !guarded(machine().root, check_references)) {
+        discard(scheduler_, command);
+        halt(nullptr, [] {});
+        return;
+    }
+    replace_root(frame, "go");
+}
+
+void Runner::replace_root(Frame& state, const char* cause) noexcept {
+    const Departure from = end_all(cause);
+    machine().root = &state;
+    machine().is.running = true;
+    cause_ = {cause};
+    enter_root(from);
+}
+
+void Runner::push(Frame& state, PushedState& pushed) noexcept {
+    Frame* below = std::exchange(machine().root, &state);
+    machine().is.running = true;
+    if (!below) {
+        Arena::deallocate(&pushed);
+    } else {
+        freeze(scheduler_, machine(), *below);
+        Extras& extras = *machine().extras;
+        pushed = {std::exchange(extras.pushed, &pushed), below};
+        if (++extras.pushes > scheduler_.limits.depth) {
+            halt(below, [&] { raise_pushed_too_deep(site_of(*below), scheduler_.limits.depth); });
+            return;
+        }
+    }
+    cause_ = {"push"};
+    enter_root({});
+}
+
+/// Starts or thaws the top state, or goes on with it. It takes the place of `from`, if any.
+void Runner::enter_root(const Departure& from) noexcept {
+    unfinished_ = false;
+    Frame& root = *machine().root;
+    const bool overflowed = scheduler_.overflowed || CallScope::nesting(scheduler_) > deepest_calls;
+    if (machine().is.paused || overflowed || (machine().requested.unseen && must_break_off())) {
+        notify_end(scheduler_, machine(), nullptr, from, cause_);
+        if (overflowed && !machine().is.paused) {
+            scheduler_.overflowed = true;
+            halt(&root, [&] { raise_calls_too_deep(site_of(root)); });
+        }
+        return;
+    }
+    top_ = &root;
+    run(root.progress == Progress::idle ? start(root, from) : Next{&root, Move::enter});
+}
+
+/// Brings back what the latest push froze, if anything.
+bool Runner::pop_pushed() noexcept {
+    PushedState* pushed = machine().extras ? machine().extras->pushed : nullptr;
+    if (!pushed)
+        return false;
+    machine().extras->pushed = pushed->below;
+    --machine().extras->pushes;
+    machine().root = pushed->frame;
+    Arena::deallocate(pushed);
+    return true;
+}
+
+void Runner::set_paused(bool paused) noexcept {
+    if (machine().is.paused == paused)
+        return;
+    machine().is.paused = paused;
+    if (paused && machine().root)
+        freeze(scheduler_, machine(), *machine().root);
+    machine().extras->clock.set_stopped(scheduler_.instant, paused);
+    unfinished_ = true;
+}
+
+/// Sets the alarms of its timers anew, after its speed has changed.
+void Runner::retime() noexcept {
+    machine().requested.retime = false;
+    const auto set_alarm = [this](Node& node) {
+        if (!is_leaf(node) || node.progress != Progress::waiting ||
+            !type_of(static_cast<Wait&>(node)).is_timer)
+            return;
+        withdraw_timer(scheduler_, static_cast<Timer&>(node));
+        enrol_timer(scheduler_, machine(), static_cast<Timer&>(node));
+    };
+    if (!guarded(machine().root, [&] { for_each_node(machine().root, set_alarm); }))
+        stop_as_runaway();
+}
+
+/// Ends all that runs or is pushed. Observers are yet to be told of the last state, which it
+/// returns.
+Departure Runner::end_all(const char* cause) noexcept {
+    Departure last;
+    machine().is.ending = true;
+    while (machine().root) {
+        last = Departure{*machine().root};
+        cancel(scheduler_, machine(), *machine().root, {cause});
+        if (pop_pushed())
+            notify_end(scheduler_, machine(), nullptr, last, {cause});
+    }
+    machine().is.ending = false;
+    return last;
+}
+
+void Runner::stop(const char* cause) noexcept {
+    const Departure last = end_all(cause);
+    machine().is.running = false;
+    notify_end(scheduler_, machine(), nullptr, last, {cause});
+}
+
+void Runner::drop_commands() noexcept {
+    while (const auto command = take_command(scheduler_, machine()))
+        discard(scheduler_, *command);
+}
+
+void Runner::retire() noexcept {
+    if (!machine().page)
+        return;
+    machine().requested.destroy = true;
+    if (machine().extras)
+        machine().extras->clock.set_stopped(scheduler_.instant, true);
+    scheduler_.slots.remove(machine());
+    drop(machine());
+}
+
+} // namespace costate::detail

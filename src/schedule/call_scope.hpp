@@ -1,0 +1,43 @@
+#pragma once
+
+#include "schedule/scheduler_data.hpp"
+
+#include <cstddef>
+#include <exception>
+
+namespace costate::detail {
+
+/// Spans a call into the scheduler that may run user code. As the outermost one returns, it runs
+/// what was deferred and tidies up.
+class CallScope {
+public:
+    explicit CallScope(SchedulerData& scheduler) noexcept;
+    CallScope(const CallScope&) = delete;
+    CallScope& operator=(const CallScope&) = delete;
+    ~CallScope();
+
+    /// If this is the outermost call, the first fault of `machine` goes to `fault`.
+    void catch_own(const MachineData& machine, std::exception_ptr& fault) noexcept;
+    /// If this is the outermost call, the first fault that is no machine's goes to `fault`.
+    void catch_unowned(std::exception_ptr& fault) noexcept;
+    /// The first fault of any machine goes to `fault`, even one from before this call.
+    void catch_all(std::exception_ptr& fault) noexcept;
+
+    /// How many calls other than a tick are on the stack.
+    static std::size_t nesting(const SchedulerData& scheduler) noexcept {
+        return scheduler.calls - (scheduler.step == Step::none ? 0 : 1);
+    }
+
+private:
+    void catch_of(std::uint64_t machine, std::exception_ptr& fault) noexcept;
+    void run_deferred() noexcept;
+    void tear_down() noexcept;
+
+    SchedulerData& scheduler_;
+    ArenaScope scope_;
+    /// It has replaced the catcher, which was this.
+    bool catches_ = false;
+    Catcher outer_catcher_;
+};
+
+} // namespace costate::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+// How a leaf that waits for an event enrols itself with its channel.
+
+#include "schedule/events.hpp"
+
+namespace costate::detail {
+
+inline void push_listener(Listener*& list, Listener& listener) noexcept {
+    listener.place = &list;
+    listener.next = std::exchange(list, &listener);
+    if (listener.next)
+        listener.next->place = &listener.next;
+}
+
+inline void withdraw_listener(Listener& listener) noexcept {
+    *listener.place = listener.next;
+    if (listener.next)
+        listener.next->place = listener.place;
+}
+
+/// The machine's listeners that are yet to be offered the event that is being delivered.
+inline Listener*& offers_to(const MachineData& machine) noexcept {
+    return (*machine.page->offers)[machine.slot];
+}
+
+[[noreturn]] void raise_other_scheduler(Wait& leaf);
+
+/// Raises an error unless the listener's channel belongs to `scheduler`.
+inline void check_scheduler(const SchedulerData& scheduler, Listener& listener) {
+    if (&scheduler_of(listener.channel) != &scheduler) [[unlikely]]
+        raise_other_scheduler(listener);
+}
+
+inline void enrol_listener(SchedulerData& scheduler, MachineData& machine, Listener& listener) {
+    SlotPage& page = *machine.page;
+    if (!page.offers) [[unlikely]]
+        page.offers = &make_in<SlotPage::Offers>(scheduler);
+    listener.machine = &machine;
+    // The check ahead of an event comes before it, so the waits that it begins are offered it.
+    const Delivery& delivery = scheduler.delivery;
+    const bool is_offered = delivery.ahead_of == listener.channel &&
+                            (delivery.machine == &machine || (page.to_offer & bit(machine.slot)));
+    push_listener(is_offered ? offers_to(machine) : listener.channel->listeners, listener);
+}
+
+/// Moves the channel's listeners to their machines' offers, and puts those pages in the event lane.
+void line_up_listeners(SchedulerData& scheduler, Channel& channel) noexcept;
+
+/// Puts a list of one machine's listeners in argument order.
+void sort_listeners(Listener*& list) noexcept;
+
+} // namespace costate::detail

@@ -1,0 +1,139 @@
+#include "schedule/poll_table.hpp"
+
+#include "machine/tree.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <memory>
+
+namespace costate::detail {
+
+std::size_t PollTable::next_occupied(Row cells) const noexcept {
+    for (std::size_t cell = cells.begin; cell < cells.end; cell += 64 - cell % 64) {
+        if (const std::uint64_t bits = group(cell).occupied >> (cell % 64))
+            return std::min(cells.end, cell + lowest_bit(bits));
+    }
+    return cells.end;
+}
+
+inline std::size_t PollTable::after_last_occupied(Row cells) const noexcept {
+    for (std::size_t end = cells.end; end > cells.begin; end = (end - 1) / 64 * 64) {
+        if (const std::uint64_t bits = group(end - 1).occupied << (63 - (end - 1) % 64))
+            return std::max(cells.begin, end - static_cast<unsigned>(std::countl_zero(bits)));
+    }
+    return cells.begin;
+}
+
+/// The cell after the last one whose leaf `leaf` follows, else the first.
+std::size_t PollTable::after_predecessor(Row cells, const Wait& leaf) const noexcept {
+    while (cells.begin < cells.end) {
+        const std::size_t middle = (cells.begin + cells.end) / 2;
+        const std::size_t cell = next_occupied({middle, cells.end});
+        if (cell < cells.end && follows(leaf, this->leaf(cell)))
+            cells.begin = cell + 1;
+        else
+            cells.end = middle;
+    }
+    return cells.begin;
+}
+
+inline void PollTable::fill(std::size_t cell, std::size_t slot, Wait& leaf,
+                            const Poll& poll) noexcept {
+    PollGroup& cells = group(cell);
+    cells.occupied |= bit(cell);
+    cells.polls[cell % 64] = poll;
+    cells.leaves[cell % 64] = &leaf;
+    cells.slots[cell % 64] = static_cast<std::uint8_t>(slot);
+}
+
+std::size_t PollTable::insert(std::size_t slot, Wait& leaf, const Poll& poll) {
+    const Row cells = row(slot);
+    std::size_t cell = after_last_occupied(cells);
+    if (cell > cells.begin && !follows(leaf, this->leaf(cell - 1)))
+        cell = make_gap(slot, after_predecessor({cells.begin, cell - 1}, leaf));
+    else if (cell == cells.end) [[unlikely]]
+        make_gap(slot, cell);
+    fill(cell, slot, leaf, poll);
+    return cell;
+}
+
+std::size_t PollTable::find(std::size_t slot, const Wait& leaf) const noexcept {
+    constexpr std::size_t short_row = 16;
+    Row cells = row(slot);
+    if (cells.end - cells.begin > short_row) [[unlikely]]
+        cells.begin = next_occupied({after_predecessor(cells, leaf), cells.end});
+    std::size_t cell = cells.begin;
+    while (group(cell).leaves[cell % 64] != &leaf || !is_occupied(cell))
+        ++cell;
+    return cell;
+}
+
+/// Empties `cell` by moving what is there, and after it in the row, up to the next empty one.
+std::size_t PollTable::make_gap(std::size_t slot, std::size_t cell) {
+    const Row cells = row(slot);
+    std::size_t gap = cell;
+    while (gap < cells.end && is_occupied(gap))
+        ++gap;
+    if (gap == cells.end)
+        lengthen_row(slot, 1 + (cells.end - cells.begin) / 8);
+    for (; gap > cell; --gap)
+        move_cell(gap - 1, gap);
+    return cell;
+}
+
+void PollTable::lengthen_row(std::size_t slot, std::size_t extra) {
+    const std::size_t end = row(slot).end;
+    const std::size_t old_size = size();
+    const bool is_full = old_size + extra > std::size_t{group_count_} * 64;
+    if (is_full || (groups_ == pinned_ && end < old_size)) {
+        const std::size_t needed = (old_size + extra + 63) / 64;
+        const std::size_t count = is_full ? needed + needed / 8 : group_count_;
+        auto* groups = static_cast<PollGroup*>(Arena::of(this).allocate(count * sizeof(PollGroup)));
+        std::uninitialized_value_construct(std::uninitialized_copy_n(groups_, group_count_, groups),
+                                           groups + count);
+        if (groups_ && groups_ != pinned_)
+            Arena::deallocate(groups_);
+        groups_ = groups;
+        group_count_ = static_cast<std::uint32_t>(count);
+    }
+
+    for (std::size_t cell = old_size; cell-- > end;)
+        move_cell(cell, cell + extra);
+    for (; rows_ <= slot; ++rows_)
+        starts_[rows_ + 1U] = starts_[rows_];
+    for (std::size_t later = slot + 1; later <= rows_; ++later)
+        starts_[later] += static_cast<std::uint32_t>(extra);
+}
+
+/// `to` is empty.
+void PollTable::move_cell(std::size_t from, std::size_t to) noexcept {
+    if (!is_occupied(from))
+        return;
+    PollGroup& source = group(from);
+    fill(to, source.slots[from % 64], leaf(from), poll(from));
+    std::uint64_t& sitting_out = group(to).sitting_out;
+    sitting_out = source.sitting_out & bit(from) ? sitting_out | bit(to) : sitting_out & ~bit(to);
+    source.sitting_out &= ~bit(from);
+    erase(from);
+}
+
+void PollTable::append_row(std::size_t slot, const PollTable& from, Row cells) {
+    for (std::size_t cell = cells.begin; cell < cells.end; ++cell) {
+        if (!from.is_occupied(cell))
+            continue;
+        lengthen_row(slot, 1);
+        fill(size() - 1, slot, from.leaf(cell), from.poll(cell));
+    }
+}
+
+void PollTable::unpin() noexcept {
+    if (PollGroup* pinned = std::exchange(pinned_, nullptr); pinned != groups_)
+        Arena::deallocate(pinned);
+}
+
+void PollTable::reset() noexcept {
+    if (groups_)
+        Arena::deallocate(groups_);
+}
+
+} // namespace costate::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+// How a leaf that waits for a deadline enrols itself with the scheduler's alarms.
+
+#include "schedule/scheduler_data.hpp"
+
+namespace costate::detail {
+
+/// `timer.end` is its deadline in the machine's time.
+inline void enrol_timer(SchedulerData& scheduler, MachineData& machine, Timer& timer) {
+    const Duration time = machine.extras ? machine.extras->clock.when(timer.end) : timer.end;
+    if (time == endless)
+        return;
+    scheduler.alarms.add(scheduler, {time, machine.id, &machine, &timer});
+    if (time <= scheduler.tick_end + slack && scheduler.step == Step::timers)
+        machine.requested.count_timers = true;
+}
+
+inline void withdraw_timer(SchedulerData& scheduler, Timer& timer) noexcept {
+    scheduler.alarms.remove(timer);
+}
+
+} // namespace costate::detail

@@ -1,0 +1,31 @@
+// `until`, and `finished`, which is one with the library's own predicate.
+
+#include "schedule/polls.hpp"
+#include "waits/wait_type.hpp"
+
+#include <costate/detail/callback.hpp>
+
+namespace costate::detail {
+namespace {
+
+bool begin_condition(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    Poll& poll = static_cast<Condition&>(wait).poll;
+    if (call_alone(poll, 0))
+        return true;
+    enrol_poll(scheduler, machine, check_lane, wait, poll);
+    return false;
+}
+
+void withdraw_condition(SchedulerData&, MachineData& machine, Wait& wait) noexcept {
+    static_cast<Condition&>(wait).poll = withdraw_poll(machine, check_lane, wait);
+}
+
+} // namespace
+
+const WaitType wait_types::until{
+    .name = "until", .begin = begin_condition, .withdraw = withdraw_condition};
+
+const WaitType wait_types::finished{
+    .name = "finished", .begin = begin_condition, .withdraw = withdraw_condition};
+
+} // namespace costate::detail

@@ -1,0 +1,25 @@
+// `co_await signal`. The wait brings its own judge, since that depends on the value's type.
+
+#include "schedule/listeners.hpp"
+#include "waits/wait_type.hpp"
+
+namespace costate::detail {
+namespace {
+
+bool begin_signal(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    auto& listener = static_cast<Listener&>(wait);
+    check_scheduler(scheduler, listener);
+    enrol_listener(scheduler, machine, listener);
+    return false;
+}
+
+void withdraw_signal(SchedulerData&, MachineData&, Wait& wait) noexcept {
+    withdraw_listener(static_cast<Listener&>(wait));
+}
+
+} // namespace
+
+const WaitType wait_types::signal{
+    .name = "signal", .begin = begin_signal, .withdraw = withdraw_signal};
+
+} // namespace costate::detail

@@ -1,0 +1,57 @@
+#include "waits/wait_type.hpp"
+
+namespace costate::detail {
+namespace {
+
+// The runner itself acts on inner nodes, so these have only names.
+constexpr WaitType call_type{"finished"};
+constexpr WaitType resumable_type{"resumable"};
+constexpr WaitType on_type{"on"};
+constexpr WaitType race_type{"race"};
+constexpr WaitType within_type{"within"};
+constexpr WaitType all_type{"all"};
+
+// A switch, so that the compiler names a kind that is missing.
+constexpr const WaitType* find_type(WaitKind kind) noexcept {
+    // clang-format off
+    switch (kind) {
+    case WaitKind::never: return &wait_types::never;
+    case WaitKind::after: return &wait_types::after;
+    case WaitKind::over: return &wait_types::over;
+    case WaitKind::next_frame: return &wait_types::next_frame;
+    case WaitKind::frames: return &wait_types::frames;
+    case WaitKind::next_update: return &wait_types::next_update;
+    case WaitKind::each_frame: return &wait_types::each_frame;
+    case WaitKind::until: return &wait_types::until;
+    case WaitKind::finished: return &wait_types::finished;
+    case WaitKind::stopwatch: return &wait_types::stopwatch;
+    case WaitKind::signal: return &wait_types::signal;
+    case WaitKind::pressed: return &wait_types::pressed;
+    case WaitKind::released: return &wait_types::released;
+    case WaitKind::until_down: return &wait_types::until_down;
+    case WaitKind::until_up: return &wait_types::until_up;
+    case WaitKind::chord: return &wait_types::chord;
+    case WaitKind::sequence: return &wait_types::sequence;
+    case WaitKind::mute: return &wait_types::mute;
+    case WaitKind::call: return &call_type;
+    case WaitKind::resumable: return &resumable_type;
+    case WaitKind::on: return &on_type;
+    case WaitKind::race: return &race_type;
+    case WaitKind::within: return &within_type;
+    case WaitKind::all: return &all_type;
+    case WaitKind::count: break;
+    }
+    // clang-format on
+    return nullptr;
+}
+
+} // namespace
+
+constinit const decltype(wait_type_table) wait_type_table = [] {
+    std::remove_const_t<decltype(wait_type_table)> table{};
+    for (std::size_t kind = 0; kind < table.size(); ++kind)
+        table[kind] = find_type(static_cast<WaitKind>(kind));
+    return table;
+}();
+
+} // namespace costate::detail
