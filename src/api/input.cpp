@@ -53,9 +53,7 @@ void set_action(Channel* channel, ActionId id, float amount) {
     if (std::isnan(amount))
         refuse("Input::set was given an amount that is not a number (NaN). Pass 0 to 1");
     amount = std::clamp(amount, 0.0F, 1.0F);
-    if (!input.find(id))
-        input.actions.push_back(scheduler_of(channel), {id, 0, false, {}});
-    ActionState& action = *input.find(id);
+    ActionState& action = input.need(id);
     if (amount == action.fed_amount)
         return;
 
@@ -84,7 +82,7 @@ void clear_input(Channel* channel) {
     input.presses = 0;
     input.before_arrival = {};
     for (ActionState& action : input.actions)
-        action = {action.id, 0, false, {}};
+        action = {action.id, action.earlier_in_bucket, 0, false, {}};
 }
 
 float action_value(const Channel* channel, ActionId id) {

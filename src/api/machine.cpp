@@ -42,6 +42,13 @@ void apply_and_rethrow(MachineData& machine, Change change) {
         std::rethrow_exception(fault);
 }
 
+/// Comes before anything that makes the machine's time differ from its scheduler's.
+Extras& need_own_clock(MachineData& machine) {
+    if (machine.page)
+        machine.page->need_speeds(Arena::of(&machine));
+    return machine.need_extras();
+}
+
 /// Either succeeds or changes nothing.
 void queue_command(SchedulerData& scheduler, MachineData& machine, bool pushes,
                    Owned<Frame> frame) {
@@ -236,7 +243,7 @@ void Machine::detach() noexcept {
 void Machine::pause() {
     if (!machine_)
         return;
-    machine_->need_extras();
+    need_own_clock(*machine_);
     machine_->requested.pause = true;
     apply(*machine_);
 }
@@ -254,7 +261,7 @@ bool Machine::paused() const noexcept {
 Hold Machine::hold() {
     if (!machine_)
         return {};
-    ++machine_->need_extras().holds;
+    ++need_own_clock(*machine_).holds;
     Hold hold{share(machine_)};
     apply(*machine_);
     return hold;
@@ -267,11 +274,10 @@ void Machine::set_speed(double speed) {
     }
     if (!machine_)
         return;
-    machine_->need_extras().clock.set_speed(scheduler_of(machine_).instant, speed);
+    need_own_clock(*machine_).clock.set_speed(scheduler_of(machine_).instant, speed);
     machine_->requested.retime = true;
-    if (SlotPage* page = machine_->page)
-        page->scaled =
-            speed == 1 ? page->scaled & ~bit(machine_->slot) : page->scaled | bit(machine_->slot);
+    if (machine_->page)
+        (*machine_->page->speeds)[machine_->slot] = speed;
     apply(*machine_);
 }
 

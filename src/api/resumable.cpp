@@ -90,7 +90,7 @@ void abandon(ResumableChild* child) noexcept {
     const CallScope scope{scheduler};
     const MachinePin pin{share(&machine)};
     std::optional<Runner> runner;
-    if (!machine.is.busy)
+    if (!scheduler.is_busy(machine))
         runner.emplace(scheduler, machine);
     if (child->waiter)
         return scheduler.interrupt(machine);

@@ -102,27 +102,27 @@ Machine Scheduler::start(std::string_view name, StateFactory factory) {
     // From here on `this` may be gone: a state can destroy its scheduler.
     SchedulerData& scheduler = *scheduler_;
     std::exception_ptr fault;
-    Machine handle;
+    MachinePin pin;
     {
         CallScope scope{scheduler};
         Owned<Frame> frame = make_frame(factory, "spawn");
-        MachineData& machine = make_in<MachineData>(scheduler);
-        handle = Access::make<Machine>(share(&machine));
+        auto& machine = make_in<MachineData>(scheduler);
+        pin.reset(share(&machine));
         machine.name = frame->function;
         if (!name.empty())
             give_name(scheduler, machine, name);
         // An exit action that spawns while the scheduler is being destroyed gets a stopped machine.
         machine.requested.destroy = scheduler.closed;
-        if (scheduler.closed)
-            return handle;
-
-        scheduler.slots.make_room(scheduler);
-        scheduler.slots.add(*share(&machine));
-        machine.id = ++scheduler.last_id;
-        scope.catch_own(machine, fault);
-        adopt(scheduler, *frame);
-        Runner{scheduler, machine}.replace_root(*frame.release(), "spawn");
+        if (!scheduler.closed) {
+            scheduler.slots.make_room(scheduler);
+            scheduler.slots.add(*share(&machine));
+            machine.id = ++scheduler.last_id;
+            scope.catch_own(machine, fault);
+            adopt(scheduler, *frame);
+            Runner{scheduler, machine}.replace_root(*frame.release(), "spawn");
+        }
     }
+    Machine handle = Access::make<Machine>(pin.release());
     if (fault)
         std::rethrow_exception(fault);
     return handle;
@@ -134,8 +134,6 @@ void Scheduler::advance(RawDuration dt) {
     const TickLength length = measure(scheduler, dt);
     const Duration end = scheduler.tick_end + length.whole;
     scheduler.collect();
-    // This alone can run out of memory with no machine to blame, so it comes before any change.
-    scheduler.alarms.turn_to(scheduler, end + slack);
 
     std::exception_ptr fault;
     {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/inline.hpp"
+
 #include <costate/error.hpp>
 
 #include <exception>
@@ -28,7 +30,7 @@ std::string describe(const Site& site);
 
 /// Runs `action`. If that throws, runs `recover` as its handler and returns false.
 template <class Action, class Recover>
-bool attempt(Action&& action, [[maybe_unused]] Recover&& recover) noexcept {
+COSTATE_INLINE bool attempt(Action&& action, [[maybe_unused]] Recover recover) noexcept {
 #ifdef COSTATE_EXCEPTIONS
     try {
         action();

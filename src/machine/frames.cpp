@@ -72,15 +72,12 @@ void adopt_carefully(Arena& arena, Frame& frame) noexcept {
 }
 
 void drop(Frame& frame) noexcept {
-    if (!frame.held_in_arena) [[unlikely]]
+    if (!frame.held_in_arena)
         forget_loose_frame(frame);
     KeepAlive* kept = frame.kept;
     const FrameBeingDestroyed outer =
         std::exchange(frame_being_destroyed, {block_of(frame), frame.on_heap});
-    if (frame.header_offset == 0) [[likely]]
-        handle_of(frame).destroy();
-    else
-        call_displaced(frame, 1);
+    destroy_coroutine(frame);
     frame_being_destroyed = outer;
     while (kept)
         delete std::exchange(kept, kept->next);

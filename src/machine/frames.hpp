@@ -2,13 +2,17 @@
 
 // The life of one coroutine frame.
 
+#include "base/inline.hpp"
+#include "base/prefetch.hpp"
 #include "memory/blocks.hpp"
 
 #include <costate/detail/frame.hpp>
 
+#include <array>
 #include <coroutine>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace costate::detail {
 
@@ -31,6 +35,20 @@ inline Referent storage_of(Frame& frame) noexcept {
     return {block, frame.on_heap ? size_of_block(block) : Arena::size_of(block)};
 }
 
+/// Starts loading what a frame will touch as it wakes and ends: the header of its page, and what
+/// its first parameter refers to. Compilers put that just after the promise; a wrong guess is
+/// harmless.
+inline void prefetch_subject([[maybe_unused]] Frame& frame) noexcept {
+#ifndef COSTATE_ASAN
+    std::array<const void*, 2> words{};
+    std::memcpy(words.data(), static_cast<void*>(&frame + 1), sizeof words);
+    prefetch(words[0]);
+    prefetch(words[1]);
+    prefetch(reinterpret_cast<const char*>(&frame) -
+             reinterpret_cast<std::uintptr_t>(&frame) % page_size);
+#endif
+}
+
 inline bool lies_in(const volatile void* address, const Referent& object) noexcept {
     return reinterpret_cast<std::uintptr_t>(address) -
                reinterpret_cast<std::uintptr_t>(object.address) <
@@ -48,10 +66,17 @@ inline void resume_coroutine(Frame& frame) noexcept {
         call_displaced(frame, 0);
 }
 
+inline void destroy_coroutine(Frame& frame) noexcept {
+    if (frame.header_offset == 0) [[likely]]
+        handle_of(frame).destroy();
+    else
+        call_displaced(frame, 1);
+}
+
 void adopt_carefully(Arena& arena, Frame& frame) noexcept;
 
 /// A machine in `arena` takes the frame over.
-inline void adopt(Arena& arena, Frame& frame) noexcept {
+COSTATE_INLINE void adopt(Arena& arena, Frame& frame) noexcept {
     if (frame.adopted)
         return;
     frame.adopted = true;
@@ -65,9 +90,12 @@ inline bool is_foreign(const Frame& frame) noexcept {
     return frame.adopted && !frame.held_in_arena;
 }
 
-/// Destroys a frame of a machine in `arena`, and then what it keeps alive. Nothing is below it.
+/// Destroys a frame of a machine in `arena`, and then what it keeps alive. Nothing is below it,
+/// and that arena's scheduler is running.
 inline void destroy(Arena& arena, Frame& frame) noexcept {
-    if (is_foreign(frame)) [[unlikely]]
+    if (frame.held_in_arena && !frame.kept) [[likely]]
+        return destroy_coroutine(frame);
+    if (is_foreign(frame))
         --arena.ownership.foreign_frames;
     drop(frame);
 }

@@ -85,8 +85,6 @@ struct Requests {
 
 /// What a machine is doing.
 struct Conduct {
-    /// Its own code is on the call stack.
-    bool busy : 1 = false;
     /// It has a state.
     bool running : 1 = false;
     bool paused : 1 = false;

@@ -66,7 +66,6 @@ void* allocate_frame(std::size_t size) {
 }
 
 void deallocate_frame(void* block) noexcept {
-    // If there is no word, the frame failed as it was being made, and so in the same scope.
     const FrameBeingDestroyed known = frame_being_destroyed;
     if (known.block == block ? known.on_heap : !current_arena) [[unlikely]]
         return deallocate(block);

@@ -17,7 +17,8 @@ Arena* home_of_block(const void* block) noexcept;
 std::size_t size_of_block(const void* block) noexcept;
 
 /// A frame in an arena has no header, so only its promise knows where it is, and that has gone when
-/// `deallocate_frame` is called. Whoever destroys a frame therefore leaves word here.
+/// `deallocate_frame` is called. That takes it to be in an arena if a scheduler is running, which
+/// is right for a frame that fails as it is made. Whoever destroys another leaves word here.
 struct FrameBeingDestroyed {
     const void* block = nullptr;
     bool on_heap = false;

@@ -68,9 +68,9 @@ std::string handle_problem(const SchedulerData& scheduler) {
         return {};
 
     const auto kind = static_cast<std::size_t>(loose - scheduler.ownership.loose_handles.begin());
-    const MachineData* machine = scheduler.slots.find([&](const MachineData& machine) {
-        return kind == static_cast<std::size_t>(HandleKind::machine) && !machine.detached &&
-               !machine.handle_in_arena;
+    const MachineData* machine = scheduler.slots.find([&](const MachineData& each) {
+        return kind == static_cast<std::size_t>(HandleKind::machine) && !each.detached &&
+               !each.handle_in_arena;
     });
     return fmt::format("{} is kept outside the arena, or is older than the Rewind. Keep it in an "
                        "object from Rewind::make{}",

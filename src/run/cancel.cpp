@@ -3,6 +3,7 @@
 #include "machine/frames.hpp"
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"
+#include "schedule/withdraw.hpp"
 #include "waits/wait_type.hpp"
 
 namespace costate::detail {
@@ -29,8 +30,7 @@ Node& last_below(Node& top) noexcept {
 }
 
 void end_wait(SchedulerData& scheduler, MachineData& machine, Wait& wait) noexcept {
-    if (is_leaf(wait) && wait.progress == Progress::waiting)
-        withdraw(scheduler, machine, wait);
+    withdraw(scheduler, machine, wait);
     if (wait.kind == NodeKind::resumable) {
         auto& call = static_cast<ResumableCall&>(wait);
         if (call.frame)
@@ -41,20 +41,6 @@ void end_wait(SchedulerData& scheduler, MachineData& machine, Wait& wait) noexce
 }
 
 } // namespace
-
-// The frame leaves the tree first, because its exit actions may look at the machine.
-void end_frame(SchedulerData& scheduler, MachineData& machine, Frame& frame) noexcept {
-    if (frame.parent)
-        static_cast<Call*>(frame.parent)->frame = nullptr;
-    else if (machine.root == &frame)
-        machine.root = nullptr;
-
-    const bool has_successor =
-        frame.progress == Progress::yielded || frame.progress == Progress::exited;
-    if (has_successor && frame.child)
-        drop(static_cast<Frame&>(*frame.child));
-    destroy(scheduler, frame);
-}
 
 void cancel(SchedulerData& scheduler, MachineData& machine, Node& top, const Cause& cause,
             int depth) noexcept {
@@ -112,9 +98,9 @@ void freeze(SchedulerData& scheduler, MachineData& machine, Frame& top) noexcept
             return;
 
         auto& leaf = static_cast<Wait&>(node);
-        withdraw(scheduler, machine, leaf);
         if (const auto note_what_is_left = type_of(leaf).freeze)
             note_what_is_left(scheduler, machine, leaf);
+        withdraw(scheduler, machine, leaf);
         node.progress = Progress::idle;
     });
 }

@@ -2,6 +2,7 @@
 
 // The two ways in which part of a tree stops without ending by itself.
 
+#include "machine/frames.hpp"
 #include "schedule/notices.hpp"
 #include "schedule/scheduler_data.hpp"
 
@@ -16,8 +17,21 @@ void cancel(SchedulerData& scheduler, MachineData& machine, Node& top, const Cau
 /// Ends a resumable's child that no wait has.
 void end_child(SchedulerData& scheduler, MachineData& machine, ResumableChild& child) noexcept;
 
-/// The same for a frame that has nothing below it.
-void end_frame(SchedulerData& scheduler, MachineData& machine, Frame& frame) noexcept;
+/// Ends a frame that has nothing below it. It leaves the tree first, because its exit actions may
+/// look at the machine.
+COSTATE_INLINE void end_frame(SchedulerData& scheduler, MachineData& machine,
+                              Frame& frame) noexcept {
+    if (frame.parent)
+        static_cast<Call*>(frame.parent)->frame = nullptr;
+    else if (machine.root == &frame)
+        machine.root = nullptr;
+
+    const bool has_successor =
+        frame.progress == Progress::yielded || frame.progress == Progress::exited;
+    if (has_successor && frame.child)
+        drop(static_cast<Frame&>(*frame.child));
+    destroy(scheduler, frame);
+}
 
 /// Turns each waiting leaf back into one that has not begun, holding what it had left.
 /// Thawing is therefore the same as beginning. Pause, push and `Resumable` all use this.

@@ -23,6 +23,10 @@ void Runner::abandon_around(Node* node) noexcept {
     }
 }
 
+void Runner::store_current_exception(Node* where) noexcept {
+    activation_.store_exception(where, std::current_exception());
+}
+
 void Runner::stop_with_fault() noexcept {
     if (machine().requested.fault == PendingFault::none)
         stop_and_report();
@@ -73,16 +77,13 @@ bool Runner::step_near_limit(Frame& frame) noexcept {
 }
 
 /// Yet another of the machine's timers is to end in this tick.
-void Runner::count_timers() noexcept {
+void Runner::count_timers(std::size_t ended) noexcept {
     const std::size_t limit = scheduler_.limits.events;
-    const std::size_t ended = std::exchange(ended_timer_, false) ? 1 : 0;
     const auto count = [&] {
         if (machine().need_extras().timers_ended.add(scheduler_.ticks, ended) >= limit)
             raise_too_many_timers(site_of(machine()), limit);
     };
-    const auto store = [&] {
-        activation_.store_exception(innermost_state(machine()), std::current_exception());
-    };
+    const auto store = [&] { store_current_exception(innermost_state(machine())); };
     if (machine().root && !attempt(count, store))
         stop_as_runaway();
 }

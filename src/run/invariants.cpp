@@ -2,7 +2,6 @@
 
 #include "machine/frames.hpp"
 #include "machine/tree.hpp"
-#include "waits/wait_type.hpp"
 
 #include <cstdio>
 #include <cstdlib>
@@ -32,13 +31,13 @@ const char* check_node(const SchedulerData& scheduler, Node& node, bool is_awake
     if (!is_leaf(node))
         return nullptr;
 
-    if (!is_awake && node.progress == Progress::waiting)
+    auto& leaf = static_cast<Wait&>(node);
+    if (!is_awake && leaf.progress == Progress::waiting)
         return "a frozen leaf has begun";
-    if (!type_of(static_cast<Wait&>(node)).is_timer)
-        return nullptr;
-    const AlarmPlace place = static_cast<Timer&>(node).alarm;
-    if (place.list != AlarmPlace::nowhere &&
-        (node.progress != Progress::waiting || scheduler.alarms[place].timer != &node))
+    if (leaf.enrolled != 0 && leaf.progress != Progress::waiting)
+        return "a leaf that does not wait is still enrolled";
+    if ((leaf.enrolled & with_alarms) &&
+        scheduler.alarms[static_cast<Timer&>(leaf).alarm].timer != &leaf)
         return "a timer and its alarm disagree";
     return nullptr;
 }
@@ -87,11 +86,9 @@ const char* find_broken_invariant(const SchedulerData& scheduler,
     return problem;
 }
 
-void check_invariants(const SchedulerData& scheduler, const MachineData& machine) noexcept {
-    if (const char* problem = find_broken_invariant(scheduler, machine)) {
-        std::fprintf(stderr, "costate: internal error: %s\n", problem);
-        std::abort();
-    }
+void abort_for_invariant(const char* problem) noexcept {
+    std::fprintf(stderr, "costate: internal error: %s\n", problem);
+    std::abort();
 }
 
 } // namespace costate::detail

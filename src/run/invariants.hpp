@@ -9,7 +9,15 @@ namespace costate::detail {
 const char* find_broken_invariant(const SchedulerData& scheduler,
                                   const MachineData& machine) noexcept;
 
-/// Aborts if there is one. Each runner calls it in a build with COSTATE_CHECK_INVARIANTS.
-void check_invariants(const SchedulerData& scheduler, const MachineData& machine) noexcept;
+[[noreturn]] void abort_for_invariant(const char* problem) noexcept;
+
+/// Aborts if there is one, in a build with COSTATE_CHECK_INVARIANTS.
+inline void check_invariants([[maybe_unused]] const SchedulerData& scheduler,
+                             [[maybe_unused]] const MachineData& machine) noexcept {
+#ifdef COSTATE_CHECK_INVARIANTS
+    if (const char* problem = find_broken_invariant(scheduler, machine))
+        abort_for_invariant(problem);
+#endif
+}
 
 } // namespace costate::detail

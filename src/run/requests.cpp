@@ -6,7 +6,7 @@
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
-#include "run/runner.hpp"
+#include "run/resume.hpp"
 #include "schedule/call_scope.hpp"
 #include "schedule/timers.hpp"
 #include "waits/wait_type.hpp"
@@ -97,14 +97,16 @@ void Runner::apply_requests() noexcept {
 }
 
 void Runner::finish_requests() noexcept {
-    for (;;) {
+    for (std::size_t timers_ended = scheduler_.woken == &machine() ? 1 : 0;; timers_ended = 0) {
         if (has_requests())
             apply_requests();
         if (!machine().requested.count_timers)
-            return;
+            break;
         machine().requested.count_timers = false;
-        count_timers();
+        count_timers(timers_ended);
     }
+    activation_.failure.reset();
+    halts_ = 0;
 }
 
 /// Ends the children of `Resumable`s that were destroyed while awaited. Returns where to go on.
@@ -161,7 +163,7 @@ void Runner::apply_command(const Command& command) noexcept {
 }
 
 void Runner::replace_root(Frame& state, const char* cause) noexcept {
-    const Departure from = end_all(cause);
+    const Departure from = machine().root ? end_all(cause) : Departure{};
     machine().root = &state;
     machine().is.running = true;
     cause_ = {cause};
@@ -265,14 +267,14 @@ void Runner::drop_commands() noexcept {
         discard(scheduler_, *command);
 }
 
-void Runner::retire() noexcept {
-    if (!machine().page)
+void Runner::retire(MachineData& machine) noexcept {
+    if (!machine.page)
         return;
-    machine().requested.destroy = true;
-    if (machine().extras)
-        machine().extras->clock.set_stopped(scheduler_.instant, true);
-    scheduler_.slots.remove(machine());
-    drop(machine());
+    machine.requested.destroy = true;
+    if (machine.extras)
+        machine.extras->clock.set_stopped(scheduler_.instant, true);
+    scheduler_.slots.remove(machine);
+    drop(machine);
 }
 
 } // namespace costate::detail

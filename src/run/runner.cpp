@@ -1,11 +1,10 @@
-#include "run/runner.hpp"
+#include "run/resume.hpp"
 
 #include "base/limits.hpp"
 #include "machine/frames.hpp"
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
-#include "waits/wait_type.hpp"
 
 #include <costate/detail/promise.hpp>
 
@@ -27,7 +26,8 @@ Wait* first_unfinished(Wait* branch) noexcept {
 Node* Runner::run(Next next) noexcept {
     while (next.node) {
         // An exception is never left waiting in the tree.
-        if (machine().requested.unseen && next.move != Move::fail) [[unlikely]] {
+        if (machine().requested.unseen && next.move != Move::fail && next.move != Move::unwind)
+            [[unlikely]] {
             next = end_abandoned(next);
             if (must_break_off())
                 return nullptr;
@@ -39,6 +39,9 @@ Node* Runner::run(Next next) noexcept {
             break;
         case Move::proceed:
             next = proceed(static_cast<Frame&>(*next.node));
+            break;
+        case Move::unwind:
+            next = unwind(static_cast<Frame&>(*next.node));
             break;
         case Move::end:
             next = end(static_cast<Wait&>(*next.node));
@@ -83,17 +86,6 @@ Runner::Next Runner::enter(Node& node) noexcept {
         return enter_call(static_cast<Call&>(wait));
     wait.progress = Progress::waiting;
     return {static_cast<On&>(wait).trigger, Move::enter};
-}
-
-inline Runner::Next Runner::begin(Wait& leaf) noexcept {
-    bool at_once = false;
-    if (!guarded(&leaf, [&] { at_once = type_of(leaf).begin(scheduler_, machine(), leaf); }))
-        return {&leaf, Move::fail};
-    if (at_once)
-        return ended(leaf);
-    leaf.progress = Progress::waiting;
-    return leaf.parent == top_ && is_frame(*top_) ? Next{top_, Move::rest}
-                                                  : Next{&leaf, Move::park};
 }
 
 Runner::Next Runner::enter_call(Call& call) noexcept {
@@ -163,51 +155,6 @@ Runner::Next Runner::enter_branch(Group& group) noexcept {
     return {&group, Move::fail};
 }
 
-Runner::Next Runner::start(Frame& frame, const Departure& from) noexcept {
-    adopt(scheduler_, frame);
-    if (frame.kept)
-        machine().checked = true;
-    frame.entered = origin(scheduler_, machine());
-    if (frame.kind == NodeKind::state) {
-        const Cause cause = std::exchange(cause_, {});
-        if (!scheduler_.hooks->observers.empty()) [[unlikely]] {
-            frame.progress = Progress::runnable;
-            notify(scheduler_, machine(), place_under(frame.parent), from, &frame, cause);
-            return {&frame, Move::enter};
-        }
-    }
-    return resume(frame);
-}
-
-Runner::Next Runner::resume(Frame& frame) noexcept {
-    frame.progress = Progress::running;
-    resume_coroutine(frame);
-    if (frame.progress == Progress::waiting && is_leaf(*frame.child) && !machine().requested.unseen)
-        return begin(static_cast<Wait&>(*frame.child));
-    if (frame.progress == Progress::threw) [[unlikely]]
-        return unwind(frame);
-    return {&frame, Move::proceed};
-}
-
-/// Acts on what a frame did last.
-Runner::Next Runner::proceed(Frame& frame) noexcept {
-    switch (frame.progress) {
-    case Progress::waiting:
-        return {frame.child, Move::enter};
-    case Progress::yielded:
-    case Progress::exited:
-        return transition(frame, static_cast<Frame*>(std::exchange(frame.child, nullptr)),
-                          frame.progress == Progress::exited);
-    case Progress::returned:
-        return finish(frame);
-    default:
-        return halt(&frame, [&] {
-            raise(site_of(frame), "a Task with a result reached its end without one. End every "
-                                  "path of it with co_return and a value");
-        });
-    }
-}
-
 Runner::Next Runner::park(Node& node) noexcept {
     for (Node* at = &node; at != top_; at = at->parent) {
         if (Wait* branch = first_unfinished(next_sibling(*at)))
@@ -216,34 +163,16 @@ Runner::Next Runner::park(Node& node) noexcept {
     return {top_, Move::rest};
 }
 
-Runner::Next Runner::ended(Wait& wait) noexcept {
-    const WaitType& type = type_of(wait);
-    wait.progress = Progress::ready;
-    cause_ = {type.name, type.is_timer ? static_cast<Timer&>(wait).length : Duration::zero()};
-    return {&wait, Move::end};
-}
-
-Runner::Next Runner::end(Wait& wait) noexcept {
-    wait.progress = Progress::done;
+Runner::Next Runner::end_branch(Wait& wait) noexcept {
     Node& parent = *wait.parent;
-    const bool at_once = &wait != top_;
-
     if (parent.kind == NodeKind::all) {
         auto& group = static_cast<Group&>(parent);
         if (++group.tally < group.size)
             return {&wait, Move::park};
     }
-    if (!at_once)
+    if (&wait == top_)
         top_ = &parent;
 
-    if (is_frame(parent)) {
-        auto& frame = static_cast<Frame&>(parent);
-        // A task that returns without waiting is as a plain call, and takes no step.
-        if (at_once && !(wait.kind == NodeKind::call && static_cast<Call&>(wait).task_returned) &&
-            !take_step(frame))
-            return {nullptr, Move::rest};
-        return resume(frame);
-    }
     if (parent.kind == NodeKind::on)
         return fire(static_cast<On&>(parent));
     if (parent.kind == NodeKind::race) {
@@ -268,19 +197,6 @@ Runner::Next Runner::fail(Wait& wait) noexcept {
         return {nullptr, Move::rest};
     frame.child->progress = Progress::failed;
     return resume(frame);
-}
-
-/// Control moves up from `from` to its ancestor `to`.
-void Runner::rise(const Node& from, Node& to) noexcept {
-    for (const Node* node = &from; node != &to; node = node->parent) {
-        if (node == top_)
-            top_ = &to;
-    }
-}
-
-/// Counts a step that takes no time. Returns false if that has stopped the machine.
-bool Runner::take_step(Frame& frame) noexcept {
-    return ++steps_ + steps_shown <= scheduler_.limits.instant_steps || step_near_limit(frame);
 }
 
 void store_current_exception(Frame& frame) noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/inline.hpp"
 #include "run/invariants.hpp"
 #include "schedule/events.hpp"
 #include "schedule/notices.hpp"
@@ -10,53 +11,68 @@
 
 namespace costate::detail {
 
-/// Has one machine for as long as it lives, and is the only thing that changes a machine's tree.
+/// Has one machine at a time, and is the only thing that changes a machine's tree.
 ///
 /// At every point where user code has just returned, the tree itself says what is left to do. So
 /// the runner can break off there when something is asked of the machine, and later go on from the
-/// root. As it ends it does what was asked.
+/// root. As it releases the machine it does what was asked.
 class Runner {
 public:
-    Runner(SchedulerData& scheduler, MachineData& machine) noexcept
-        : scheduler_(scheduler), activation_{machine, scheduler.active, {}} {
+    /// With no machine yet. A tick keeps one such runner for all its turns.
+    explicit Runner(SchedulerData& scheduler) noexcept
+        : scheduler_(scheduler), activation_(nullptr, scheduler.active) {
         scheduler.active = &activation_;
-        machine.is.busy = true;
     }
 
+    Runner(SchedulerData& scheduler, MachineData& machine) noexcept : Runner(scheduler) {
+        take(machine);
+    }
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
 
     ~Runner() {
-        if (has_requests() || machine().requested.count_timers) [[unlikely]]
-            finish_requests();
-#ifdef COSTATE_CHECK_INVARIANTS
-        check_invariants(scheduler_, machine());
-#endif
-        machine().is.busy = false;
+        if (activation_.machine)
+            release();
         scheduler_.active = activation_.outer;
-        if (machine().requested.destroy || (machine().detached && !machine().is.running))
-            retire();
+    }
+
+    void take(MachineData& machine) noexcept { activation_.machine = &machine; }
+
+    /// Does what has been asked of the machine, and lets go of it.
+    void release() noexcept {
+        MachineData& released = machine();
+        if (has_requests() || released.requested.count_timers || activation_.failure || halts_ > 0)
+            [[unlikely]]
+            finish_requests();
+        check_invariants(scheduler_, released);
+        activation_.machine = nullptr;
+        steps_ = 0;
+        if (released.requested.destroy || (released.detached && !released.is.running)) [[unlikely]]
+            retire(released);
     }
 
     /// Ends whatever runs, and starts `state` in its place.
     void replace_root(Frame& state, const char* cause) noexcept;
 
-    // A machine's turn in a step of a tick: turns.cpp.
+    // A machine's turn in each step of a tick: sweep.cpp, delivery.cpp and tick.cpp.
 
-    /// A sweep has called the poll at `offset` in the machine's row, which has `ended` its wait, or
-    /// has `thrown`, or has called into the scheduler. Acts on that, and calls the rest of the row.
-    void finish_polls(Lane lane, std::size_t offset, bool ended,
-                      std::exception_ptr& thrown) noexcept;
-    void offer(Event& event) noexcept;
+    /// Calls the polls of a page.
+    void sweep(SlotPage& page, Lane lane, const float* plain_dt) noexcept;
+    void offer(MachineData& machine, Event& event) noexcept;
     /// The first alarm is the machine's, and is due.
-    void end_timer() noexcept;
+    void end_timer(MachineData& machine) noexcept;
 
 private:
+    /// What user code has done for a waiting leaf.
+    enum class Outcome : std::uint8_t { goes_on, ended, threw };
+
     enum class Move : std::uint8_t {
         /// Begin or thaw the node, or go on with whatever is unfinished in it.
         enter,
         /// Act on what the frame has just done.
         proceed,
+        /// An exception has left the frame.
+        unwind,
         /// Tell the node's parent that it has ended, or failed.
         end,
         fail,
@@ -70,34 +86,44 @@ private:
         Move move;
     };
 
-    [[nodiscard]] MachineData& machine() const noexcept { return activation_.machine; }
+    [[nodiscard]] MachineData& machine() const noexcept { return *activation_.machine; }
 
-    // The resume loop: runner.cpp. The caller of `run` sets `top_`.
+    // The loop, and the way down and up the tree: runner.cpp. The caller of `run` sets `top_`.
     Node* run(Next next) noexcept;
     Next enter(Node& node) noexcept;
-    Next begin(Wait& leaf) noexcept;
     Next enter_call(Call& call) noexcept;
     void attach(ResumableCall& call);
     Next enter_branch(Group& group) noexcept;
-    Next start(Frame& frame, const Departure& from) noexcept;
-    Next resume(Frame& frame) noexcept;
-    Next proceed(Frame& frame) noexcept;
     Next park(Node& node) noexcept;
-    Next ended(Wait& wait) noexcept;
-    Next end(Wait& wait) noexcept;
+    Next end_branch(Wait& wait) noexcept;
     Next fail(Wait& wait) noexcept;
-    void rise(const Node& from, Node& to) noexcept;
-    bool take_step(Frame& frame) noexcept;
+
+    // From one wait to the next: resume.hpp.
+    inline Node* act_on(Wait& leaf, Outcome outcome) noexcept;
+    inline Node* wake(Wait& leaf) noexcept;
+    inline bool resume_plainly(MachineData& machine, Wait& leaf, Next& next) noexcept;
+    inline Next ended(Wait& wait) noexcept;
+    inline Next end(Wait& wait) noexcept;
+    inline Next transition(Node& origin, Frame* successor, bool exits) noexcept;
+    inline Next start(Frame& frame, const Departure& from) noexcept;
+    inline Next resume(Frame& frame) noexcept;
+    inline Next begin(Wait& leaf) noexcept;
+    inline Outcome begin_leaf(MachineData& machine, Wait& leaf) noexcept;
+    inline Next after_begin(Wait& leaf, Outcome outcome) noexcept;
+    static inline Next after_resume(Frame& frame) noexcept;
+    inline void rise(const Node& from, Node& to) noexcept;
+    inline bool take_step(Frame& frame) noexcept;
 
     // Ending a frame: transitions.cpp.
+    Next proceed(Frame& frame) noexcept;
     Next fire(On& on) noexcept;
-    Next transition(Node& origin, Frame* successor, bool exits) noexcept;
+    bool vet_successor(Node& origin, Frame& state, Frame* successor) noexcept;
     Next finish(Frame& frame) noexcept;
     Next unwind(Frame& frame) noexcept;
 
-    // Turns: turns.cpp.
-    Node* wake(Wait& leaf) noexcept;
-    Node* act_on(Wait& leaf, bool ended, bool threw) noexcept;
+    // Calling its polls: sweep.cpp.
+    std::size_t sweep_group(PollGroup& group, Lane lane, std::uint64_t bits) noexcept;
+    inline void finish_turn(Lane lane, Outcome outcome, const Next* resumed) noexcept;
     void call_polls_from(Lane lane, std::size_t offset, const Node* past) noexcept;
     void check_conditions() noexcept;
 
@@ -119,7 +145,7 @@ private:
     Departure end_all(const char* cause) noexcept;
     void stop(const char* cause) noexcept;
     void drop_commands() noexcept;
-    void retire() noexcept;
+    void retire(MachineData& machine) noexcept;
 
     // Faults and runaways: halting.cpp.
     static void abandon_around(Node* node) noexcept;
@@ -128,13 +154,13 @@ private:
     void stop_as_runaway() noexcept;
     void raise_pending_fault() noexcept;
     bool step_near_limit(Frame& frame) noexcept;
-    void count_timers() noexcept;
+    void store_current_exception(Node* where) noexcept;
+    void count_timers(std::size_t ended) noexcept;
 
     /// Runs `action`, and stores what it throws.
     template <class Action>
-    bool guarded(Node* where, Action action) noexcept {
-        return attempt(action,
-                       [&] { activation_.store_exception(where, std::current_exception()); });
+    COSTATE_INLINE bool guarded(Node* where, Action action) noexcept {
+        return attempt(action, [this, where] { store_current_exception(where); });
     }
 
     /// Stops the machine with the error that `raise_error` throws. No state can catch it.
@@ -155,7 +181,6 @@ private:
     int halts_ = 0;
     /// A run broke off, or a pause has ended, so the tree has work left in it.
     bool unfinished_ = false;
-    bool ended_timer_ = false;
 };
 
 /// Has the machine do what has been asked of it: now, or as soon as its own code returns.
@@ -164,7 +189,7 @@ inline void request_run(SchedulerData& scheduler, MachineData& machine) noexcept
     if (!machine.page)
         return;
     machine.requested.unseen = true;
-    if (!machine.is.busy)
+    if (!scheduler.is_busy(machine))
         const Runner runner{scheduler, machine};
 }
 

@@ -2,134 +2,207 @@
 
 #include "base/bits.hpp"
 #include "base/prefetch.hpp"
-#include "run/runner.hpp"
+#include "run/resume.hpp"
+#include "schedule/polls.hpp"
+#include "waits/tween.hpp"
 
 #include <array>
-#include <cstring>
 
 namespace costate::detail {
 namespace {
 
-/// One step's way through the pages of its lane.
-class LaneSweep {
-public:
-    LaneSweep(SchedulerData& scheduler, Lane lane) noexcept
-        : scheduler_(scheduler), sweep_(scheduler.sweep), lane_(lane) {
-        plain_dt_.fill(static_cast<float>(scheduler.dt_seconds));
+/// What the lane passes to the poll of `leaf`.
+float argument_for(const SchedulerData& scheduler, Lane lane, const MachineData& machine,
+                   const Wait& leaf) noexcept {
+    if (lane == tween_lane)
+        return progress_of(static_cast<const Timer&>(leaf), reading(scheduler, machine));
+    return static_cast<float>(scheduler.dt_seconds * machine.speed());
+}
+
+/// The same for the polls of a group that `bits` has, touching no machine that it need not.
+void find_arguments(const SchedulerData& scheduler, Lane lane, const PollGroup& group,
+                    std::uint64_t bits, std::array<float, 64>& arguments) noexcept {
+    const SlotPage& page = *scheduler.sweep.page;
+    if (lane == update_lane) {
+        for (std::size_t index = 0; index < arguments.size(); ++index)
+            arguments[index] =
+                static_cast<float>(scheduler.dt_seconds * (*page.speeds)[group.slots[index]]);
+        return;
     }
-
-    void sweep_page(SlotPage& page) noexcept {
-        PollTable& table = *page.tables[lane_];
-        sweep_.page = &page;
-        sweep_.table = &table;
-        prefetch_after(page);
-        for (std::size_t cell = 0; cell < table.size();)
-            cell = sweep_group(page, table, cell);
-
-        std::uint64_t any_occupied = 0;
-        for (std::size_t cell = 0; cell < table.size(); cell += 64) {
-            table.group(cell).sitting_out = 0;
-            any_occupied |= table.group(cell).occupied;
-        }
-        if (any_occupied == 0) {
-            table.listed = false;
-            scheduler_.slots.leave(lane_, page);
-        }
+    const Duration now = scheduler.now();
+    for (; bits != 0; bits &= bits - 1) {
+        const std::size_t index = lowest_bit(bits);
+        arguments[index] =
+            progress_of(static_cast<const Timer&>(*group.leaves[index]),
+                        page.speeds ? reading(scheduler, *page.machines[group.slots[index]]) : now);
     }
+}
 
-private:
-    void prefetch_after(const SlotPage& page) const noexcept {
-        const SlotPage* next = page.next;
-        const PollTable* table = next ? next->tables[lane_] : nullptr;
-        if (!table || !table->listed)
-            return;
-        prefetch(&table->group(0), offsetof(PollGroup, leaves));
-        if (next->next) {
-            prefetch(next->next->tables[lane_]);
-            prefetch(next->next->next);
-        }
+void prefetch_after(const SlotPage& page, Lane lane) noexcept {
+    const SlotPage* next = page.next;
+    const PollTable* table = next ? next->tables[lane] : nullptr;
+    if (!table || table->size() == 0)
+        return;
+    prefetch(&table->group(0), offsetof(PollGroup, leaves));
+    if (next->next) {
+        prefetch(next->next->tables[lane]);
+        prefetch(next->next->next);
     }
-
-    /// Goes on from `cell` to the end of its group, or until the table may have changed. Returns
-    /// the cell to go on from.
-    std::size_t sweep_group(SlotPage& page, PollTable& table, std::size_t cell) noexcept {
-        PollGroup& group = table.group(cell);
-        const std::size_t first_cell = cell - cell % 64;
-        sweep_.first_cell = first_cell;
-        std::uint64_t bits = group.occupied & ~group.sitting_out & bits_from(cell);
-        sweep_.arguments = arguments_for(page, group, bits);
-
-        while (bits != 0) {
-            bool ended = false;
-            sweep_.disturbed = false;
-            sweep_.group = &group;
-            const bool returned = attempt(
-                [&] {
-                    const std::size_t index = lowest_bit(bits);
-                    ended = group.polls[index].call(group.polls.data(), index, bits & (bits - 1),
-                                                    sweep_);
-                },
-                [&] { thrown_ = std::current_exception(); });
-            if (!ended && returned && !sweep_.disturbed)
-                break;
-
-            MachineData& machine = sweep_.machine();
-            const std::size_t slot = machine.slot;
-            const std::size_t size = table.size();
-            const std::size_t offset = sweep_.disturbed
-                                           ? unpin(table, slot)
-                                           : first_cell + sweep_.index() - table.row(slot).begin;
-            sweep_.group = nullptr;
-            sweep_.turn = machine.id;
-            Runner{scheduler_, machine}.finish_polls(lane_, offset, ended, thrown_);
-            sweep_.turn = 0;
-
-            cell = table.row(slot).end;
-            if (sweep_.disturbed || table.size() != size || cell >= first_cell + 64)
-                return cell;
-            bits &= bits_from(cell);
-        }
-        sweep_.group = nullptr;
-        return first_cell + 64;
-    }
-
-    /// Returns where in its row the poll is that disturbed the sweep.
-    std::size_t unpin(PollTable& table, std::size_t slot) const noexcept {
-        table.poll(table.row(slot).begin + sweep_.disturbed_at) = *sweep_.current;
-        table.unpin();
-        return sweep_.disturbed_at;
-    }
-
-    const float* arguments_for(const SlotPage& page, const PollGroup& group,
-                               std::uint64_t bits) noexcept {
-        if (lane_ == check_lane || (lane_ == update_lane && page.scaled == 0))
-            return plain_dt_.data();
-        // In one loop, the cache misses of many machines overlap.
-        for (; bits != 0; bits &= bits - 1) {
-            const std::size_t index = lowest_bit(bits);
-            arguments_[index] = argument_for(scheduler_, lane_, *page.machines[group.slots[index]],
-                                             *group.leaves[index]);
-        }
-        return arguments_.data();
-    }
-
-    SchedulerData& scheduler_;
-    PageSweep& sweep_;
-    Lane lane_;
-    std::exception_ptr thrown_;
-    std::array<float, 64> plain_dt_;
-    std::array<float, 64> arguments_;
-};
+}
 
 } // namespace
 
-void sweep_lane(SchedulerData& scheduler, Lane lane) noexcept {
+/// Calls the machine's polls from `offset` in its row on. Those in `past` are new, and are skipped.
+void Runner::call_polls_from(Lane lane, std::size_t offset, const Node* past) noexcept {
+    const PollTable& table = *machine().page->tables[lane];
+    const auto row = [&] { return table.row(machine().slot); };
+    for (;; ++offset) {
+        const std::size_t cell = table.next_occupied({row().begin + offset, row().end});
+        if (cell == row().end)
+            return;
+        offset = cell - row().begin;
+        Wait& leaf = table.leaf(cell);
+        if ((table.group(cell).sitting_out & bit(cell)) || (past && !follows(leaf, *past)))
+            continue;
+
+        // The table may move during the call, though the row keeps its order.
+        Poll poll = table.poll(cell);
+        const float argument = argument_for(scheduler_, lane, machine(), leaf);
+        Outcome outcome = Outcome::threw;
+        guarded(&leaf, [&] {
+            const bool ended = call_alone(poll, argument, scheduler_.sweep.due_tick);
+            outcome = ended ? Outcome::ended : Outcome::goes_on;
+        });
+        table.poll(row().begin + offset) = poll;
+        past = act_on(leaf, outcome);
+        if (!past)
+            return;
+        if (outcome == Outcome::goes_on && past == &leaf)
+            past = nullptr;
+    }
+}
+
+void Runner::check_conditions() noexcept {
+    call_polls_from(check_lane, 0, nullptr);
+    if (has_requests())
+        apply_requests();
+}
+
+/// Takes the machine of the sweep's latest poll, which has had `outcome`, for the rest of its turn.
+/// If that poll has resumed its frame already, `resumed` says what is next.
+inline void Runner::finish_turn(Lane lane, Outcome outcome, const Next* resumed) noexcept {
+    PageSweep& sweep = scheduler_.sweep;
+    PollTable& table = *sweep.table;
+    take(sweep.machine());
+    const std::size_t first = table.row(machine().slot).begin;
+    std::size_t cell = sweep.first_cell + sweep.current;
+    if (sweep.disturbed) [[unlikely]] {
+        cell = first + sweep.disturbed_at;
+        if (!resumed)
+            table.poll(cell) = sweep.group->polls[sweep.current];
+        table.unpin();
+    }
+    sweep.group = nullptr;
+    sweep.turn = machine().id;
+
+    const Node* past = resumed ? run(*resumed) : act_on(table.leaf(cell), outcome);
+    // Nothing follows the root.
+    if (past && past->parent)
+        call_polls_from(lane, cell - first + 1, past);
+    release();
+}
+
+/// Calls the polls of a group that `bits` has, until the table may have changed. Returns the cell
+/// to go on from.
+std::size_t Runner::sweep_group(PollGroup& group, Lane lane, std::uint64_t bits) noexcept {
+    PageSweep& sweep = scheduler_.sweep;
+    sweep.disturbed = false;
+    sweep.group = &group;
+    while (bits != 0) {
+        Outcome outcome = Outcome::threw;
+        const auto call = [&] {
+            Poll* polls = group.polls.data();
+            const std::size_t first = lowest_bit(bits);
+            const bool ended = polls[first].call(polls, first, bits & (bits - 1), sweep);
+            outcome = ended ? Outcome::ended : Outcome::goes_on;
+        };
+        attempt(call, [&] { store_current_exception(group.leaves[sweep.current]); });
+        if (outcome == Outcome::goes_on && !sweep.disturbed)
+            break;
+
+        const std::size_t index = sweep.current;
+        const std::size_t slot = group.slots[index];
+        Wait& leaf = *group.leaves[index];
+        prefetch_frame_around(group.leaves[(index + 8) % 64]);
+        Next resumed{};
+        const bool is_plain = outcome == Outcome::ended && !sweep.disturbed &&
+                              leaf.enrolled == with_lane(lane) && is_frame(*leaf.parent);
+        if (is_plain) [[likely]] {
+            MachineData& woken = *sweep.page->machines[slot];
+            group.occupied &= ~bit(index);
+            sweep.vacated = lane;
+            const bool is_all = resume_plainly(woken, leaf, resumed);
+            sweep.vacated = event_lane;
+            if (is_all) [[likely]] {
+                activation_.machine = nullptr;
+                check_invariants(scheduler_, woken);
+                bits &= ~std::uint64_t{1} << index;
+                continue;
+            }
+        }
+
+        const std::size_t size = sweep.table->size();
+        finish_turn(lane, outcome, is_plain ? &resumed : nullptr);
+        const std::size_t next = sweep.table->row(slot).end;
+        if (sweep.disturbed || sweep.table->size() != size || next >= sweep.first_cell + 64)
+            return next;
+        bits &= bits_from(next);
+        sweep.group = &group;
+    }
+    sweep.group = nullptr;
+    return sweep.first_cell + 64;
+}
+
+void Runner::sweep(SlotPage& page, Lane lane, const float* plain_dt) noexcept {
+    PollTable& table = *page.tables[lane];
+    PageSweep& sweep = scheduler_.sweep;
+    sweep.page = &page;
+    sweep.table = &table;
+    prefetch_after(page, lane);
+
+    std::array<float, 64> arguments;
+    for (std::size_t cell = 0; cell < table.size();) {
+        PollGroup& group = table.group(cell);
+        const std::uint64_t bits = group.occupied & ~group.sitting_out & bits_from(cell);
+        sweep.first_cell = cell - cell % 64;
+        sweep.arguments = plain_dt;
+        if (lane == tween_lane || (lane == update_lane && page.speeds)) {
+            find_arguments(scheduler_, lane, group, bits, arguments);
+            sweep.arguments = arguments.data();
+        }
+        cell = sweep_group(group, lane, bits);
+    }
+
+    std::uint64_t any_occupied = 0;
+    for (std::size_t cell = 0; cell < table.size(); cell += 64) {
+        table.group(cell).sitting_out = 0;
+        any_occupied |= table.group(cell).occupied;
+    }
+    if (any_occupied == 0) {
+        table.listed = false;
+        scheduler_.slots.leave(lane, page);
+    }
+}
+
+void sweep_lane(SchedulerData& scheduler, Runner& runner, Lane lane) noexcept {
     SlotPage* page = scheduler.slots.next_page(lane, 0);
     if (!page)
         return;
-    LaneSweep sweep{scheduler, lane};
+    std::array<float, 64> plain_dt;
+    plain_dt.fill(static_cast<float>(scheduler.dt_seconds));
     for (; page; page = scheduler.slots.next_page(lane, page->number + std::size_t{1}))
-        sweep.sweep_page(*page);
+        runner.sweep(*page, lane, plain_dt.data());
+    scheduler.sweep.turn = 0;
 }
 
 } // namespace costate::detail

@@ -1,38 +1,30 @@
 #include "run/tick.hpp"
 
-#include "base/bits.hpp"
-#include "run/runner.hpp"
+#include "run/delivery.hpp"
+#include "run/resume.hpp"
 #include "run/sweep.hpp"
-#include "schedule/listeners.hpp"
 
 namespace costate::detail {
+
+COSTATE_INLINE void Runner::end_timer(MachineData& due) noexcept {
+    take(due);
+    if (has_polls(machine(), check_lane))
+        check_conditions();
+    const Alarm* alarm = scheduler_.alarms.first_until(scheduler_.instant);
+    if (!alarm || alarm->machine != &machine())
+        return release();
+
+    Timer& timer = *alarm->timer;
+    scheduler_.woken = &machine();
+    scheduler_.woken_at = timer.end;
+    const auto expire = type_of(timer).expire;
+    const bool threw = expire && !guarded(&timer, [&] { expire(machine(), timer); });
+    act_on(timer, threw ? Outcome::threw : Outcome::ended);
+    release();
+    scheduler_.woken = nullptr;
+}
+
 namespace {
-
-void deliver(SchedulerData& scheduler, Event& event) noexcept {
-    if (!event.channel->arrive(event))
-        return;
-    ++scheduler.delivery.number;
-    line_up_listeners(scheduler, *event.channel);
-    for (SlotPage* page = scheduler.slots.next_page(event_lane, 0); page;
-         page = scheduler.slots.next_page(event_lane, page->number)) {
-        while (const std::uint64_t slots = page->to_offer) {
-            page->to_offer = slots & (slots - 1);
-            if (MachineData* machine = page->machines[lowest_bit(slots)])
-                Runner{scheduler, *machine}.offer(event);
-        }
-        scheduler.slots.leave(event_lane, *page);
-    }
-}
-
-/// Returns whether there were any.
-bool deliver_events(SchedulerData& scheduler) noexcept {
-    const bool any = scheduler.events.first != nullptr;
-    while (Event* event = scheduler.events.pop()) {
-        deliver(scheduler, *event);
-        discard(*event);
-    }
-    return any;
-}
 
 void begin_moment(SchedulerData& scheduler, Duration instant) noexcept {
     scheduler.instant = instant;
@@ -41,16 +33,14 @@ void begin_moment(SchedulerData& scheduler, Duration instant) noexcept {
     scheduler.most_events_sent = 0;
 }
 
-void end_timers(SchedulerData& scheduler) noexcept {
-    const Alarms& alarms = scheduler.alarms;
+void end_timers(SchedulerData& scheduler, Runner& runner) noexcept {
+    Alarms& alarms = scheduler.alarms;
     while (const Alarm* first = alarms.first_until(scheduler.tick_end + slack)) {
         if (first->time > scheduler.instant)
             begin_moment(scheduler, first->time);
-        while (const Alarm* due = alarms.first_until(scheduler.instant)) {
-            Runner{scheduler, *due->machine}.end_timer();
-            scheduler.woken = nullptr;
-        }
-        deliver_events(scheduler);
+        while (const Alarm* due = alarms.first_until(scheduler.instant))
+            runner.end_timer(*due->machine);
+        deliver_events(scheduler, runner);
     }
     if (scheduler.instant != scheduler.tick_end)
         begin_moment(scheduler, scheduler.tick_end);
@@ -62,28 +52,29 @@ void run_tick(SchedulerData& scheduler, Duration end) noexcept {
     ++scheduler.ticks;
     begin_moment(scheduler, scheduler.tick_end);
     scheduler.tick_end = end;
+    Runner runner{scheduler};
 
     scheduler.step = Step::checks;
     scheduler.sweep.due_tick = scheduler.ticks;
-    sweep_lane(scheduler, check_lane);
+    sweep_lane(scheduler, runner, check_lane);
     scheduler.sweep.due_tick = 0;
 
     scheduler.step = Step::events;
-    if (deliver_events(scheduler)) {
-        sweep_lane(scheduler, check_lane);
-        deliver_events(scheduler);
+    if (deliver_events(scheduler, runner)) {
+        sweep_lane(scheduler, runner, check_lane);
+        deliver_events(scheduler, runner);
     }
 
     scheduler.step = Step::update;
-    sweep_lane(scheduler, update_lane);
-    deliver_events(scheduler);
+    sweep_lane(scheduler, runner, update_lane);
+    deliver_events(scheduler, runner);
 
     scheduler.step = Step::timers;
-    end_timers(scheduler);
+    end_timers(scheduler, runner);
 
     scheduler.step = Step::tweens;
-    sweep_lane(scheduler, tween_lane);
-    deliver_events(scheduler);
+    sweep_lane(scheduler, runner, tween_lane);
+    deliver_events(scheduler, runner);
 
     scheduler.step = Step::none;
 }

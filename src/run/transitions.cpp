@@ -6,61 +6,50 @@
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
-#include "run/runner.hpp"
+#include "run/resume.hpp"
 
 namespace costate::detail {
+
+/// Acts on what a frame did last.
+Runner::Next Runner::proceed(Frame& frame) noexcept {
+    switch (frame.progress) {
+    case Progress::waiting:
+        return {frame.child, Move::enter};
+    case Progress::yielded:
+    case Progress::exited:
+        return transition(frame, static_cast<Frame*>(std::exchange(frame.child, nullptr)),
+                          frame.progress == Progress::exited);
+    case Progress::returned:
+        return finish(frame);
+    default:
+        return halt(&frame, [&] {
+            raise(site_of(frame), "a Task with a result reached its end without one. End every "
+                                  "path of it with co_return and a value");
+        });
+    }
+}
+
+/// Returns false if it has stopped the machine instead.
+bool Runner::vet_successor(Node& origin, Frame& state, Frame* successor) noexcept {
+    if (!successor) {
+        halt(&origin, [&] {
+            raise(site_of(origin), "it yields an empty State. A State can be started only once: "
+                                   "call its function again to make a new one");
+        });
+        return false;
+    }
+    if (guarded(&origin, [&] { check_successor(*successor, state, true); }))
+        return true;
+    drop(*successor);
+    halt(&origin, [] {});
+    return false;
+}
 
 Runner::Next Runner::fire(On& on) noexcept {
     Frame* successor = nullptr;
     if (!guarded(&on, [&] { successor = on.make(on); }))
         return {&on, Move::fail};
     return transition(on, successor, on.exits);
-}
-
-/// Replaces the state that `origin` runs under, or its parent, with `successor`.
-Runner::Next Runner::transition(Node& origin, Frame* successor, bool exits) noexcept {
-    Owned<Frame> owned{successor};
-    Frame* state = &state_at(origin);
-    Frame* left_in = &frame_at(origin);
-    if (exits && state->parent) {
-        if (state->parent->kind == NodeKind::resumable)
-            static_cast<ResumableCall*>(state->parent)->child->abandoned = true;
-        left_in = state = &state_at(*state->parent);
-    }
-
-    if (!successor) [[unlikely]] {
-        return halt(&origin, [&] {
-            raise(site_of(origin), "it yields an empty State. A State can be started only once: "
-                                   "call its function again to make a new one");
-        });
-    }
-    if (successor->kept && !guarded(&origin, [&] { check_successor(*successor, *state, true); })) {
-        owned.reset();
-        return halt(&origin, [] {});
-    }
-    if (!take_step(*left_in))
-        return {nullptr, Move::rest};
-
-    rise(origin, *state);
-    if (top_ == state)
-        top_ = successor;
-    if (state->kept)
-        pass_on_keep_alives(*state, *successor);
-    const Departure from = is_observed(scheduler_) ? Departure{*state, *left_in} : Departure{};
-    Node* holder = state->parent;
-    if (first_child(*state))
-        cancel(scheduler_, machine(), *state, cause_);
-    else
-        end_frame(scheduler_, machine(), *state);
-
-    successor->parent = holder;
-    (holder ? static_cast<Call*>(holder)->frame : machine().root) = owned.release();
-    if (machine().requested.unseen && must_break_off()) [[unlikely]] {
-        adopt(scheduler_, *successor);
-        notify_end(scheduler_, machine(), holder, from, cause_);
-        return {successor, Move::enter};
-    }
-    return start(*successor, from);
 }
 
 Runner::Next Runner::finish(Frame& frame) noexcept {

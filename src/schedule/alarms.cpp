@@ -1,31 +1,23 @@
 #include "schedule/alarms.hpp"
 
 #include "base/prefetch.hpp"
+#include "machine/frames.hpp"
 #include "machine/tree.hpp"
 
 #include <algorithm>
 
 namespace costate::detail {
-namespace {
 
-bool wins_tie(const Alarm& a, const Alarm& b) noexcept {
+bool Alarms::wins_tie(const Alarm& a, const Alarm& b) noexcept {
     if (a.id != b.id)
         return a.id < b.id;
     // A scaled clock can round two of its own instants to one of the scheduler's.
     return a.timer->end != b.timer->end ? a.timer->end < b.timer->end : follows(*b.timer, *a.timer);
 }
 
-inline bool rings_before(const Alarm& a, const Alarm& b) noexcept {
-    if (a.time == b.time) [[unlikely]]
-        return wins_tie(a, b);
-    return a.time < b.time;
-}
-
-} // namespace
-
 void Alarms::add(Arena& arena, const Alarm& alarm) {
     const std::int64_t ahead = bucket_of(alarm.time) - turned_;
-    if (heap_.size() + in_wheel_ < crowd || ahead <= 0 || ahead > buckets) {
+    if (heap_.size() + in_wheel_ < crowd || ahead <= 0 || ahead >= buckets) {
         heap_.push_back(arena, alarm);
         return sift_up(heap_.size() - 1, alarm);
     }
@@ -39,27 +31,54 @@ void Alarms::add(Arena& arena, const Alarm& alarm) {
     ++in_wheel_;
 }
 
-void Alarms::remove(Timer& timer) noexcept {
-    const AlarmPlace place = timer.alarm;
+void Alarms::remove(AlarmPlace place) noexcept {
     if (place.list == in_heap) {
         remove_from_heap(place.index);
-        heap_.shrink_towards(heap_.size() + in_wheel_);
-    } else if (place.list != AlarmPlace::nowhere) {
-        Array<Alarm>& bucket = (*wheel_)[place.list];
-        const Alarm& last = bucket[bucket.size() - 1];
-        last.timer->alarm = place;
-        bucket[place.index] = last;
-        bucket.resize(bucket.size() - 1);
-        bucket.shrink_towards(bucket.size());
-        --in_wheel_;
+        return heap_.shrink_towards(heap_.size());
     }
-    timer.alarm = {};
+    --in_wheel_;
+    Array<Alarm>& bucket = (*wheel_)[place.list];
+    if (&bucket == &turned_bucket()) {
+        bucket[place.index].timer = nullptr;
+        while (!sorted_.empty() && !sorted_.front().timer)
+            drop_first_sorted();
+        return;
+    }
+    const Alarm& last = bucket[bucket.size() - 1];
+    last.timer->alarm = place;
+    bucket[place.index] = last;
+    bucket.resize(bucket.size() - 1);
+    bucket.shrink_towards(bucket.size());
 }
 
-void Alarms::turn_to(Arena& arena, Duration time) {
-    for (; in_wheel_ > 0 && turned_ < bucket_of(time); ++turned_)
-        move_to_heap(arena, (*wheel_)[static_cast<std::size_t>(turned_ + 1) % buckets]);
-    turned_ = std::max(turned_, bucket_of(time));
+/// Turns the wheel to its next bucket that has alarms, but not past `time`.
+void Alarms::turn_to(Duration time) noexcept {
+    while (in_wheel_ > 0 && sorted_.empty() && turned_ < bucket_of(time)) {
+        ++turned_;
+        sorted_ = {turned_bucket().begin(), turned_bucket().size()};
+    }
+    if (sorted_.empty())
+        turned_ = bucket_of(time);
+    std::ranges::sort(sorted_, [](const Alarm& a, const Alarm& b) { return rings_before(a, b); });
+    for (std::uint32_t index = 0; const Alarm& alarm : sorted_)
+        alarm.timer->alarm.index = index++;
+}
+
+// Waking a machine is several cache misses in a row, so those of the next few start here.
+inline void Alarms::drop_first_sorted() noexcept {
+    constexpr std::size_t later_on = 6;
+    constexpr std::size_t soon = 3;
+    sorted_ = sorted_.subspan(1);
+    if (sorted_.empty())
+        return turned_bucket().reset();
+    if (sorted_.size() > later_on && sorted_[later_on].timer) {
+        prefetch(sorted_[later_on].machine, sizeof(MachineData) + 16);
+        prefetch_frame_around(sorted_[later_on].timer);
+    }
+    if (sorted_.size() > soon && sorted_[soon].timer) {
+        prefetch(sorted_[soon].machine->page);
+        prefetch_subject(frame_at(*sorted_[soon].timer));
+    }
 }
 
 void Alarms::reset() noexcept {
@@ -69,19 +88,6 @@ void Alarms::reset() noexcept {
     }
     heap_.reset();
     *this = {};
-}
-
-void Alarms::move_to_heap(Arena& arena, Array<Alarm>& bucket) {
-    heap_.make_room(arena, bucket.size());
-    for (const Alarm& alarm : bucket) {
-        // Waking a machine is several cache misses in a row. In this loop, those of many overlap.
-        prefetch(alarm.machine);
-        prefetch_frame_around(alarm.timer);
-        heap_.resize(heap_.size() + 1);
-        sift_up(heap_.size() - 1, alarm);
-    }
-    in_wheel_ -= bucket.size();
-    bucket.reset();
 }
 
 inline void Alarms::place_in_heap(std::size_t index, const Alarm& alarm) noexcept {

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 namespace costate::detail {
 
@@ -22,20 +23,21 @@ struct Alarm {
 /// All alarms, in order of time, then of spawning, then of arguments.
 ///
 /// A heap gives that order. In a crowd it would not fit the cache, so alarms of the next few
-/// seconds first wait unsorted in a wheel of buckets, and enter the heap in the tick that reaches
-/// their bucket. Each timer knows where its alarm is, so one that is cancelled leaves no trace.
+/// seconds go in a wheel of buckets instead, each of which is sorted when its time comes. Each
+/// timer knows where its alarm is, so one that is cancelled leaves no trace.
 class Alarms {
 public:
     void add(Arena& arena, const Alarm& alarm);
-    /// Does nothing if the timer has no alarm.
-    void remove(Timer& timer) noexcept;
+    void remove(AlarmPlace place) noexcept;
 
-    /// Sorts the alarms up to `time`. If it runs out of memory, none is lost.
-    void turn_to(Arena& arena, Duration time);
-
-    /// The first alarm, if it is not after `time`, which is not after that of `turn_to`.
-    [[nodiscard]] const Alarm* first_until(Duration time) const noexcept {
-        return !heap_.empty() && heap_[0].time <= time ? &heap_[0] : nullptr;
+    /// The first alarm, if it is not after `time`.
+    [[nodiscard]] const Alarm* first_until(Duration time) noexcept {
+        if (sorted_.empty() && turned_ < bucket_of(time))
+            turn_to(time);
+        const Alarm* first = sorted_.empty() ? nullptr : sorted_.data();
+        if (!heap_.empty() && heap_[0].time <= time && (!first || rings_before(heap_[0], *first)))
+            return &heap_[0];
+        return first && first->time <= time ? first : nullptr;
     }
 
     [[nodiscard]] const Alarm& operator[](AlarmPlace place) const noexcept {
@@ -55,15 +57,28 @@ private:
     static constexpr std::size_t crowd = 512;
     static constexpr std::size_t arity = 4;
 
-    void move_to_heap(Arena& arena, Array<Alarm>& bucket);
+    static bool wins_tie(const Alarm& a, const Alarm& b) noexcept;
+    static bool rings_before(const Alarm& a, const Alarm& b) noexcept {
+        if (a.time == b.time) [[unlikely]]
+            return wins_tie(a, b);
+        return a.time < b.time;
+    }
+
+    [[nodiscard]] Array<Alarm>& turned_bucket() const noexcept {
+        return (*wheel_)[static_cast<std::size_t>(turned_) % buckets];
+    }
+    void turn_to(Duration time) noexcept;
+    void drop_first_sorted() noexcept;
     void place_in_heap(std::size_t index, const Alarm& alarm) noexcept;
     void sift_up(std::size_t hole, const Alarm& alarm) noexcept;
     void remove_from_heap(std::size_t hole) noexcept;
 
     Array<Alarm> heap_;
     Wheel* wheel_ = nullptr;
-    /// The last bucket to have entered the heap.
+    /// The last bucket to have been sorted, and what is left of it. An alarm there that has been
+    /// removed has no timer, and the first has one.
     std::int64_t turned_ = 0;
+    std::span<Alarm> sorted_;
     std::size_t in_wheel_ = 0;
 };
 

@@ -31,23 +31,15 @@ bool admit(SchedulerData& scheduler, MachineData& sender) {
 
 Channel* make_channel(SchedulerData& scheduler) {
     const ArenaScope scope{&scheduler};
-    return new Channel;
+    return new ChannelData;
 }
 
-void check_channel(const Channel* channel) {
-    if (!channel)
-        refuse("this Signal or Input has been moved from. Use the one that it was moved to");
+void destroy(Channel& channel) noexcept {
+    delete &data_of(&channel);
 }
 
-Channel* share(Channel* channel) {
-    check_channel(channel);
-    ++channel->references;
-    return channel;
-}
-
-void drop(Channel& channel) noexcept {
-    if (--channel.references == 0)
-        delete &channel;
+void refuse_moved_channel() {
+    refuse("this Signal or Input has been moved from. Use the one that it was moved to");
 }
 
 void post(Channel* channel, Event* (*make)(void* context), void* context) {

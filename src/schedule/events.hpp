@@ -8,12 +8,13 @@
 
 namespace costate::detail {
 
-/// A signal is a plain channel. An input also keeps state, through the virtual functions.
-struct Channel : InArena {
-    Channel() noexcept = default;
-    Channel(const Channel&) = delete;
-    Channel& operator=(const Channel&) = delete;
-    virtual ~Channel() = default;
+/// The rest of a `Channel`. A signal needs no more. An input also keeps state, through the virtual
+/// functions.
+struct ChannelData : Channel, InArena {
+    ChannelData() noexcept = default;
+    ChannelData(const ChannelData&) = delete;
+    ChannelData& operator=(const ChannelData&) = delete;
+    virtual ~ChannelData() = default;
 
     /// The event is about to be delivered. Returns whether waits are to be offered it.
     virtual bool arrive(const Event&) noexcept { return true; }
@@ -22,14 +23,14 @@ struct Channel : InArena {
 
     /// In no order. Those that are yet to be offered an event are in `SlotPage::offers` instead.
     Listener* listeners = nullptr;
-    std::size_t references = 1;
     /// The event that is being delivered was taken from a buffer, not by a wait that was offered
     /// it.
     bool consumed_from_buffer = false;
 };
 
-/// Refuses the null channel of a handle that has been moved from.
-void check_channel(const Channel* channel);
+inline ChannelData& data_of(Channel* channel) noexcept {
+    return static_cast<ChannelData&>(*channel);
+}
 
 /// Ends an event that has left the queue.
 void discard(Event& event) noexcept;

@@ -22,6 +22,15 @@ bool InputChannel::arrive(const Event& event) noexcept {
     return change.edge != Edge::none;
 }
 
+ActionState& InputChannel::need(ActionId id) {
+    if (ActionState* action = find(id))
+        return *action;
+    std::uint32_t& latest = latest_in_bucket[bucket_of(id)];
+    actions.push_back(scheduler_of(this), {id, latest, 0, false, {}});
+    latest = static_cast<std::uint32_t>(actions.size());
+    return actions[latest - 1];
+}
+
 bool InputChannel::is_recent(Duration time, Duration window) const noexcept {
     return scheduler_of(this).instant - time <= later(window, slack);
 }

@@ -42,6 +42,7 @@ struct Seen {
 
 struct ActionState {
     ActionId id;
+    std::uint32_t earlier_in_bucket = 0;
     /// As of the events fed so far.
     float fed_amount = 0;
     bool fed_down = false;
@@ -53,24 +54,30 @@ struct Press {
     Duration at;
 };
 
-struct InputChannel final : Channel {
+struct InputChannel final : ChannelData {
     ~InputChannel() override { actions.reset(); }
 
     bool arrive(const Event& event) noexcept override;
     void toggle_arrival() noexcept override { std::swap(actions[arrived].seen, before_arrival); }
 
     [[nodiscard]] ActionState* find(ActionId id) const noexcept {
-        for (ActionState& action : actions) {
+        for (std::size_t next = latest_in_bucket[bucket_of(id)]; next != 0;) {
+            ActionState& action = actions[next - 1];
             if (action.id == id)
                 return &action;
+            next = action.earlier_in_bucket;
         }
         return nullptr;
     }
 
-    [[nodiscard]] Seen seen(ActionId id) const noexcept {
+    [[nodiscard]] const Seen& seen(ActionId id) const noexcept {
+        static constexpr Seen never_fed;
         const ActionState* action = find(id);
-        return action ? action->seen : Seen{};
+        return action ? action->seen : never_fed;
     }
+
+    /// Finds the action, or adds it.
+    ActionState& need(ActionId id);
 
     /// Whether `time` is at most `window` ago.
     [[nodiscard]] bool is_recent(Duration time, Duration window) const noexcept;
@@ -78,8 +85,12 @@ struct InputChannel final : Channel {
     /// Takes the action's latest press out of the buffer.
     void take(ActionId id) noexcept;
 
-    ActionNamer namer = nullptr;
+    /// In the order in which they were first fed.
     Array<ActionState> actions;
+    /// A hash table of those, by their indices plus one.
+    std::array<std::uint32_t, 16> latest_in_bucket{};
+    static std::size_t bucket_of(ActionId id) noexcept { return static_cast<std::size_t>(id) % 16; }
+    ActionNamer namer = nullptr;
     /// The latest presses, oldest first; the last `presses` of them are real.
     std::array<Press, longest_combo> history{};
     std::size_t presses = 0;

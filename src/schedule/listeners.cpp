@@ -32,7 +32,7 @@ void raise_other_scheduler(Wait& leaf) {
                          "scheduler that runs this machine");
 }
 
-void line_up_listeners(SchedulerData& scheduler, Channel& channel) noexcept {
+void line_up_listeners(SchedulerData& scheduler, ChannelData& channel) noexcept {
     for (Listener* rest = std::exchange(channel.listeners, nullptr); rest;) {
         Listener& listener = *std::exchange(rest, rest->next);
         const MachineData& machine = *listener.machine;

@@ -13,7 +13,7 @@ inline void push_listener(Listener*& list, Listener& listener) noexcept {
         listener.next->place = &listener.next;
 }
 
-inline void withdraw_listener(Listener& listener) noexcept {
+inline void unlink_listener(Listener& listener) noexcept {
     *listener.place = listener.next;
     if (listener.next)
         listener.next->place = listener.place;
@@ -37,15 +37,16 @@ inline void enrol_listener(SchedulerData& scheduler, MachineData& machine, Liste
     if (!page.offers) [[unlikely]]
         page.offers = &make_in<SlotPage::Offers>(scheduler);
     listener.machine = &machine;
+    listener.enrolled |= with_channel;
     // The check ahead of an event comes before it, so the waits that it begins are offered it.
     const Delivery& delivery = scheduler.delivery;
     const bool is_offered = delivery.ahead_of == listener.channel &&
                             (delivery.machine == &machine || (page.to_offer & bit(machine.slot)));
-    push_listener(is_offered ? offers_to(machine) : listener.channel->listeners, listener);
+    push_listener(is_offered ? offers_to(machine) : data_of(listener.channel).listeners, listener);
 }
 
 /// Moves the channel's listeners to their machines' offers, and puts those pages in the event lane.
-void line_up_listeners(SchedulerData& scheduler, Channel& channel) noexcept;
+void line_up_listeners(SchedulerData& scheduler, ChannelData& channel) noexcept;
 
 /// Puts a list of one machine's listeners in argument order.
 void sort_listeners(Listener*& list) noexcept;

@@ -8,14 +8,6 @@
 
 namespace costate::detail {
 
-std::size_t PollTable::next_occupied(Row cells) const noexcept {
-    for (std::size_t cell = cells.begin; cell < cells.end; cell += 64 - cell % 64) {
-        if (const std::uint64_t bits = group(cell).occupied >> (cell % 64))
-            return std::min(cells.end, cell + lowest_bit(bits));
-    }
-    return cells.end;
-}
-
 inline std::size_t PollTable::after_last_occupied(Row cells) const noexcept {
     for (std::size_t end = cells.end; end > cells.begin; end = (end - 1) / 64 * 64) {
         if (const std::uint64_t bits = group(end - 1).occupied << (63 - (end - 1) % 64))
@@ -37,35 +29,13 @@ std::size_t PollTable::after_predecessor(Row cells, const Wait& leaf) const noex
     return cells.begin;
 }
 
-inline void PollTable::fill(std::size_t cell, std::size_t slot, Wait& leaf,
-                            const Poll& poll) noexcept {
-    PollGroup& cells = group(cell);
-    cells.occupied |= bit(cell);
-    cells.polls[cell % 64] = poll;
-    cells.leaves[cell % 64] = &leaf;
-    cells.slots[cell % 64] = static_cast<std::uint8_t>(slot);
-}
-
-std::size_t PollTable::insert(std::size_t slot, Wait& leaf, const Poll& poll) {
+/// Returns the empty cell in which the leaf belongs.
+std::size_t PollTable::make_room_for(std::size_t slot, const Wait& leaf) {
     const Row cells = row(slot);
-    std::size_t cell = after_last_occupied(cells);
+    const std::size_t cell = after_last_occupied(cells);
     if (cell > cells.begin && !follows(leaf, this->leaf(cell - 1)))
-        cell = make_gap(slot, after_predecessor({cells.begin, cell - 1}, leaf));
-    else if (cell == cells.end) [[unlikely]]
-        make_gap(slot, cell);
-    fill(cell, slot, leaf, poll);
-    return cell;
-}
-
-std::size_t PollTable::find(std::size_t slot, const Wait& leaf) const noexcept {
-    constexpr std::size_t short_row = 16;
-    Row cells = row(slot);
-    if (cells.end - cells.begin > short_row) [[unlikely]]
-        cells.begin = next_occupied({after_predecessor(cells, leaf), cells.end});
-    std::size_t cell = cells.begin;
-    while (group(cell).leaves[cell % 64] != &leaf || !is_occupied(cell))
-        ++cell;
-    return cell;
+        return make_gap(slot, after_predecessor({cells.begin, cell - 1}, leaf));
+    return cell < cells.end ? cell : make_gap(slot, cell);
 }
 
 /// Empties `cell` by moving what is there, and after it in the row, up to the next empty one.
@@ -110,7 +80,8 @@ void PollTable::move_cell(std::size_t from, std::size_t to) noexcept {
     if (!is_occupied(from))
         return;
     PollGroup& source = group(from);
-    fill(to, source.slots[from % 64], leaf(from), poll(from));
+    fill(to, source.slots[from % 64], leaf(from));
+    poll(to) = poll(from);
     std::uint64_t& sitting_out = group(to).sitting_out;
     sitting_out = source.sitting_out & bit(from) ? sitting_out | bit(to) : sitting_out & ~bit(to);
     source.sitting_out &= ~bit(from);
@@ -122,7 +93,8 @@ void PollTable::append_row(std::size_t slot, const PollTable& from, Row cells) {
         if (!from.is_occupied(cell))
             continue;
         lengthen_row(slot, 1);
-        fill(size() - 1, slot, from.leaf(cell), from.poll(cell));
+        fill(size() - 1, slot, from.leaf(cell));
+        poll(size() - 1) = from.poll(cell);
     }
 }
 

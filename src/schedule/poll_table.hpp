@@ -1,11 +1,13 @@
 #pragma once
 
 #include "base/bits.hpp"
+#include "base/inline.hpp"
 #include "memory/arena.hpp"
 
 #include <costate/detail/node.hpp>
 #include <costate/detail/poll.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -54,8 +56,9 @@ public:
     /// The first occupied cell of `cells`, else their end.
     [[nodiscard]] std::size_t next_occupied(Row cells) const noexcept;
 
-    /// Gives the leaf a cell in the row of `slot`, in argument order, and returns which.
-    std::size_t insert(std::size_t slot, Wait& leaf, const Poll& poll);
+    /// Gives the leaf a cell in the row of `slot`, in argument order, and returns which. Its poll
+    /// is the caller's to fill in.
+    std::size_t insert(std::size_t slot, Wait& leaf);
     /// The cell of a leaf that is in the row of `slot`.
     [[nodiscard]] std::size_t find(std::size_t slot, const Wait& leaf) const noexcept;
     void erase(std::size_t cell) noexcept { group(cell).occupied &= ~bit(cell); }
@@ -77,10 +80,11 @@ public:
 private:
     [[nodiscard]] std::size_t after_last_occupied(Row cells) const noexcept;
     [[nodiscard]] std::size_t after_predecessor(Row cells, const Wait& leaf) const noexcept;
+    std::size_t make_room_for(std::size_t slot, const Wait& leaf);
     std::size_t make_gap(std::size_t slot, std::size_t cell);
     void lengthen_row(std::size_t slot, std::size_t extra);
     void move_cell(std::size_t from, std::size_t to) noexcept;
-    void fill(std::size_t cell, std::size_t slot, Wait& leaf, const Poll& poll) noexcept;
+    void fill(std::size_t cell, std::size_t slot, Wait& leaf) noexcept;
 
     std::uint8_t rows_ = 0;
     std::uint32_t group_count_ = 0;
@@ -88,5 +92,39 @@ private:
     PollGroup* pinned_ = nullptr;
     std::array<std::uint32_t, 65> starts_{};
 };
+
+inline std::size_t PollTable::next_occupied(Row cells) const noexcept {
+    for (std::size_t cell = cells.begin; cell < cells.end; cell += 64 - cell % 64) {
+        if (const std::uint64_t bits = group(cell).occupied >> (cell % 64))
+            return std::min(cells.end, cell + lowest_bit(bits));
+    }
+    return cells.end;
+}
+
+inline void PollTable::fill(std::size_t cell, std::size_t slot, Wait& leaf) noexcept {
+    PollGroup& cells = group(cell);
+    cells.occupied |= bit(cell);
+    cells.leaves[cell % 64] = &leaf;
+    cells.slots[cell % 64] = static_cast<std::uint8_t>(slot);
+}
+
+COSTATE_INLINE std::size_t PollTable::insert(std::size_t slot, Wait& leaf) {
+    const Row cells = row(slot);
+    const bool is_only_cell = cells.end == cells.begin + 1 && !is_occupied(cells.begin);
+    const std::size_t cell = is_only_cell ? cells.begin : make_room_for(slot, leaf);
+    fill(cell, slot, leaf);
+    return cell;
+}
+
+inline std::size_t PollTable::find(std::size_t slot, const Wait& leaf) const noexcept {
+    constexpr std::size_t short_row = 16;
+    Row cells = row(slot);
+    if (cells.end - cells.begin > short_row) [[unlikely]]
+        cells.begin = next_occupied({after_predecessor(cells, leaf), cells.end});
+    std::size_t cell = cells.begin;
+    while (group(cell).leaves[cell % 64] != &leaf || !is_occupied(cell))
+        ++cell;
+    return cell;
+}
 
 } // namespace costate::detail

@@ -6,28 +6,29 @@
 
 namespace costate::detail {
 
-inline void enrol_poll(SchedulerData& scheduler, MachineData& machine, Lane lane, Wait& leaf,
-                       const Poll& poll) {
-    PollTable*& table = machine.page->tables[lane];
-    if (!table) [[unlikely]]
-        table = &make_in<PollTable>(scheduler);
-    const std::size_t cell = table->insert(machine.slot, leaf, poll);
-    if (!table->listed) [[unlikely]] {
-        table->listed = true;
-        scheduler.slots.join(lane, *machine.page);
-    }
-    // A machine moves once a tick, even if another has given it a new state ahead of its turn.
-    if (lane == update_lane && machine.id > scheduler.sweep.turn && scheduler.sweep.turn != 0 &&
-        scheduler.step == Step::update) [[unlikely]]
-        table->group(cell).sitting_out |= bit(cell);
+Poll& enrol_in_new_cell(SchedulerData& scheduler, MachineData& machine, Lane lane, Wait& leaf);
+
+/// Returns the leaf's poll, for the caller to fill in.
+COSTATE_INLINE Poll& enrol_poll(SchedulerData& scheduler, MachineData& machine, Lane lane,
+                                Wait& leaf) {
+    PageSweep& sweep = scheduler.sweep;
+    if (sweep.vacated != lane)
+        return enrol_in_new_cell(scheduler, machine, lane, leaf);
+    sweep.group->occupied |= bit(sweep.current);
+    sweep.group->leaves[sweep.current] = &leaf;
+    leaf.enrolled |= with_lane(lane);
+    return sweep.group->polls[sweep.current];
 }
 
-/// Returns the poll, in whose closure the callable may have changed itself.
-inline const Poll& withdraw_poll(MachineData& machine, Lane lane, const Wait& leaf) noexcept {
-    PollTable& table = *machine.page->tables[lane];
-    const std::size_t cell = table.find(machine.slot, leaf);
-    table.erase(cell);
-    return table.poll(cell);
+/// The table of the one lane that a leaf has enrolled itself with.
+inline PollTable& table_of(const MachineData& machine, const Wait& leaf) noexcept {
+    return *machine.page->tables[lowest_bit(leaf.enrolled)];
+}
+
+/// The poll of a waiting leaf, in whose closure the callable may have changed itself.
+inline const Poll& enrolled_poll(const MachineData& machine, const Wait& leaf) noexcept {
+    const PollTable& table = table_of(machine, leaf);
+    return table.poll(table.find(machine.slot, leaf));
 }
 
 inline bool has_polls(const MachineData& machine, Lane lane) noexcept {
@@ -46,13 +47,12 @@ bool call_with_closure(void* closure, std::size_t index, const Sweep& sweep) {
     return Ends(*std::launder(static_cast<T*>(closure)), index, sweep);
 }
 
-/// A poll of the library's own, whose closure is a `T`.
+/// Makes `poll` one of the library's own, whose closure is a `T`.
 template <class T, bool (*Ends)(T, std::size_t index, const Sweep&)>
-Poll poll_of(T value) noexcept {
+void set_poll(Poll& poll, T value) noexcept {
     static_assert(sizeof(T) <= sizeof(Poll::closure) && std::is_trivially_copyable_v<T>);
-    Poll poll{.call = &call_polls<&call_with_closure<T, Ends>>};
+    poll.call = &call_polls<&call_with_closure<T, Ends>>;
     ::new (static_cast<void*>(poll.closure)) T{value};
-    return poll;
 }
 
 } // namespace costate::detail

@@ -10,11 +10,10 @@ void Activation::store_exception(Node* where, std::exception_ptr error) noexcept
         failure = Failure{std::move(error), where ? site_of(*where) : Site{}};
 }
 
-// The polled machine is marked only now, so that a sweep touches no machine that it need not.
 void SchedulerData::suspend_sweep() noexcept {
-    MachineData& machine = sweep.machine();
-    machine.is.busy = true;
-    sweep.disturbed_at = sweep.first_cell + sweep.index() - sweep.table->row(machine.slot).begin;
+    const MachineData& machine = sweep.machine();
+    sweep.vacated = event_lane;
+    sweep.disturbed_at = sweep.first_cell + sweep.current - sweep.table->row(machine.slot).begin;
     sweep.turn = machine.id;
     sweep.table->pin();
 }

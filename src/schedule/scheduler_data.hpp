@@ -46,12 +46,16 @@ struct Failure {
     Site site;
 };
 
-/// A machine that a `Runner` has.
+/// What a `Runner` is doing.
 struct Activation {
+    Activation(MachineData* taken, Activation* enclosing) noexcept
+        : machine(taken), outer(enclosing) {}
+
     /// Keeps an exception that arose at `where`, to throw it further up.
     void store_exception(Node* where, std::exception_ptr error) noexcept;
 
-    MachineData& machine;
+    /// Null between the turns of a step.
+    MachineData* machine;
     Activation* outer;
     std::optional<Failure> failure;
 };
@@ -60,21 +64,22 @@ struct Activation {
 struct PageSweep : Sweep {
     /// The machine of the poll that is being called.
     [[nodiscard]] MachineData& machine() const noexcept {
-        return *page->machines[group->slots[index()]];
-    }
-    [[nodiscard]] std::size_t index() const noexcept {
-        return static_cast<std::size_t>(current - group->polls.data());
+        return *page->machines[group->slots[current]];
     }
 
     SlotPage* page = nullptr;
     PollTable* table = nullptr;
-    /// Null unless a poll is being called.
+    /// Null unless a poll, or the frame that it has woken, is being called.
     PollGroup* group = nullptr;
     /// The number of that group's first cell.
     std::size_t first_cell = 0;
     /// Once it is disturbed, where in its machine's row the poll that did so is.
     std::size_t disturbed_at = 0;
-    /// The id of the machine whose turn it is, while that runs any code but a poll. Else zero.
+    /// The lane whose current poll has ended its wait, while the next wait of that frame may take
+    /// over its cell. Else `event_lane`.
+    Lane vacated = event_lane;
+    /// The id of the latest machine to have called into the scheduler or been woken. Zero between
+    /// sweeps.
     std::uint64_t turn = 0;
 };
 
@@ -94,7 +99,18 @@ struct SchedulerData : Arena {
 
     /// The machine whose code is running, if any.
     [[nodiscard]] MachineData* current_machine() const noexcept {
-        return active ? &active->machine : sweep.group ? &sweep.machine() : nullptr;
+        if (active && active->machine)
+            return active->machine;
+        return sweep.group ? &sweep.machine() : nullptr;
+    }
+
+    /// Whether the machine's own code is on the call stack.
+    [[nodiscard]] bool is_busy(const MachineData& machine) const noexcept {
+        for (const Activation* each = active; each; each = each->outer) {
+            if (each->machine == &machine)
+                return true;
+        }
+        return sweep.group && &sweep.machine() == &machine;
     }
 
     /// Readies a sweep for whatever the poll that it is calling does to the scheduler.
@@ -173,12 +189,14 @@ inline SchedulerData* current_scheduler() noexcept {
 }
 
 /// The machine's time, for a clock to show.
-inline Duration reading(const SchedulerData& scheduler, const MachineData& machine) noexcept {
+COSTATE_INLINE Duration reading(const SchedulerData& scheduler,
+                                const MachineData& machine) noexcept {
     return machine.extras ? machine.extras->clock.read(scheduler.now()) : scheduler.now();
 }
 
 /// The machine's time, for a wait to count from.
-inline Duration origin(const SchedulerData& scheduler, const MachineData& machine) noexcept {
+COSTATE_INLINE Duration origin(const SchedulerData& scheduler,
+                               const MachineData& machine) noexcept {
     if (!machine.extras) [[likely]]
         return scheduler.instant;
     return scheduler.woken == &machine ? scheduler.woken_at

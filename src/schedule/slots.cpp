@@ -21,6 +21,8 @@ void free_parts(SlotPage& page) noexcept {
     }
     if (page.offers)
         Arena::deallocate(page.offers);
+    if (page.speeds)
+        Arena::deallocate(page.speeds);
 }
 
 /// Gives the next slots of `to` what the machines of `from` have in that page.
@@ -39,12 +41,21 @@ void copy_parts(Arena& arena, const SlotPage& from, SlotPage& to) {
             to.tables[lane]->append_row(to.size, *table, table->row(slot));
             to.tables[lane]->listed = true;
         }
-        to.scaled |= from.scaled & bit(slot) ? bit(to.size) : 0;
+        if (from.speeds)
+            to.need_speeds(arena)[to.size] = (*from.speeds)[slot];
         to.machines[to.size++] = from.machines[slot];
     }
 }
 
 } // namespace
+
+SlotPage::Speeds& SlotPage::need_speeds(Arena& arena) {
+    if (!speeds) {
+        speeds = &make_in<Speeds>(arena);
+        speeds->fill(1);
+    }
+    return *speeds;
+}
 
 void Slots::put(SlotPage& page, MachineData& machine) noexcept {
     machine.page = &page;
@@ -71,7 +82,6 @@ void Slots::add_page(Arena& arena) {
 void Slots::remove(MachineData& machine) noexcept {
     SlotPage& page = *std::exchange(machine.page, nullptr);
     page.machines[machine.slot] = nullptr;
-    page.scaled &= ~bit(machine.slot);
     if (--page.live % 8 == 0)
         note_thinned(page);
 }
@@ -135,7 +145,7 @@ void Slots::merge_with_next(Arena& arena, SlotPage& page) noexcept {
     page = {merged.tables,
             merged.offers,
             0,
-            merged.scaled,
+            merged.speeds,
             page.previous,
             page.next,
             page.number,

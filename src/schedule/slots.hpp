@@ -15,19 +15,33 @@ struct Listener;
 /// What a tick visits pages for. All but the last have a `PollTable`.
 enum Lane : std::uint8_t { check_lane, update_lane, tween_lane, event_lane };
 
+/// The bits of `Wait::enrolled`. The lowest are those of the lanes that poll.
+enum Enrolment : std::uint8_t {
+    with_any_lane = (1U << event_lane) - 1,
+    with_channel = 1U << event_lane,
+    with_alarms = with_channel << 1,
+};
+
+constexpr std::uint8_t with_lane(Lane lane) noexcept {
+    return static_cast<std::uint8_t>(1U << lane);
+}
+
 /// Up to 64 machines that follow each other in spawn order.
 struct SlotPage {
     static constexpr std::size_t capacity = 64;
     /// For each slot, the listeners that are yet to be offered the event that is being delivered.
     using Offers = std::array<Listener*, capacity>;
+    using Speeds = std::array<double, capacity>;
+
+    Speeds& need_speeds(Arena& arena);
 
     std::array<PollTable*, event_lane> tables;
     /// Null until one of its machines listens.
     Offers* offers;
     /// The slots whose turn at that event is to come.
     std::uint64_t to_offer;
-    /// The slots whose machine's speed is not 1.
-    std::uint64_t scaled;
+    /// Null until one of its machines has a clock of its own, for a pause or a speed.
+    Speeds* speeds;
     SlotPage* previous;
     SlotPage* next;
     /// Its place in `Slots`.

@@ -12,12 +12,15 @@ inline void enrol_timer(SchedulerData& scheduler, MachineData& machine, Timer& t
     if (time == endless)
         return;
     scheduler.alarms.add(scheduler, {time, machine.id, &machine, &timer});
+    timer.enrolled |= with_alarms;
     if (time <= scheduler.tick_end + slack && scheduler.step == Step::timers)
         machine.requested.count_timers = true;
 }
 
 inline void withdraw_timer(SchedulerData& scheduler, Timer& timer) noexcept {
-    scheduler.alarms.remove(timer);
+    if (timer.enrolled & with_alarms)
+        scheduler.alarms.remove(timer.alarm);
+    timer.enrolled &= static_cast<std::uint8_t>(~with_alarms);
 }
 
 } // namespace costate::detail

@@ -12,20 +12,20 @@ bool begin_condition(SchedulerData& scheduler, MachineData& machine, Wait& wait)
     Poll& poll = static_cast<Condition&>(wait).poll;
     if (call_alone(poll, 0))
         return true;
-    enrol_poll(scheduler, machine, check_lane, wait, poll);
+    enrol_poll(scheduler, machine, check_lane, wait) = poll;
     return false;
 }
 
-void withdraw_condition(SchedulerData&, MachineData& machine, Wait& wait) noexcept {
-    static_cast<Condition&>(wait).poll = withdraw_poll(machine, check_lane, wait);
+void freeze_condition(const SchedulerData&, const MachineData& machine, Wait& wait) noexcept {
+    static_cast<Condition&>(wait).poll = enrolled_poll(machine, wait);
 }
 
 } // namespace
 
 const WaitType wait_types::until{
-    .name = "until", .begin = begin_condition, .withdraw = withdraw_condition};
+    .name = "until", .begin = begin_condition, .freeze = freeze_condition};
 
 const WaitType wait_types::finished{
-    .name = "finished", .begin = begin_condition, .withdraw = withdraw_condition};
+    .name = "finished", .begin = begin_condition, .freeze = freeze_condition};
 
 } // namespace costate::detail

@@ -80,37 +80,26 @@ bool begin_pressed(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     return listen_for<Edge::press, judge_pressed>(scheduler, machine, wait);
 }
 
-void withdraw_input_event(SchedulerData&, MachineData&, Wait& wait) noexcept {
-    withdraw_listener(static_cast<Listener&>(wait));
-}
-
 WaitDescription describe_combo(const MachineData&, const Wait& wait) {
     return describe_actions(static_cast<const InputListener&>(wait), combo_of(wait));
 }
 
 } // namespace
 
-const WaitType wait_types::pressed{.name = "pressed",
-                                   .begin = begin_pressed,
-                                   .withdraw = withdraw_input_event,
-                                   .describe = describe_action};
+const WaitType wait_types::pressed{
+    .name = "pressed", .begin = begin_pressed, .describe = describe_action};
 
 const WaitType wait_types::released{.name = "released",
                                     .begin = listen_for<Edge::release, judge_released>,
-                                    .withdraw = withdraw_input_event,
                                     .describe = describe_action};
 
-const WaitType wait_types::chord{.name = "chord",
-                                 .begin = listen_for<Edge::press, judge_chord>,
-                                 .withdraw = withdraw_input_event,
-                                 .describe = describe_combo};
+const WaitType wait_types::chord{
+    .name = "chord", .begin = listen_for<Edge::press, judge_chord>, .describe = describe_combo};
 
 const WaitType wait_types::sequence{.name = "sequence",
                                     .begin = listen_for<Edge::press, judge_sequence>,
-                                    .withdraw = withdraw_input_event,
                                     .describe = describe_combo};
 
-const WaitType wait_types::mute{
-    .name = "mute", .begin = listen_for<Edge::press, judge_mute>, .withdraw = withdraw_input_event};
+const WaitType wait_types::mute{.name = "mute", .begin = listen_for<Edge::press, judge_mute>};
 
 } // namespace costate::detail

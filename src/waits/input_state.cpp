@@ -32,27 +32,17 @@ bool begin_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wai
         return has_state<Down>(watched_by(listener)) ? Verdict::notice : Verdict::decline;
     };
     enrol_listener(scheduler, machine, waiting);
-    const Poll poll = poll_of<WatchedAction, has_state<Down>>(watched_by(waiting));
-    undo_on_failure([&] { enrol_poll(scheduler, machine, check_lane, wait, poll); },
-                    [&] { withdraw_listener(waiting); });
+    set_poll<WatchedAction, has_state<Down>>(enrol_poll(scheduler, machine, check_lane, wait),
+                                             watched_by(waiting));
     return false;
-}
-
-void withdraw_input_state(SchedulerData&, MachineData& machine, Wait& wait) noexcept {
-    withdraw_poll(machine, check_lane, wait);
-    withdraw_listener(static_cast<Listener&>(wait));
 }
 
 } // namespace
 
-const WaitType wait_types::until_down{.name = "until_down",
-                                      .begin = begin_input_state<true>,
-                                      .withdraw = withdraw_input_state,
-                                      .describe = describe_action};
+const WaitType wait_types::until_down{
+    .name = "until_down", .begin = begin_input_state<true>, .describe = describe_action};
 
-const WaitType wait_types::until_up{.name = "until_up",
-                                    .begin = begin_input_state<false>,
-                                    .withdraw = withdraw_input_state,
-                                    .describe = describe_action};
+const WaitType wait_types::until_up{
+    .name = "until_up", .begin = begin_input_state<false>, .describe = describe_action};
 
 } // namespace costate::detail

@@ -13,13 +13,8 @@ bool begin_signal(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     return false;
 }
 
-void withdraw_signal(SchedulerData&, MachineData&, Wait& wait) noexcept {
-    withdraw_listener(static_cast<Listener&>(wait));
-}
-
 } // namespace
 
-const WaitType wait_types::signal{
-    .name = "signal", .begin = begin_signal, .withdraw = withdraw_signal};
+const WaitType wait_types::signal{.name = "signal", .begin = begin_signal};
 
 } // namespace costate::detail

@@ -27,12 +27,8 @@ bool begin_tick_count(SchedulerData& scheduler, MachineData& machine, Wait& wait
     if (end == 0)
         return true;
     end += std::min(scheduler.ticks, std::numeric_limits<std::uint64_t>::max() - end);
-    enrol_poll(scheduler, machine, check_lane, wait, poll_of<std::uint64_t, is_tick_due>(end));
+    set_poll<std::uint64_t, is_tick_due>(enrol_poll(scheduler, machine, check_lane, wait), end);
     return false;
-}
-
-void withdraw_tick_count(SchedulerData&, MachineData& machine, Wait& wait) noexcept {
-    withdraw_poll(machine, check_lane, wait);
 }
 
 void freeze_tick_count(const SchedulerData& scheduler, const MachineData&, Wait& wait) noexcept {
@@ -45,14 +41,11 @@ WaitDescription describe_tick_count(const MachineData& machine, const Wait& wait
 
 } // namespace
 
-const WaitType wait_types::next_frame{.name = "next_frame",
-                                      .begin = begin_tick_count,
-                                      .withdraw = withdraw_tick_count,
-                                      .freeze = freeze_tick_count};
+const WaitType wait_types::next_frame{
+    .name = "next_frame", .begin = begin_tick_count, .freeze = freeze_tick_count};
 
 const WaitType wait_types::frames{.name = "frames",
                                   .begin = begin_tick_count,
-                                  .withdraw = withdraw_tick_count,
                                   .freeze = freeze_tick_count,
                                   .describe = describe_tick_count};
 

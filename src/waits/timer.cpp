@@ -44,13 +44,10 @@ WaitDescription describe_timer(const MachineData& machine, const Wait& wait) {
             timer.length};
 }
 
-const WaitType wait_types::after{
-    .name = "after",
-    .begin = begin_timer,
-    .withdraw = [](SchedulerData& scheduler, MachineData&,
-                   Wait& wait) noexcept { withdraw_timer(scheduler, static_cast<Timer&>(wait)); },
-    .freeze = freeze_timer,
-    .describe = describe_timer,
-    .is_timer = true};
+const WaitType wait_types::after{.name = "after",
+                                 .begin = begin_timer,
+                                 .freeze = freeze_timer,
+                                 .describe = describe_timer,
+                                 .is_timer = true};
 
 } // namespace costate::detail

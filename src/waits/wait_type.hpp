@@ -24,14 +24,12 @@ struct WaitType {
     /// As users see it, in the live tree and as the cause of a transition.
     const char* name;
     /// Begins or thaws a leaf. Returns true if it ends at once; else it has enrolled itself with
-    /// whatever is to wake it. If it throws, it has not.
+    /// whatever is to wake it. The engine undoes that when the wait ends, fails or is cancelled.
     bool (*begin)(SchedulerData&, MachineData&, Wait&) = nullptr;
-    /// Undoes that enrolment, as it ends, is cancelled or is frozen.
-    void (*withdraw)(SchedulerData&, MachineData&, Wait&) noexcept = nullptr;
-    /// After `withdraw`, notes what it has left for the next `begin`.
+    /// Notes what a waiting leaf has left, for the next `begin`.
     void (*freeze)(const SchedulerData&, const MachineData&, Wait&) noexcept = nullptr;
-    /// After `withdraw`, as a timer ends. It may run user code.
-    void (*expire)(Wait&) = nullptr;
+    /// A timer's deadline has come. It may run user code.
+    void (*expire)(const MachineData&, Wait&) = nullptr;
     WaitDescription (*describe)(const MachineData&, const Wait&) = nullptr;
     /// The wait is a `Timer`.
     bool is_timer = false;
@@ -45,14 +43,12 @@ extern const WaitType never, after, over, next_frame, frames, next_update, each_
 
 extern const std::array<const WaitType*, static_cast<std::size_t>(WaitKind::count)> wait_type_table;
 
-inline const WaitType& type_of(const Wait& wait) noexcept {
-    return *wait_type_table[static_cast<std::size_t>(wait.wait_kind)];
+inline const WaitType& type_of(WaitKind kind) noexcept {
+    return *wait_type_table[static_cast<std::size_t>(kind)];
 }
 
-/// Undoes the enrolment of a waiting leaf.
-inline void withdraw(SchedulerData& scheduler, MachineData& machine, Wait& leaf) noexcept {
-    if (const auto function = type_of(leaf).withdraw)
-        function(scheduler, machine, leaf);
+inline const WaitType& type_of(const Wait& wait) noexcept {
+    return type_of(wait.wait_kind);
 }
 
 } // namespace costate::detail

@@ -38,7 +38,8 @@ constexpr std::array rows{
     Row{"flip", 20, costate_flippers, crowd_for<virtual_crowd, Workload::churn>},
     Row{"signal", 20, crowd_for<costate_crowd, Workload::signal>,
         crowd_for<virtual_crowd, Workload::signal>},
-    Row{"spawn", 3, crowd_for<costate_crowd, Workload::spawn>, virtual_heap_spawners},
+    Row{"spawn", 3, costate_spawners, virtual_heap_spawners},
+    Row{"spawn_state", 3, crowd_for<costate_crowd, Workload::spawn>, virtual_heap_spawners},
 };
 
 } // namespace

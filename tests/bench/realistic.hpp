@@ -20,8 +20,8 @@ RealisticCrowdMaker costate_sliders, virtual_sliders;
 RealisticCrowdMaker costate_slowed_movers, virtual_slowed_movers;
 /// Waits for the next frame, and changes state. The State pattern's version is that of `churn`.
 RealisticCrowdMaker costate_flippers;
-/// The State pattern's version of `spawn`, with each brain made on the heap.
-RealisticCrowdMaker virtual_heap_spawners;
+/// Makes and destroys a machine for each agent. The State pattern makes each brain on the heap.
+RealisticCrowdMaker costate_spawners, virtual_heap_spawners;
 
 inline constexpr float slow_speed = 0.5F;
 

@@ -67,6 +67,24 @@ State face_up(Agent& agent) {
     co_yield face_down(agent);
 }
 
+/// As the `spawn` workload, but as `spawn(fn, args...)`, which makes the state in the arena.
+class Spawners final : public Crowd {
+public:
+    explicit Spawners(World& world) : world_(world) { machines_.reserve(world.agents.size()); }
+
+    void tick() override {
+        for (Agent& agent : world_.agents)
+            machines_.push_back(scheduler_.spawn(graze, agent));
+        machines_.clear();
+        scheduler_.tick(frame_time);
+    }
+
+private:
+    World& world_;
+    Scheduler scheduler_;
+    std::vector<Machine> machines_;
+};
+
 } // namespace
 
 std::unique_ptr<Crowd> costate_guards(World& world) {
@@ -93,6 +111,10 @@ std::unique_ptr<Crowd> costate_flippers(World& world) {
     return std::make_unique<MachineCrowd>(world, [](Agent& agent, const World&) {
         return starts_with_ping(agent) ? face_up(agent) : face_down(agent);
     });
+}
+
+std::unique_ptr<Crowd> costate_spawners(World& world) {
+    return std::make_unique<Spawners>(world);
 }
 
 } // namespace bench

@@ -5,6 +5,7 @@
 #include <costate/detail/node.hpp>
 #include <costate/detail/owned.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
@@ -13,11 +14,30 @@ namespace costate::detail {
 
 /// The source of a signal's or an input's events, shared by its handle, its queued events and the
 /// waits on it.
-struct Channel;
+struct Channel {
+    std::size_t references = 1;
+};
+
 Channel* make_channel(SchedulerData& scheduler);
+void destroy(Channel& channel) noexcept;
+[[noreturn]] void refuse_moved_channel();
+
 /// Refuses the null channel of a `Signal` or `Input` that has been moved from.
-Channel* share(Channel* channel);
-void drop(Channel& channel) noexcept;
+inline void check_channel(const Channel* channel) {
+    if (!channel) [[unlikely]]
+        refuse_moved_channel();
+}
+
+inline Channel* share(Channel* channel) {
+    check_channel(channel);
+    ++channel->references;
+    return channel;
+}
+
+inline void drop(Channel& channel) noexcept {
+    if (--channel.references == 0) [[unlikely]]
+        destroy(channel);
+}
 
 struct Event : Pooled {
     explicit Event(std::size_t whole_size) noexcept : size(whole_size) {}

@@ -15,20 +15,31 @@ namespace costate::detail::gcc12 {
 
 /// Holds an owning pointer. The result of `c ? a() : b()` under `co_await` or `co_yield` is copied
 /// bit for bit, and both copies are destroyed. A copy sees that it has moved, and so defers to the
-/// original.
+/// original. That is in the same frame, so the low half of its address finds it. A frame has a cell
+/// for each `co_yield`, and in this form it fits in what would be padding.
 template <class T>
 class Cell {
 public:
-    explicit Cell(T* pointer) noexcept : pointer_(pointer) {}
+    explicit Cell(T* pointer) noexcept : pointer_(pointer), original_(low_half()) {}
     Cell(const Cell&) = delete;
     Cell& operator=(const Cell&) = delete;
 
-    [[nodiscard]] T*& pointer() const noexcept { return original_->pointer_; }
-    [[nodiscard]] bool is_original() const noexcept { return original_ == this; }
+    [[nodiscard]] T* get() const noexcept { return original().pointer_; }
+    void set(T* pointer) noexcept { original().pointer_ = pointer; }
+    [[nodiscard]] bool is_original() const noexcept { return original_ == low_half(); }
 
 private:
-    T* pointer_;
-    Cell* original_ = this;
+    [[nodiscard]] std::uint32_t low_half() const noexcept {
+        return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(this));
+    }
+
+    [[nodiscard]] Cell& original() const noexcept {
+        const auto distance = static_cast<std::int32_t>(original_ - low_half());
+        return *reinterpret_cast<Cell*>(reinterpret_cast<std::intptr_t>(this) + distance);
+    }
+
+    [[gnu::packed, gnu::aligned(4)]] T* pointer_;
+    std::uint32_t original_;
 };
 
 /// The initial suspend. A coroutine with no locals and a `co_await` in a condition gets a stray
@@ -72,11 +83,12 @@ public:
     Cell(const Cell&) = delete;
     Cell& operator=(const Cell&) = delete;
 
-    [[nodiscard]] T*& pointer() const noexcept { return pointer_; }
+    [[nodiscard]] T* get() const noexcept { return pointer_; }
+    void set(T* pointer) noexcept { pointer_ = pointer; }
     [[nodiscard]] static constexpr bool is_original() noexcept { return true; }
 
 private:
-    mutable T* pointer_;
+    T* pointer_;
 };
 
 template <class Promise>

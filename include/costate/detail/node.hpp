@@ -78,6 +78,8 @@ struct Wait : Node {
     constexpr void result() noexcept {}
 
     WaitKind wait_kind;
+    /// A bit for each place where it has enrolled itself to be woken.
+    std::uint8_t enrolled = 0;
     /// Its place among its parent's branches.
     std::uint32_t index = 0;
 };

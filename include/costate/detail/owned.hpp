@@ -23,14 +23,20 @@ public:
             drop(*get());
     }
 
-    [[nodiscard]] T* get() const noexcept { return cell_.pointer(); }
+    [[nodiscard]] T* get() const noexcept { return cell_.get(); }
     T* operator->() const noexcept { return get(); }
     T& operator*() const noexcept { return *get(); }
 
-    [[nodiscard]] T* release() noexcept { return std::exchange(cell_.pointer(), nullptr); }
+    [[nodiscard]] T* release() noexcept {
+        T* released = get();
+        cell_.set(nullptr);
+        return released;
+    }
 
     void reset(T* pointer = nullptr) noexcept {
-        if (T* old = std::exchange(cell_.pointer(), pointer))
+        T* old = get();
+        cell_.set(pointer);
+        if (old)
             drop(*old);
     }
 

@@ -11,14 +11,12 @@
 
 namespace costate::detail {
 
-struct Poll;
-
 /// A step's progress through an array of up to 64 polls.
 struct Sweep {
     /// The `dt` or the progress to pass to each poll.
     const float* arguments = nullptr;
-    /// The one being called, or called last.
-    Poll* current = nullptr;
+    /// The index of the one being called, or called last.
+    std::size_t current = 0;
     /// Counts of ticks that end in this tick or earlier are due. Zero while none is.
     std::uint64_t due_tick = 0;
     /// A callable has called into the scheduler, so the polls after it may have changed.
@@ -40,7 +38,7 @@ struct Poll {
 template <bool (*Ends)(void*, std::size_t, const Sweep&)>
 bool call_polls(Poll* polls, std::size_t index, std::uint64_t rest, Sweep& sweep) {
     for (;;) {
-        sweep.current = polls + index;
+        sweep.current = index;
         if (Ends(polls[index].closure, index, sweep))
             return true;
         if (rest == 0 || sweep.disturbed)

@@ -23,10 +23,8 @@ struct WaitFor<W> {
 
 /// Where a waiting timer's entry is in the scheduler's queue of deadlines.
 struct AlarmPlace {
-    static constexpr std::uint16_t nowhere = 0xffff;
-
     std::uint32_t index = 0;
-    std::uint16_t list = nowhere;
+    std::uint16_t list = 0;
 };
 
 struct Timer : Wait {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "schedule/listeners.hpp"
+#include "schedule/polls.hpp"
+
+namespace costate::detail {
+
+/// Undoes whatever a leaf has enrolled itself with, as it ends, is cancelled or is frozen.
+COSTATE_INLINE void withdraw(SchedulerData& scheduler, MachineData& machine, Wait& leaf) noexcept {
+    const std::uint8_t enrolled = leaf.enrolled;
+    if (enrolled == 0)
+        return;
+    if (enrolled & with_any_lane) {
+        PollTable& table = table_of(machine, leaf);
+        table.erase(table.find(machine.slot, leaf));
+    }
+    if (enrolled & with_channel)
+        unlink_listener(static_cast<Listener&>(leaf));
+    if (enrolled & with_alarms)
+        scheduler.alarms.remove(static_cast<Timer&>(leaf).alarm);
+    leaf.enrolled = 0;
+}
+
+} // namespace costate::detail
