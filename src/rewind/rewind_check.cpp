@@ -1,6 +1,7 @@
 // The target costate::rewind_check. It replaces global `new` and `delete` in order to know which
 // heap blocks were allocated by rewindable code, and looks for pointers to those in an arena.
 
+#include "rewind/heap_layouts.hpp"
 #include "schedule/heap_check.hpp"
 
 #include <algorithm>
@@ -87,10 +88,9 @@ public:
     void note_owner(std::span<const std::byte> object) noexcept {
         const std::scoped_lock lock{mutex_};
         for_each_word(object, [this](const std::byte*, std::uintptr_t word) {
-            const auto found = blocks_.find(word);
-            if (found == blocks_.end())
-                return;
-            found->second.site = found->second.site.value_or(Site{});
+            const Pointee pointee = pointee_of(word);
+            if (pointee.block && !pointee.is_after_header)
+                pointee.block->site = pointee.block->site.value_or(Site{});
         });
     }
 
@@ -100,8 +100,10 @@ public:
         std::optional<HeapClaim> claim;
         for (const std::span<const std::byte> part : parts) {
             for_each_word(part, [&](const std::byte* place, std::uintptr_t word) {
-                Block* block = block_at(word);
-                if (!block || !(block->site || is_container(part, place, block->size)))
+                const Pointee pointee = pointee_of(word);
+                Block* block = pointee.block;
+                // The layout gives away a container that was filled outside any state.
+                if (!block || !(block->site || is_container(part, place, pointee.buffer)))
                     return;
                 if (block->retired)
                     block->seen_in = searches_;
@@ -124,6 +126,13 @@ public:
     }
 
 private:
+    struct Pointee {
+        Block* block = nullptr;
+        /// The part of the block that a container would use.
+        std::span<const std::byte> buffer;
+        bool is_after_header = false;
+    };
+
     static constexpr std::size_t remembered_bytes = std::size_t{8} << 20;
     static constexpr std::size_t most_retired_bytes = std::size_t{64} << 20;
 
@@ -143,36 +152,24 @@ private:
         }
     }
 
-    /// Whether the words at `place` read as a vector or string whose buffer has `size` bytes. That
-    /// finds one that was filled by code outside any state.
-    static bool is_container(std::span<const std::byte> part, const std::byte* place,
-                             std::size_t size) noexcept {
-        const auto word = [&](std::ptrdiff_t index) {
-            constexpr std::ptrdiff_t word_size = sizeof(std::uintptr_t);
-            const std::ptrdiff_t at = place - part.data() + index * word_size;
-            std::uintptr_t value = 0;
-            if (at >= 0 && at + word_size <= std::ssize(part))
-                std::memcpy(&value, part.data() + at, sizeof value);
-            return value;
-        };
-        const bool is_vector =
-            word(2) == word(0) + size && word(0) <= word(1) && word(1) <= word(2);
-        const bool is_libstdcxx_string = word(2) + 1 == size && word(1) < size;
-        const bool is_libcxx_string = word(-2) == size + 1 && word(-1) < size;
-        return is_vector || (size > 16 && (is_libstdcxx_string || is_libcxx_string));
-    }
-
-    /// The block that starts at `address`, or just after a header there as an array or a shared
+    /// The block whose data starts at `address`, or just after a header as an array or a shared
     /// object does. A pointer deeper inside is taken for a mere reference.
-    Block* block_at(std::uintptr_t address) noexcept {
+    Pointee pointee_of(std::uintptr_t address) noexcept {
         auto found = blocks_.upper_bound(address);
         if (found == blocks_.begin())
-            return nullptr;
+            return {};
         --found;
-        constexpr std::size_t header = 16;
-        const std::uintptr_t offset = address - found->first;
         Block& block = found->second;
-        return offset < block.size && offset <= header ? &block : nullptr;
+        const std::uintptr_t offset = address - found->first;
+        if (offset >= block.size)
+            return {};
+
+        const std::size_t skipped = found->first - number_of(block.memory);
+        const std::span bytes{static_cast<const std::byte*>(block.memory) + skipped, block.size};
+        if (const auto buffer = padded_buffer(bytes, offset))
+            return {&block, *buffer, false};
+        constexpr std::size_t header = 16;
+        return offset <= header ? Pointee{&block, bytes, offset > 0} : Pointee{};
     }
 
     std::mutex mutex_;

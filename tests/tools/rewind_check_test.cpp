@@ -3,7 +3,10 @@
 #include <costate/costate.hpp>
 #include <costate/rewind.hpp>
 
+#include <cstdint>
+#include <cstring>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -68,7 +71,7 @@ TEMPLATE_TEST_CASE_METHOD(CheckedWith, "heap memory that the arena owns is refus
 
     SECTION("a local") {
         runs.spawn(with_local<TestType>, this->size).detach();
-        CHECK_THROWS_WITH(this->rewind.snapshot(), ContainsSubstring("rewind_check_test.cpp:26)"));
+        CHECK_THROWS_WITH(this->rewind.snapshot(), ContainsSubstring("rewind_check_test.cpp:29)"));
         this->check_refused_for_a_second(held_by + "'with_local'");
     }
     SECTION("a parameter that was copied in") {
@@ -135,4 +138,112 @@ TEST_CASE_METHOD(Checked, "data outside the arena may allocate, and so may a sta
         rewind.restore(snapshot);
     }
     CHECK(log->size() == 51);
+}
+
+namespace {
+
+/// A zeroed buffer as Microsoft's allocator makes it: a large one is aligned to 32 inside a larger
+/// block, after the block's address and, in a Debug build, a sentinel.
+struct MicrosoftBuffer {
+    MicrosoftBuffer(std::size_t size, bool is_debug) {
+        constexpr std::size_t word = sizeof(void*);
+        const std::size_t padding = size < 4096 ? 0 : (is_debug ? 2 * word : word) + 31;
+        block.resize(size + padding);
+        data = block.data();
+        if (padding == 0)
+            return;
+        const auto start = reinterpret_cast<std::uintptr_t>(data);
+        data += ((start + padding) & ~std::uintptr_t{31}) - start;
+        std::memcpy(data - word, &start, word);
+        if (is_debug)
+            std::memset(data - (2 * word), 0xfa, word);
+    }
+
+    std::vector<char> block;
+    char* data;
+};
+
+struct MicrosoftVector {
+    MicrosoftVector(char* data, std::size_t size) : first(data), last(data), end(data + size) {}
+
+    char* first;
+    char* last;
+    char* end;
+};
+
+struct MicrosoftString {
+    MicrosoftString(char* data, std::size_t size) : pointer(data), capacity(size - 1) {}
+
+    char* pointer;
+    char rest_of_inline_bytes[16 - sizeof(char*)]{};
+    std::size_t length = 3;
+    std::size_t capacity;
+};
+
+struct LibcxxAlternateString {
+    LibcxxAlternateString(char* data, std::size_t size) : pointer(data), capacity(size | is_long) {}
+
+    static constexpr std::size_t is_long = std::size_t{1} << ((sizeof(std::size_t) * 8) - 1);
+
+    char* pointer;
+    std::size_t length = 3;
+    std::size_t capacity;
+};
+
+State pointing(const char* pointer, std::size_t& size) {
+    co_await 1s;
+    size = std::strlen(pointer);
+}
+
+} // namespace
+
+TEMPLATE_TEST_CASE_METHOD(CheckedWith, "the containers of other standard libraries are known", "",
+                          MicrosoftVector, MicrosoftString, LibcxxAlternateString) {
+    const auto bytes = GENERATE(as<std::size_t>{}, 32, 4095, 4096, 100'000);
+    const bool is_debug = GENERATE(false, true);
+    // Blocks that are alive together differ in how far their data is from their start.
+    std::vector<MicrosoftBuffer> buffers;
+    buffers.reserve(8);
+    while (buffers.size() < 8) {
+        char* data = buffers.emplace_back(bytes, is_debug).data;
+        auto& container = this->rewind.template make<TestType>(nullptr, std::size_t{0});
+        CHECK_NOTHROW(this->rewind.snapshot());
+        container = TestType{data, bytes};
+        this->check_refused("an object from Rewind::make");
+        container = TestType{nullptr, 0};
+    }
+}
+
+TEST_CASE_METHOD(Checked, "a padded block is refused if a state allocated it or was given it") {
+    const bool is_debug = GENERATE(false, true);
+    const bool is_allocated_by_state = GENERATE(false, true);
+    std::optional<MicrosoftBuffer> buffer;
+    if (is_allocated_by_state) {
+        scheduler
+            .spawn([&]() -> State { co_await pointing(buffer.emplace(5000, is_debug).data, size); })
+            .detach();
+    } else {
+        struct Owner {
+            char* data;
+            ~Owner() { data = nullptr; }
+        };
+        scheduler
+            .spawn([this](const Owner& owner) { return pointing(owner.data, size); },
+                   Owner{buffer.emplace(5000, is_debug).data})
+            .detach();
+    }
+    check_refused("a local, parameter or capture of ");
+}
+
+TEST_CASE_METHOD(Checked, "a pointer into a large block that is not padded is a mere reference") {
+    const auto offset = GENERATE(as<std::size_t>{}, 24, 32, 40);
+    std::vector<char> outside;
+    scheduler
+        .spawn([&]() -> State {
+            outside.resize(5000);
+            co_return;
+        })
+        .detach();
+    scheduler.spawn(pointing, outside.data() + offset, size).detach();
+    CHECK_NOTHROW(rewind.snapshot());
 }
