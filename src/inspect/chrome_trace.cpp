@@ -3,6 +3,9 @@
 #include "inspect/text.hpp"
 
 #include <algorithm>
+#include <set>
+#include <tuple>
+#include <utility>
 
 namespace costate {
 namespace {
@@ -13,6 +16,8 @@ struct Stay {
     /// Null if it is still running.
     const Transition* exit;
     Duration end;
+    /// How many stays its machine had before it.
+    std::size_t order;
 };
 
 std::string json_text(std::string_view text) {
@@ -26,56 +31,116 @@ std::string microseconds(Duration time) {
     return fmt::format("{}.{:03}", time.count() / 1000, time.count() % 1000);
 }
 
-/// Each machine's stays, in the order they began. Those still running last until the trace's end.
+/// Each machine's stays, by the time they began. Those still running last until the trace's end.
 std::map<std::uint64_t, std::vector<Stay>> stays_in(const Trace& trace) {
     Duration latest{};
     for (const Transition& transition : trace.transitions())
         latest = std::max(latest, transition.at);
 
     std::map<std::uint64_t, std::vector<Stay>> stays;
-    std::map<std::uint64_t, std::vector<std::size_t>> running;
+    // The indices of the open stays, by machine, depth, region and state.
+    std::map<std::tuple<std::uint64_t, int, int, std::string_view>, std::vector<std::size_t>> open;
     for (const Transition& transition : trace.transitions()) {
         std::vector<Stay>& own = stays[transition.id];
-        std::vector<std::size_t>& open = running[transition.id];
-        const auto left = std::find_if(open.rbegin(), open.rend(), [&](std::size_t index) {
-            const Transition& entry = *own[index].entry;
-            return entry.to == transition.from && entry.depth == transition.depth &&
-                   entry.region == transition.region;
-        });
-        if (left != open.rend()) {
+        const auto left =
+            open.find({transition.id, transition.depth, transition.region, transition.from});
+        if (left != open.end()) {
             // After a rewind, a state can be left at an earlier time than it was entered.
-            Stay& stay = own[*left];
-            stay = {stay.entry, &transition, std::max(transition.at, stay.entry->at)};
-            open.erase(std::next(left).base());
+            Stay& stay = own[left->second.back()];
+            stay.exit = &transition;
+            stay.end = std::max(transition.at, stay.entry->at);
+            left->second.pop_back();
+            if (left->second.empty())
+                open.erase(left);
         }
         if (!transition.to.empty()) {
-            open.push_back(own.size());
-            own.push_back({&transition, nullptr, latest});
+            open[{transition.id, transition.depth, transition.region, transition.to}].push_back(
+                own.size());
+            own.push_back({&transition, nullptr, latest, own.size()});
         }
     }
+    for (auto& [id, own] : stays)
+        std::ranges::sort(own, {},
+                          [](const Stay& stay) { return std::pair{stay.entry->at, stay.order}; });
     return stays;
 }
 
-/// Slices on one track must nest, so states that run side by side spill onto further tracks.
-/// Each track is the stack of the stays that are open on it.
-std::size_t choose_track(std::vector<std::vector<const Stay*>>& tracks, const Stay& stay) {
-    for (std::size_t index = 0;; ++index) {
-        if (index == tracks.size())
-            tracks.emplace_back();
-        std::vector<const Stay*>& open = tracks[index];
-        const auto is_over = [&stay](const Stay& other) {
-            return other.exit && other.end <= stay.entry->at;
-        };
-        while (!open.empty() && is_over(*open.back()))
-            open.pop_back();
-        if (open.empty() ||
-            (open.back()->entry->depth < stay.entry->depth &&
-             open.back()->entry->at <= stay.entry->at && open.back()->end >= stay.end)) {
-            open.push_back(&stay);
-            return index;
+/// One machine's tracks. Slices on a track must nest, so states that run side by side spill onto
+/// further tracks.
+class Tracks {
+public:
+    [[nodiscard]] std::size_t count() const noexcept { return stacks_.size(); }
+
+    /// Puts `stay` inside its parent if there is room, or else on the first free track. Stays must
+    /// come by the time they began.
+    std::size_t place(const Stay& stay) {
+        close_until(stay.entry->at);
+        const std::size_t track = choose(stay);
+        unlist(track);
+        stacks_[track].push_back(&stay);
+        list(track);
+        if (stay.exit)
+            ends_.emplace(stay.end, track);
+        return track;
+    }
+
+private:
+    /// The depth, state and end of a track's innermost open stay, and the track.
+    using Innermost = std::tuple<int, std::string_view, Duration, std::size_t>;
+
+    std::size_t choose(const Stay& stay) {
+        const Transition& entry = *stay.entry;
+        const auto parent = innermost_.lower_bound({entry.depth - 1, entry.parent, stay.end, 0});
+        if (parent != innermost_.end()) {
+            const auto [depth, state, end, track] = *parent;
+            if (depth == entry.depth - 1 && state == entry.parent)
+                return track;
+        }
+        if (!free_.empty())
+            return *free_.begin();
+        stacks_.emplace_back();
+        return stacks_.size() - 1;
+    }
+
+    void close_until(Duration time) {
+        while (!ends_.empty() && ends_.begin()->first <= time) {
+            const std::size_t track = ends_.begin()->second;
+            ends_.erase(ends_.begin());
+            unlist(track);
+            std::vector<const Stay*>& open = stacks_[track];
+            while (!open.empty() && open.back()->exit && open.back()->end <= time)
+                open.pop_back();
+            list(track);
         }
     }
-}
+
+    [[nodiscard]] Innermost innermost_of(std::size_t track) const {
+        const Stay& stay = *stacks_[track].back();
+        return {stay.entry->depth, stay.entry->to, stay.end, track};
+    }
+
+    void list(std::size_t track) {
+        if (stacks_[track].empty())
+            free_.insert(track);
+        else
+            innermost_.insert(innermost_of(track));
+    }
+
+    void unlist(std::size_t track) {
+        if (stacks_[track].empty())
+            free_.erase(track);
+        else
+            innermost_.erase(innermost_of(track));
+    }
+
+    /// The stays that are open on each track, outermost first.
+    std::vector<std::vector<const Stay*>> stacks_;
+    /// Each track is listed in one of these two.
+    std::set<std::size_t> free_;
+    std::set<Innermost> innermost_;
+    /// When a stay ends, and on which track.
+    std::set<std::pair<Duration, std::size_t>> ends_;
+};
 
 std::string slice_of(const Stay& stay, std::size_t thread) {
     const std::string left = stay.exit ? fmt::format("{}, {}:{}", detail::cause_of(*stay.exit),
@@ -97,10 +162,10 @@ std::string to_chrome_trace(const Trace& trace) {
 
     std::size_t first_thread = 1;
     for (const auto& [id, stays] : stays_in(trace)) {
-        std::vector<std::vector<const Stay*>> tracks;
+        Tracks tracks;
         for (const Stay& stay : stays)
-            add(slice_of(stay, first_thread + choose_track(tracks, stay)));
-        for (std::size_t track = 0; track < tracks.size(); ++track) {
+            add(slice_of(stay, first_thread + tracks.place(stay)));
+        for (std::size_t track = 0; track < tracks.count(); ++track) {
             add(fmt::format(
                 R"({{"ph":"M","pid":1,"tid":{},"name":"thread_name","args":{{"name":"{}{}"}}}})",
                 first_thread++, json_text(stays.front().entry->machine),

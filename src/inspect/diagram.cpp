@@ -16,13 +16,20 @@ std::string_view without_number(std::string_view name) noexcept {
     return last == std::string_view::npos ? name : name.substr(0, last + 1);
 }
 
-std::string edge_cause(const Transition& transition) {
-    if (transition.from.empty())
-        return transition.cause == "at once" || transition.cause == "spawn" ? ""
-                                                                            : cause_of(transition);
-    if (transition.cause == "go")
-        return "go";
-    return fmt::format("{}, line {}", cause_of(transition), transition.line);
+/// What tells an edge from the others between the same two boxes.
+struct Origin {
+    std::string_view cause;
+    std::string_view file;
+    int line = 0;
+};
+
+Origin origin_of(const Transition& transition) noexcept {
+    const bool is_start = transition.from.empty();
+    if (is_start && (transition.cause == "at once" || transition.cause == "spawn"))
+        return {};
+    if (is_start || transition.cause == "go")
+        return {transition.cause, {}, 0};
+    return {transition.cause, transition.file, transition.line};
 }
 
 class DiagramBuilder {
@@ -31,7 +38,8 @@ public:
 
     void add(const Transition& transition) {
         // That a state was cancelled shows in its parent's edge.
-        if ((transition.to.empty() && !transition.finished) || transition.depth > deepest_drawn)
+        const bool is_cancelled = transition.to.empty() && !transition.finished;
+        if (is_cancelled || transition.depth > deepest_drawn)
             return;
         const std::size_t parent = parent_of(transition);
         const std::size_t from = state(parent, transition.region, transition.from);
@@ -40,14 +48,15 @@ public:
             latest_[{transition.id, transition.depth, transition.to}] = to;
 
         auto& edges = diagram_.boxes[parent].regions[transition.region].edges;
-        std::string cause = edge_cause(transition);
-        const auto same = std::ranges::find_if(edges, [&](const Diagram::Edge& edge) {
-            return edge.from == from && edge.to == to && edge.cause == cause;
-        });
-        if (same == edges.end())
-            edges.push_back({from, to, std::move(cause), 1});
-        else
-            ++same->count;
+        const auto [cause, file, line] = origin_of(transition);
+        const auto [entry, is_new] = edges_.try_emplace(
+            {parent, transition.region, from, to, cause, file, line}, edges.size());
+        if (is_new)
+            edges.push_back({from, to, cause, line, transition.waited, transition.waited, 0});
+        Diagram::Edge& edge = edges[entry->second];
+        edge.shortest = std::min(edge.shortest, transition.waited);
+        edge.longest = std::max(edge.longest, transition.waited);
+        ++edge.count;
     }
 
 private:
@@ -68,13 +77,12 @@ private:
     std::size_t state(std::size_t parent, int region, std::string_view name) {
         if (name.empty())
             return Diagram::terminal;
-        for (const std::size_t box : diagram_.boxes[parent].regions[region].boxes) {
-            if (diagram_.boxes[box].name == name)
-                return box;
+        const auto [entry, is_new] = states_.try_emplace({parent, region, name});
+        if (is_new) {
+            entry->second = add_box(name);
+            diagram_.boxes[parent].regions[region].boxes.push_back(entry->second);
         }
-        const std::size_t box = add_box(name);
-        diagram_.boxes[parent].regions[region].boxes.push_back(box);
-        return box;
+        return entry->second;
     }
 
     std::size_t parent_of(const Transition& transition) {
@@ -88,6 +96,13 @@ private:
 
     Diagram& diagram_;
     std::map<std::string_view, std::size_t> machines_;
+    /// The box of each state, by its parent's box, its region and its name.
+    std::map<std::tuple<std::size_t, int, std::string_view>, std::size_t> states_;
+    /// Each edge's index in its region, by that region, its two ends and its origin.
+    std::map<std::tuple<std::size_t, int, std::size_t, std::size_t, std::string_view,
+                        std::string_view, int>,
+             std::size_t>
+        edges_;
     /// The box of the state of each name and depth that each machine entered last.
     std::map<std::tuple<std::uint64_t, int, std::string_view>, std::size_t> latest_;
 };
@@ -95,7 +110,10 @@ private:
 } // namespace
 
 std::string Diagram::Edge::label() const {
-    return cause.empty() ? "" : fmt::format("{} ({}x)", cause, count);
+    if (cause.empty())
+        return "";
+    return fmt::format("{}{} ({}x)", cause_of(cause, shortest, longest),
+                       line == 0 ? "" : fmt::format(", line {}", line), count);
 }
 
 Diagram::Diagram(const Trace& trace) {

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace costate::detail {
@@ -15,13 +16,19 @@ struct Diagram {
     /// In place of a box: where a region starts, or finishes.
     static constexpr std::size_t terminal = ~std::size_t{0};
 
+    /// The transitions that one kind of wait caused at one place in the code.
     struct Edge {
         std::size_t from;
         std::size_t to;
-        std::string cause;
+        /// Empty for a plain start.
+        std::string_view cause;
+        /// 0 if the cause is not in the code of `from`.
+        int line;
+        Duration shortest;
+        Duration longest;
         std::size_t count;
 
-        /// The cause and the count, or nothing for a plain start.
+        /// The cause, the line and the count, or nothing for a plain start.
         [[nodiscard]] std::string label() const;
     };
 

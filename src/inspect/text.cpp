@@ -30,11 +30,17 @@ std::string seconds(Duration duration) {
     return fmt::format("{:.3f}", std::chrono::duration<double>{duration}.count());
 }
 
+std::string cause_of(std::string_view cause, Duration shortest, Duration longest) {
+    if (cause != "after" && cause != "over")
+        return std::string{cause};
+    const std::string low = exact_seconds(shortest);
+    const std::string high = exact_seconds(longest);
+    return low == high ? fmt::format("{} {}", cause, low)
+                       : fmt::format("{} {} to {}", cause, low.substr(0, low.find(' ')), high);
+}
+
 std::string cause_of(const Transition& transition) {
-    std::string cause{transition.cause};
-    if (cause == "after" || cause == "over")
-        cause += ' ' + exact_seconds(transition.waited);
-    return cause;
+    return cause_of(transition.cause, transition.waited, transition.waited);
 }
 
 std::string escaped(std::string_view text, std::string (*escape)(char)) {

@@ -13,7 +13,8 @@ namespace costate::detail {
 /// As in "1.500": to the millisecond.
 std::string seconds(Duration duration);
 
-/// As in "after 2 s" or "pressed".
+/// As in "after 2 s", "after 0.5 to 3 s" or "pressed". Only a timer shows its lengths.
+std::string cause_of(std::string_view cause, Duration shortest, Duration longest);
 std::string cause_of(const Transition& transition);
 
 /// `text` with each byte that is not part of valid UTF-8 replaced by U+FFFD, and each ASCII

@@ -24,9 +24,10 @@ public:
     /// Oldest first, and without the machine's name.
     [[nodiscard]] std::vector<Transition> of(const Machine& machine) const {
         const std::uint64_t latest = costate::detail::rewound_counter(*scheduler_);
+        const std::uint64_t id = machine.id();
         std::vector<Transition> transitions;
         for (const Entry& entry : entries_) {
-            if (entry.transition.id == machine.id() && entry.stamp <= latest)
+            if (entry.transition.id == id && entry.stamp <= latest)
                 transitions.push_back(entry.transition);
         }
         return transitions;

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -55,21 +56,21 @@ class Palette {
 public:
     explicit Palette(std::span<const Transition> transitions) {
         for (const Transition& transition : transitions)
-            if (!transition.to.empty() &&
-                std::ranges::find(states_, transition.to) == states_.end())
-                states_.push_back(transition.to);
+            if (!transition.to.empty())
+                order_.try_emplace(transition.to, order_.size());
     }
 
     [[nodiscard]] sf::Color colour_of(std::string_view state) const {
         constexpr std::array<std::uint32_t, 8> colours{0x3a6ebeff, 0xb06428ff, 0x2e8764ff,
                                                        0xb4425aff, 0x8750afff, 0x248296ff,
                                                        0x7d7a2cff, 0x66708cff};
-        const auto index = std::ranges::find(states_, state) - states_.begin();
-        return sf::Color{colours[static_cast<std::size_t>(index) % colours.size()]};
+        const auto found = order_.find(state);
+        const std::size_t index = found == order_.end() ? order_.size() : found->second;
+        return sf::Color{colours[index % colours.size()]};
     }
 
 private:
-    std::vector<std::string_view> states_;
+    std::map<std::string_view, std::size_t> order_;
 };
 
 // Each part below is drawn from `top`, and returns where the next begins.

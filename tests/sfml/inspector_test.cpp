@@ -7,6 +7,7 @@
 #include <costate/costate.hpp>
 #include <costate/rewind.hpp>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -88,6 +89,24 @@ TEST_CASE("a state whose start has left the history fills the timeline up to its
 TEST_CASE("each region keeps its lane, though another is in a state of the same name") {
     CHECK(stays_since(0s, 0, twins()) ==
           Rows{"0 twins 0-", "1 napping 0-1", "1 aiming 1-", "2 napping 0-2", "2 aiming 2-"});
+}
+
+TEST_CASE("the timeline lays out a full history of many regions and short stays") {
+    constexpr int regions = 5000;
+    constexpr int steps = 10;
+    std::vector<Transition> history;
+    for (int step = 0; step < steps; ++step) {
+        for (int region = 0; region < regions; ++region) {
+            Transition& transition = history.emplace_back();
+            transition.at = step * 1ms;
+            transition.from = step == 0 ? "" : "pacing";
+            transition.to = "pacing";
+            transition.region = region;
+        }
+    }
+    const auto stays = sfml::detail::lay_out(history, 0s);
+    CHECK(stays.size() == history.size());
+    CHECK(std::ranges::all_of(stays, [](const auto& stay) { return stay.lane == stay.region; }));
 }
 
 TEST_CASE("the history forgets what a rewind undoes, even at the time of the snapshot") {

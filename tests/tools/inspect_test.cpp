@@ -2,9 +2,11 @@
 
 #include <costate/costate.hpp>
 #include <costate/inspect.hpp>
+#include <costate/rewind.hpp>
 
 #include <optional>
 #include <string>
+#include <vector>
 
 using namespace costate;
 using namespace std::chrono_literals;
@@ -43,7 +45,7 @@ State stagger() {
 }
 
 } // namespace
-#line 47 "inspect_test.cpp"
+#line 49 "inspect_test.cpp"
 
 TEST_CASE("the live tree shows each state and task, its line, its waits and the time left") {
     Scheduler scheduler;
@@ -184,4 +186,126 @@ TEST_CASE("names stay text in Mermaid") {
     const Machine machine = scheduler.spawn("\"[草]\"\n_x direction TB", walk);
     CHECK_THAT(to_mermaid(trace), Catch::Matchers::ContainsSubstring(
                                       R"(state "#34;#91;草#93;#34;#10;_x direction#32;TB" as s0)"));
+}
+
+#line 200 "crowd.cpp"
+namespace {
+
+State pace(int lap) {
+    co_await (1ms * (500 + (lap % 2501)));
+    if (lap % 2 == 0)
+        co_yield pace(lap + 1);
+    if (lap < 10'000)
+        co_yield pace(lap + 1);
+}
+
+State nap(Duration length) {
+    co_await length;
+}
+
+State doze(Duration length) {
+    co_await nap(length);
+}
+
+State crowd(int size) {
+    std::vector<State> members;
+    members.reserve(static_cast<std::size_t>(size));
+    for (int i = 0; i < size; ++i)
+        members.push_back(doze(10ms));
+    co_await all(std::move(members));
+}
+
+} // namespace
+#line 220 "inspect_test.cpp"
+
+namespace {
+
+int count_of(std::string_view part, std::string_view text) {
+    int count = 0;
+    for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1))
+        ++count;
+    return count;
+}
+
+} // namespace
+
+TEST_CASE("a diagram has one edge for each place in the code, with the range of its lengths") {
+    Scheduler scheduler;
+    const Trace trace{scheduler};
+    const Machine machine = scheduler.spawn(pace, 0);
+    while (trace.transitions().size() <= 6000)
+        scheduler.tick(500ms);
+    CHECK(to_mermaid(trace) == R"(stateDiagram-v2
+    state "pace" as s0 {
+        state "pace" as s1
+        [*] --> s1
+        s1 --> s1 : after 0.5 to 3 s, line 205 (3000x)
+        s1 --> s1 : after 0.5 to 3 s, line 207 (3000x)
+    }
+)");
+    CHECK(count_of("after 0.5 to 3 s", to_dot(trace)) == 2);
+}
+
+TEST_CASE("each of many regions has its own boxes, and its own track with its child inside") {
+    constexpr int size = 3000;
+    Scheduler scheduler;
+    const Trace trace{scheduler};
+    const Machine machine = scheduler.spawn(crowd, size);
+    scheduler.tick(1min);
+    CHECK(count_of("state \"doze\"", to_mermaid(trace)) == size);
+    CHECK(count_of("label=\"doze\"", to_dot(trace)) == size);
+
+    const std::string json = to_chrome_trace(trace);
+    CHECK(count_of("thread_name", json) == size);
+    for (const int track : {1, 2, size}) {
+        for (const char* state : {"doze", "nap"}) {
+            const auto slice = fmt::format(R"("tid":{},"name":"{}","ts":0.000,)", track, state);
+            CHECK(count_of(slice, json) == 1);
+        }
+    }
+}
+
+TEST_CASE("a timeline uses a track again once it is free") {
+    Scheduler scheduler;
+    const Trace trace{scheduler};
+    const Machine machine = scheduler.spawn([]() -> State {
+        for (;;)
+            co_await crowd(3);
+    });
+    scheduler.tick(1s);
+    CHECK(count_of("thread_name", to_chrome_trace(trace)) == 3);
+}
+
+TEST_CASE("slices that a rewind makes overlap go on different tracks") {
+    Scheduler scheduler;
+    Rewind rewind{scheduler};
+    const Trace trace{scheduler};
+    auto& machine = rewind.make<Machine>();
+    machine = scheduler.spawn(nap, 1s);
+    scheduler.tick(2s);
+    const Snapshot before = rewind.snapshot();
+    for (const Duration delay : {1s, 0s}) {
+        rewind.restore(before);
+        scheduler.tick(delay);
+        for (int i = 0; i < 2; ++i) {
+            machine.go(nap, 2s);
+            scheduler.tick(2s);
+        }
+    }
+    const std::string json = to_chrome_trace(trace);
+    CHECK(count_of(R"("tid":1,"name":"nap","ts":2000000.000)", json) == 1);
+    CHECK(count_of(R"("tid":2,"name":"nap","ts":3000000.000)", json) == 1);
+    CHECK(count_of("thread_name", json) == 2);
+}
+
+TEST_CASE("each of many machines has its own box, track and lines") {
+    constexpr int size = 3000;
+    Scheduler scheduler;
+    const Trace trace{scheduler};
+    for (int i = 0; i < size; ++i)
+        scheduler.spawn(fmt::format("the {}th", i), nap, 1s).detach();
+    scheduler.tick(1s);
+    CHECK(count_of("after 1 s, line 211 (1x)", to_mermaid(trace)) == size);
+    CHECK(count_of("thread_name", to_chrome_trace(trace)) == size);
+    CHECK(count_of("nap -> (finished)", to_string(trace)) == size);
 }
