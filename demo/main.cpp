@@ -2,6 +2,7 @@
 #include "play/files.hpp"
 #include "play/options.hpp"
 #include "play/session.hpp"
+#include "play/standard_streams.hpp"
 #include "view/display.hpp"
 #include "view/window.hpp"
 
@@ -42,6 +43,7 @@ void play(Options options, const Session::Print& print) {
 
 int main(int argc, char** argv) {
     try {
+        demo::reserve_standard_streams();
         const std::vector<std::string_view> arguments(argv + (argc > 0 ? 1 : 0), argv + argc);
         const demo::Options options = demo::parse_options(arguments);
         demo::Output out{stdout, "standard output"};

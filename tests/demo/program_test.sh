@@ -47,6 +47,33 @@ expect 2 "costate-demo: typo.txt:2: 'relase' is not 'press' or 'release'; a line
 '1.5 press left'" --headless --script typo.txt
 expect 1 "costate-demo: cannot write no/r.txt: No such file or directory" --headless --record no/r.txt
 
+# holds WHAT COMMAND... counts a failure unless the command succeeds.
+holds() {
+    what=$1
+    shift
+    if ! "$@"; then
+        echo "FAILED: $what"
+        failures=$((failures + 1))
+    fi
+}
+
+# No file takes the place of a standard stream that is closed.
+record() { "$demo" --headless --seconds 3 --script walk.txt --record "$@"; }
+record usual.txt >usual_out.txt
+record closed.txt >&- 2>err.txt
+holds "a closed standard output is an error" [ $? = 1 ]
+holds "the error names it" grep -q 'cannot write standard output: Bad file descriptor' err.txt
+holds "the transcript stays out of the recording" [ "$(grep -c bomb closed.txt)" = 0 ]
+record closed.txt <&- >&- 2>&-
+holds "closing all three is an error" [ $? = 1 ]
+holds "nothing printed reaches the recording" [ "$(grep -c -e bomb -e cannot closed.txt)" = 0 ]
+record closed.txt <&- >out.txt 2>&-
+holds "a play needs no standard input or error" [ $? = 0 ]
+holds "the recording is as usual" [ "$(grep -v '^#' usual.txt)" = "$(grep -v '^#' closed.txt)" ]
+holds "the transcript is as usual" cmp usual_out.txt out.txt
+"$demo" --headless --script /dev/stdin <&- >out.txt 2>err.txt
+holds "a closed standard input is not an empty script" [ $? = 2 ]
+
 if [ -c /dev/zero ]; then
     expect 2 "costate-demo: /dev/zero: the script is larger than the limit of 16 MiB" \
         --headless --script /dev/zero
