@@ -26,7 +26,14 @@ sf::Text make_text(const sf::Font& font, std::string_view words, unsigned size) 
 }
 
 float width_of(const sf::Text& text) {
+#if SFML_VERSION_MAJOR * 100 + SFML_VERSION_MINOR >= 301
+    float right = 0;
+    for (const auto& shaped : text.getShapedGlyphs())
+        right = std::max(right, shaped.position.x + shaped.glyph.advance);
+    return right;
+#else
     return text.findCharacterPos(text.getString().getSize()).x;
+#endif
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // What the inspector lays out. Drawing it needs a display, so the demo's window test does that.
 
 #include "history.hpp"
+#include "panel.hpp"
 #include "support/catch.hpp"
 #include "timeline.hpp"
 
@@ -128,4 +129,11 @@ TEST_CASE("the history forgets what a rewind undoes, even at the time of the sna
     CHECK(entered() == Rows{"startled"});
     machine.go(resting);
     CHECK(entered() == Rows{"startled", "resting"});
+}
+
+TEST_CASE("a panel leaves out its text while the font is not loaded") {
+    const sf::Font font;
+    sfml::detail::Panel panel{font};
+    CHECK(panel.text(10, 100, 0, "walking", sf::Color::White) == 10);
+    CHECK(panel.text_before(100, 0, "walking", sf::Color::White) == 100);
 }

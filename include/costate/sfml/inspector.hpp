@@ -30,7 +30,8 @@ public:
     /// In the units of the target's view. The height follows what there is to show.
     static constexpr float width = 440;
 
-    /// `scheduler` and `font` must be alive whenever it is used.
+    /// `scheduler` and `font` must be alive whenever it is used. While the font is not loaded, the
+    /// panel has no text.
     Inspector(Scheduler& scheduler, const sf::Font& font);
     Inspector(Scheduler& scheduler, const sf::Font&& font) = delete;
     Inspector(const Inspector&) = delete;
