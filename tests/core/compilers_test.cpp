@@ -7,7 +7,10 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <set>
+#include <string>
 #include <type_traits>
+#include <vector>
 
 /// Defined in a second translation unit that includes every header.
 State from_another_unit(int& result);
@@ -48,6 +51,11 @@ struct Line {
 Task<> say(Scene& scene, Line line) {
     co_await 10ms;
     scene.note(line.text);
+}
+
+Task<std::string> ask(std::vector<std::string> answers) {
+    co_await 10ms;
+    co_return answers.back();
 }
 
 Task<std::shared_ptr<int>> pass(std::shared_ptr<int> token) {
@@ -156,6 +164,28 @@ TEST_CASE_METHOD(Scene, "an aggregate or a choice that owns memory works if it i
     });
     run(1, 1s);
     CHECK(notes() == "10: a line too long to be stored inline; 20: later");
+}
+
+TEST_CASE_METHOD(Scene, "a condition that makes a string works before && if it is named first") {
+    const bool has_met = GENERATE(true, false);
+    const std::set<std::string> flags{has_met ? "met" : "armed"};
+    const Machine machine = spawn([&]() -> State {
+        const bool is_stranger = !flags.count("met");
+        if (is_stranger && co_await within(100ms, 10ms))
+            note("greeted");
+        note("done");
+    });
+    run(1, 1s);
+    CHECK(notes() == (has_met ? "0: done" : "10: greeted, done"));
+}
+
+TEST_CASE_METHOD(Scene, "a braced list works as a vector if it is named first") {
+    const Machine machine = spawn([&]() -> State {
+        const std::vector<std::string> answers{"Yes", "No"};
+        note(co_await ask(answers));
+    });
+    run(1, 1s);
+    CHECK(notes() == "10: No");
 }
 
 TEST_CASE_METHOD(Scene, "structured bindings of an all are freed when a later wait is cancelled") {
