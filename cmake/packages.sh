@@ -3,7 +3,7 @@
 
 build_packages=(g++ cmake ninja-build libfmt-dev)
 demo_packages=(libsfml-dev fonts-dejavu-core)
-test_packages=(catch2 xvfb xauth xdotool libgl1-mesa-dri graphviz jq gdb)
+test_packages=(catch2 xvfb xauth xdotool libgl1-mesa-dri graphviz jq gdb libx11-dev)
 bench_packages=(libbenchmark-dev libboost-dev libluajit-5.1-dev pkg-config)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 conda_packages=(gxx 'fmt>=12' 'catch2>=3' 'sfml=2.6')

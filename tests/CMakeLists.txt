@@ -31,7 +31,7 @@ function(costate_add_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
-set(suites core tools property threads compile_errors manual)
+set(suites core tools property threads compile_errors manual neighbours)
 if(TARGET costate_sfml)
     list(APPEND suites sfml)
 endif()
