@@ -7,6 +7,17 @@
 #include <new>
 
 namespace costate::detail {
+namespace {
+
+/// Whether an exception's message might never be seen. By default Emscripten throws but cannot
+/// catch, and no macro tells that from -fexceptions.
+#if !defined(COSTATE_EXCEPTIONS) || (defined(__EMSCRIPTEN__) && !defined(__WASM_EXCEPTIONS__))
+constexpr bool may_lose_messages = true;
+#else
+constexpr bool may_lose_messages = false;
+#endif
+
+} // namespace
 
 std::string describe(const Site& site) {
     return fmt::format("'{}' ({}:{})", site.state, site.file, site.line);
@@ -16,19 +27,22 @@ void raise(const Site& site, std::string_view problem) {
     const std::string message = site.state.empty()
                                     ? fmt::format("costate: {}", problem)
                                     : fmt::format("costate: in {}: {}", describe(site), problem);
+    if (may_lose_messages)
+        std::fprintf(stderr, "%s\n", message.c_str());
 #ifdef COSTATE_EXCEPTIONS
     throw Error{message};
 #else
-    std::fprintf(stderr, "%s\n", message.c_str());
     std::abort();
 #endif
 }
 
 void raise_out_of_memory() {
+    if (may_lose_messages)
+        std::fputs("costate: out of memory\n", stderr);
 #ifdef COSTATE_EXCEPTIONS
     throw std::bad_alloc{};
 #else
-    raise({}, "out of memory");
+    std::abort();
 #endif
 }
 
