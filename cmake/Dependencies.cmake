@@ -14,22 +14,31 @@ if(NOT COSTATE_BUILD_SFML AND NOT COSTATE_BUILD_DEMO)
     return()
 endif()
 
-# SFML 3 renamed both its components and its targets.
+include(${CMAKE_CURRENT_LIST_DIR}/Sfml.cmake)
+
 if(NOT TARGET SFML::Graphics AND NOT TARGET sfml-graphics)
-    find_package(SFML 3 QUIET COMPONENTS Graphics Window System)
-    if(NOT SFML_FOUND)
+    # A search for SFML 3 would overwrite an SFML_DIR that names SFML 2.
+    costate_chosen_sfml_version(chosen_sfml)
+    if(NOT chosen_sfml MATCHES "^2")
+        costate_find_sfml3(3 sfml_problem)
+        if(sfml_problem)
+            message(FATAL_ERROR "${sfml_problem}\nTo use another SFML, set SFML_DIR to its folder.")
+        endif()
+    endif()
+    if(NOT TARGET SFML::Graphics)
         find_package(SFML 2.5 QUIET COMPONENTS graphics window system)
     endif()
 endif()
 
 if(TARGET SFML::Graphics)
     set(COSTATE_SFML_LIBRARIES SFML::Graphics SFML::Window SFML::System)
-    set(COSTATE_SFML_PACKAGE "SFML 3 COMPONENTS Graphics Window System")
 elseif(TARGET sfml-graphics)
     set(COSTATE_SFML_LIBRARIES sfml-graphics sfml-window sfml-system)
-    set(COSTATE_SFML_PACKAGE "SFML 2.5 COMPONENTS graphics window system")
 else()
     message(FATAL_ERROR
         "The demo and costate::sfml need SFML 2.5, 2.6 or 3. Install it (libsfml-dev on Debian), "
+        "add its folder to CMAKE_PREFIX_PATH, "
         "or build the library alone with -DCOSTATE_BUILD_DEMO=OFF -DCOSTATE_BUILD_SFML=OFF.")
 endif()
+costate_sfml_version(COSTATE_SFML_VERSION)
+message(STATUS "costate uses SFML ${COSTATE_SFML_VERSION}")

@@ -36,6 +36,7 @@ write_basic_package_version_file(costate-config-version.cmake COMPATIBILITY Same
 install(FILES
     ${PROJECT_BINARY_DIR}/costate-config.cmake
     ${PROJECT_BINARY_DIR}/costate-config-version.cmake
+    ${CMAKE_CURRENT_LIST_DIR}/Sfml.cmake
     ${CMAKE_CURRENT_LIST_DIR}/WarnAboutGcc12.cmake
     DESTINATION ${package_dir})
 

@@ -1,3 +1,21 @@
 costate_add_test(sfml_test SOURCES bindings_test.cpp inspector_test.cpp LIBRARIES costate::sfml)
 target_include_directories(sfml_test PRIVATE ${PROJECT_SOURCE_DIR}/src/sfml)
 set_target_properties(sfml_test PROPERTIES UNITY_BUILD ON)
+
+# finds(<name> <mock packages> <expected output> [cmake args])
+function(finds name mocks expected)
+    add_test(NAME finds_sfml_${name}
+        COMMAND ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR}/finding -B finding/${name}
+            -G ${CMAKE_GENERATOR} "-DMOCKS=${mocks}" ${ARGN})
+    # CMake wraps the lines of an error.
+    string(REPLACE " " "[ \n]+" expected "${expected}")
+    set_tests_properties(finds_sfml_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
+
+finds(static_3 "2.5-shared;3.1-static" "uses SFML 3.1")
+finds(shared_3 "2.5-shared;3.0-shared" "uses SFML 3.0")
+finds(only_2 "2.6-shared" "uses SFML 2.6")
+finds(chosen_2 "2.5-shared;3.1-static" "uses SFML 2.5" -DCHOSEN=2.5-shared)
+finds(unusable_3 "2.5-shared;3.1-static" "3.1-static cannot be used: Requested SFML configuration"
+    -DSFML_STATIC_LIBRARIES=OFF)
+finds(none "" "need SFML 2.5, 2.6 or 3")

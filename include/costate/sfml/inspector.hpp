@@ -2,6 +2,7 @@
 
 #include <costate/machine.hpp>
 #include <costate/scheduler.hpp>
+#include <costate/sfml/detail/version_check.hpp>
 
 #include <SFML/System/Vector2.hpp>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <costate/sfml/detail/version_check.hpp>
 #include <costate/sfml/joystick.hpp>
 
 #include <SFML/Config.hpp>
