@@ -11,6 +11,10 @@ function(costate_install export)
     set_target_properties(${ARGN} PROPERTIES
         VERSION ${PROJECT_VERSION}
         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    # With Microsoft's STL a game needs its own configuration, so both must fit in one folder.
+    if(NOT DEFINED CMAKE_DEBUG_POSTFIX)
+        set_target_properties(${ARGN} PROPERTIES DEBUG_POSTFIX -d)
+    endif()
     install(TARGETS ${ARGN}
         EXPORT ${export}
         OBJECTS DESTINATION ${CMAKE_INSTALL_LIBDIR}/costate
