@@ -7,6 +7,7 @@ test_packages=(catch2 xvfb xauth xdotool libgl1-mesa-dri graphviz jq gdb libx11-
 bench_packages=(libbenchmark-dev libboost-dev libluajit-5.1-dev pkg-config)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 conda_packages=(gxx 'fmt>=12' 'catch2>=3' 'sfml=2.6')
+emscripten_packages=('emscripten=4')
 
 # Installs those of the given packages that are missing. Without apt, or with COSTATE_NO_APT set,
 # it only names them.
@@ -36,10 +37,10 @@ need() {
         fail "could not install ${missing[*]}; get them another way and set COSTATE_NO_APT=1"
 }
 
-# Makes a conda environment with the newest compiler and libraries in the folder $1.
+# need_conda <folder> <program> <package>... makes a conda environment, unless it has the program.
 need_conda() {
-    [[ ! -x $1/bin/g++ ]] || return 0
+    [[ ! -x $1/bin/$2 ]] || return 0
     command -v micromamba >/dev/null ||
-        fail "this needs micromamba, to get ${conda_packages[*]} from conda-forge"
-    micromamba create -y -q -p "$1" -c conda-forge "${conda_packages[@]}" >&2
+        fail "this needs micromamba, to get ${*:3} from conda-forge"
+    micromamba create -y -q -p "$1" -c conda-forge "${@:3}" >&2
 }

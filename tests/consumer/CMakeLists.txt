@@ -4,6 +4,8 @@ project(game LANGUAGES CXX)
 
 option(OWN_FMT "Make fmt::fmt a target of the game, as a vendored fmt is" OFF)
 option(WITH_SFML "Also build a program on costate::sfml" OFF)
+option(CATCHES "Also build a program that catches exceptions" OFF)
+set(MOCK_SFML "" CACHE STRING "Pretend that the game has this version of SFML, as in 3.1")
 set(COSTATE_FOLDER "" CACHE PATH "Take costate from this folder")
 set(COSTATE_URL "" CACHE STRING "Take costate from this git repository")
 set(COSTATE_TAG main CACHE STRING "The commit to take")
@@ -12,6 +14,16 @@ if(OWN_FMT)
     add_library(fmt INTERFACE)
     add_library(fmt::fmt ALIAS fmt)
     target_compile_definitions(fmt INTERFACE FMT_HEADER_ONLY)
+endif()
+
+if(MOCK_SFML MATCHES "^([0-9])\\.([0-9])$")
+    file(WRITE ${PROJECT_BINARY_DIR}/mock/SFML/Config.hpp
+        "#define SFML_VERSION_MAJOR ${CMAKE_MATCH_1}\n#define SFML_VERSION_MINOR ${CMAKE_MATCH_2}\n")
+    add_library(sfml-graphics INTERFACE)
+    target_include_directories(sfml-graphics INTERFACE ${PROJECT_BINARY_DIR}/mock)
+    if(CMAKE_MATCH_1 EQUAL 3)
+        add_library(SFML::Graphics ALIAS sfml-graphics)
+    endif()
 endif()
 
 if(COSTATE_FOLDER)
@@ -33,10 +45,16 @@ target_link_libraries(game PRIVATE costate::costate)
 add_executable(rewinding rewinding.cpp)
 target_link_libraries(rewinding PRIVATE costate::costate costate::rewind_check)
 
+if(CATCHES)
+    add_executable(catching catching.cpp)
+    target_link_libraries(catching PRIVATE costate::costate)
+endif()
+
 if(WITH_SFML)
     add_executable(keys keys.cpp)
     target_link_libraries(keys PRIVATE costate::sfml)
 endif()
 
-# The flags that reach the game, for `check` to look at.
+# The flags and the library that reach the game, for `check` to look at.
 file(GENERATE OUTPUT flags.txt CONTENT "$<TARGET_PROPERTY:game,COMPILE_OPTIONS>")
+file(GENERATE OUTPUT library.txt CONTENT "$<TARGET_FILE_NAME:costate::costate>")
