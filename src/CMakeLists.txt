@@ -1,6 +1,5 @@
-# The engine's layers. Each uses only those before it.
-set(layers base memory machine schedule waits run api)
-list(TRANSFORM layers APPEND /*.cpp OUTPUT_VARIABLE patterns)
+include(${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
+list(TRANSFORM costate_layers APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB engine CONFIGURE_DEPENDS ${patterns})
 file(GLOB inspect CONFIGURE_DEPENDS inspect/*.cpp)
 

@@ -2,8 +2,6 @@
 
 #include "memory/blocks.hpp"
 
-#include <costate/resumable.hpp>
-
 namespace costate::detail {
 namespace {
 

@@ -15,4 +15,7 @@ ResumableChild* find_abandoned(const MachineData& machine) noexcept;
 /// Takes a child, if it has not finished, away from the wait on it.
 void release_child(ResumableCall& call) noexcept;
 
+/// Gives up a share. The last one frees the child.
+void drop(ResumableChild& child) noexcept;
+
 } // namespace costate::detail

@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
-#include <new>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -78,9 +78,7 @@ TEST_CASE("each timer of a changing crowd ends at its deadline, and ties go in s
     }
 }
 
-TEST_CASE("a tick that has no memory to sort a crowd's deadlines changes nothing") {
-    // Whether the arena has room to spare depends on the compiler's frames, so try several crowds.
-    int refused_ticks = 0;
+TEST_CASE("a tick needs no memory to sort a crowd's deadlines") {
     for (int size = 20'000; size < 24'000; size += 500) {
         CAPTURE(size);
         Scheduler scheduler;
@@ -93,18 +91,9 @@ TEST_CASE("a tick that has no memory to sort a crowd's deadlines changes nothing
             });
         }
 
-        heap::impose({.refused = 1});
-        try {
-            scheduler.tick(2s);
-            heap::relieve();
-        } catch (const std::bad_alloc&) {
-            ++refused_ticks;
-            CHECK(scheduler.now() == 0s);
-            scheduler.tick(999ms);
-            CHECK(wakes == 0);
-            scheduler.tick(1ms);
-        }
+        heap::impose({.refused = std::numeric_limits<std::size_t>::max()});
+        scheduler.tick(2s);
+        heap::relieve();
         CHECK(wakes == size);
     }
-    CHECK(refused_ticks > 0);
 }
