@@ -56,8 +56,7 @@ class Input {
 
 public:
     explicit Input(Scheduler& scheduler)
-        : channel_(
-              detail::make_input(*detail::Access::target(scheduler), detail::namer_of<Action>())) {}
+        : channel_(detail::make_input(*detail::Access::target(scheduler))) {}
 
     /// A press of what is already down, such as a key repeat, is ignored.
     void press(Action action) { set(action, 1); }
@@ -88,7 +87,7 @@ public:
     }
 
     /// Waits for the next press. `.when(predicate)` declines some.
-    Press pressed(Action action) const { return {Kind::pressed, channel(), id(action)}; }
+    Press pressed(Action action) const { return {Kind::pressed, channel(), namer(), id(action)}; }
 
     /// The same, but first tries `take(action, window)` as it begins or thaws.
     template <ChronoDuration D>
@@ -99,35 +98,38 @@ public:
     }
 
     /// Waits for the next release. For a held key prefer `until_up`, which a pause cannot miss.
-    Plain released(Action action) const { return {Kind::released, channel(), id(action)}; }
+    Plain released(Action action) const { return {Kind::released, channel(), namer(), id(action)}; }
 
     /// Conditions that end at once if already so, else at that event or the next check.
     /// They leave the event to other branches.
-    Plain until_down(Action action) const { return {Kind::until_down, channel(), id(action)}; }
-    Plain until_up(Action action) const { return {Kind::until_up, channel(), id(action)}; }
+    Plain until_down(Action action) const {
+        return {Kind::until_down, channel(), namer(), id(action)};
+    }
+    Plain until_up(Action action) const { return {Kind::until_up, channel(), namer(), id(action)}; }
 
     /// Waits for the press that has all of `actions` down, the first at most `window` before.
     template <ChronoDuration D>
     Presses chord(const detail::Combo<Action>& actions, D window) const {
-        return {Kind::chord, channel(), *detail::Access::target(actions),
+        return {Kind::chord, channel(), namer(), *detail::Access::target(actions),
                 detail::RawDuration{window}};
     }
 
     /// Waits for the press that completes `actions`, with no other press between, within `window`.
     template <ChronoDuration D>
     Presses sequence(const detail::Combo<Action>& actions, D window) const {
-        return {Kind::sequence, channel(), *detail::Access::target(actions),
+        return {Kind::sequence, channel(), namer(), *detail::Access::target(actions),
                 detail::RawDuration{window}};
     }
 
     /// Never ends. Keeps presses from the later branches of its races, and leaves them buffered.
-    Plain mute() const { return {Kind::mute, channel(), detail::ActionId{}}; }
+    Plain mute() const { return {Kind::mute, channel(), namer(), detail::ActionId{}}; }
 
 private:
     static detail::ActionId id(Action action) noexcept {
         return static_cast<detail::ActionId>(action);
     }
 
+    static constexpr detail::ActionNamer namer() noexcept { return detail::namer_of<Action>(); }
     [[nodiscard]] detail::Channel* channel() const noexcept { return channel_.get(); }
 
     detail::Handle<detail::Channel, detail::HandleKind::input> channel_;

@@ -2,6 +2,7 @@
 
 // What machines are doing now, and what they have done.
 
+#include <costate/detail/visitor.hpp>
 #include <costate/duration.hpp>
 #include <costate/machine.hpp>
 #include <costate/scheduler.hpp>
@@ -14,6 +15,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,6 +60,20 @@ struct MachineView {
 /// All its machines, detached ones too, in spawn order.
 [[nodiscard]] std::vector<MachineView> inspect(const Scheduler& scheduler);
 
+namespace detail {
+
+/// Copies of the names of states and files that last as long as the process. The originals go if
+/// their code is unloaded.
+class LastingNames {
+public:
+    void put_in(Transition& transition);
+
+private:
+    std::set<std::string_view> known_;
+};
+
+} // namespace detail
+
 /// Keeps a scheduler's latest transitions. It may outlive the scheduler.
 class Trace {
 public:
@@ -79,6 +95,8 @@ private:
     std::deque<Transition> transitions_;
     /// The machines' names, and how many transitions use each.
     std::map<std::string, std::size_t, std::less<>> names_;
+    detail::LastingNames code_names_;
+    detail::Visitor<detail::VisitorKind::trace> visitor_;
     Watch watch_;
 };
 

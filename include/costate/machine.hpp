@@ -3,7 +3,7 @@
 #include <costate/detail/bound_call.hpp>
 #include <costate/detail/callback.hpp>
 #include <costate/detail/handle.hpp>
-#include <costate/detail/owned.hpp>
+#include <costate/detail/wait_share.hpp>
 #include <costate/duration.hpp>
 #include <costate/state.hpp>
 
@@ -19,7 +19,7 @@ bool is_running(const MachineData* machine) noexcept;
 struct HasFinished {
     bool operator()() const noexcept { return !is_running(machine.get()); }
 
-    Owned<MachineData> machine;
+    WaitShare<MachineData> machine;
 };
 
 } // namespace detail
@@ -116,7 +116,7 @@ public:
     /// Waits until it is not running. The wait is safe if the `Machine` is destroyed.
     detail::Calling<detail::Condition, detail::HasFinished> finished() const {
         return detail::Calling<detail::Condition, detail::HasFinished>{
-            detail::HasFinished{detail::Owned{detail::share(machine_)}},
+            detail::HasFinished{detail::WaitShare<detail::MachineData>{detail::share(machine_)}},
             detail::WaitKind::finished};
     }
 

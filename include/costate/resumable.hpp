@@ -2,8 +2,8 @@
 
 #include <costate/detail/frame.hpp>
 #include <costate/detail/handle.hpp>
-#include <costate/detail/owned.hpp>
 #include <costate/detail/wait_for.hpp>
+#include <costate/detail/wait_share.hpp>
 #include <costate/state.hpp>
 
 #include <utility>
@@ -23,7 +23,7 @@ void note_holder(ResumableChild* child, const void* holder) noexcept;
 struct ResumableWait : ResumableCall {
     explicit ResumableWait(ResumableChild* shared) noexcept : reference(shared) { child = shared; }
 
-    Owned<ResumableChild> reference;
+    WaitShare<ResumableChild, HandleKind::lent_wait> reference;
 };
 
 } // namespace detail

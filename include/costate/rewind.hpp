@@ -8,6 +8,7 @@
 
 #include <costate/detail/frame.hpp>
 #include <costate/detail/memory.hpp>
+#include <costate/detail/visitor.hpp>
 #include <costate/duration.hpp>
 #include <costate/scheduler.hpp>
 
@@ -56,6 +57,8 @@ private:
     std::vector<std::byte> bytes_;
     std::uint64_t rewind_id_ = 0;
     Duration time_{};
+    detail::Census visitors_;
+    detail::Visitor<detail::VisitorKind::snapshot> visitor_;
 };
 
 /// Takes and restores snapshots of one scheduler. Make it before the scheduler's machines.
@@ -64,7 +67,7 @@ public:
     explicit Rewind(Scheduler& scheduler);
     Rewind(const Rewind&) = delete;
     Rewind& operator=(const Rewind&) = delete;
-    /// Destroys what `make` made, newest first.
+    /// Stops the detached machines, and then destroys what `make` made, newest first.
     ~Rewind();
 
     /// Makes a `T` in the arena, where snapshots include it. Game data, machines, signals and
@@ -97,6 +100,7 @@ private:
 
     detail::SchedulerData* scheduler_;
     std::uint64_t id_;
+    detail::Visitor<detail::VisitorKind::rewind> visitor_;
 };
 
 } // namespace costate

@@ -3,6 +3,7 @@
 #include <costate/detail/bound_call.hpp>
 #include <costate/detail/function.hpp>
 #include <costate/detail/handle.hpp>
+#include <costate/detail/visitor.hpp>
 #include <costate/duration.hpp>
 #include <costate/error.hpp>
 #include <costate/machine.hpp>
@@ -30,13 +31,15 @@ class [[nodiscard]] Watch {
 public:
     /// Watches nothing.
     Watch() noexcept = default;
-    Watch(Watch&& other) noexcept : subscription_(std::exchange(other.subscription_, nullptr)) {}
+    Watch(Watch&& other) noexcept : Watch(other.release()) {}
     Watch& operator=(Watch&& other) noexcept;
     ~Watch();
 
 private:
     friend class Scheduler;
-    explicit Watch(detail::Subscription* subscription) noexcept : subscription_(subscription) {}
+    explicit Watch(detail::Subscription* subscription) noexcept { take(subscription); }
+    void take(detail::Subscription* subscription) noexcept;
+    detail::Subscription* release() noexcept;
 
     detail::Subscription* subscription_ = nullptr;
 };
@@ -140,6 +143,7 @@ private:
     void queue(detail::Deferred* (*make)(void* context), void* context);
 
     detail::SchedulerData* scheduler_;
+    detail::Visitor<detail::VisitorKind::scheduler> visitor_;
 };
 
 } // namespace costate

@@ -22,6 +22,10 @@ template <class T>
 struct SignalEvent final : Event {
     explicit SignalEvent(Payload<T>&& sent) : Event(sizeof(SignalEvent)), value(std::move(sent)) {
         note_owner(value);
+        if constexpr (!std::is_trivially_destructible_v<Payload<T>>)
+            destroy = [](Event& event) noexcept {
+                static_cast<SignalEvent&>(event).~SignalEvent();
+            };
     }
 
     Payload<T> value;
@@ -56,7 +60,7 @@ struct [[nodiscard]] SignalWait : Listener {
             return std::move(*value);
     }
 
-    Owned<Channel> reference;
+    WaitShare<Channel> reference;
     Filter filter;
     std::optional<Payload<T>> value;
 };

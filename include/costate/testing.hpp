@@ -98,6 +98,7 @@ private:
     std::multimap<Duration, std::function<void()>> planned_;
     /// Each with its machine's name.
     std::vector<std::pair<std::string, Entered>> entered_;
+    detail::Visitor<detail::VisitorKind::simulation> visitor_;
     Watch watch_;
 };
 

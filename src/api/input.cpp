@@ -41,11 +41,9 @@ bool merge_with_last(InputChannel& input, const Change& change) noexcept {
 
 } // namespace
 
-Channel* make_input(SchedulerData& scheduler, ActionNamer namer) {
+Channel* make_input(SchedulerData& scheduler) {
     const ArenaScope scope{&scheduler};
-    auto* input = new InputChannel;
-    input->namer = namer;
-    return input;
+    return new InputChannel;
 }
 
 void set_action(Channel* channel, ActionId id, float amount) {

@@ -1,8 +1,9 @@
 #include <costate/machine.hpp>
 
 #include "api/make_state.hpp"
+#include "api/moved_machines.hpp"
+#include "base/ends.hpp"
 #include "machine/frames.hpp"
-#include "machine/lifetimes.hpp"
 #include "machine/tree.hpp"
 #include "run/runner.hpp"
 #include "schedule/call_scope.hpp"
@@ -19,24 +20,39 @@ using namespace detail;
 
 namespace {
 
-/// Has the machine act on a change to its record. Its faults wait for the next tick.
+void apply(MachineData& machine) noexcept;
+
+/// As `request_run`, unless ends are nested so deep that this one has to wait.
+void run_or_postpone(SchedulerData& scheduler, MachineData& machine) noexcept {
+    constexpr auto apply_later = [](void* shared) {
+        const MachinePin pin{static_cast<MachineData*>(shared)};
+        apply(*pin);
+    };
+    if (!scheduler.is_busy(machine) && EndScope::postpones(apply_later, &machine))
+        share(&machine);
+    else
+        request_run(scheduler, machine);
+}
+
+/// Has the machine act on what has been asked of it. Its faults wait for the next tick.
 void apply(MachineData& machine) noexcept {
     SchedulerData& scheduler = scheduler_of(&machine);
     const CallScope scope{scheduler};
-    request_run(scheduler, machine);
+    run_or_postpone(scheduler, machine);
 }
 
 /// Makes a change that may run the machine's code, and rethrows the machine's own fault.
 template <class Change>
 void apply_and_rethrow(MachineData& machine, Change change) {
     SchedulerData& scheduler = scheduler_of(&machine);
+    check_library(scheduler);
     std::exception_ptr fault;
     {
         CallScope scope{scheduler};
         const MachinePin pin{share(&machine)};
         scope.catch_own(machine, fault);
         change(scheduler);
-        request_run(scheduler, machine);
+        run_or_postpone(scheduler, machine);
     }
     if (fault)
         std::rethrow_exception(fault);
@@ -92,23 +108,13 @@ void start(MachineData* machine, bool pushes, StateFactory factory) {
     });
 }
 
-void count(MachineData& machine, const Machine& handle) noexcept {
-    machine.handle_in_arena = count_handle(&machine, HandleKind::machine, &handle);
+void count(MachineData& machine, const void* handle) noexcept {
+    machine.handle_in_arena = count_handle(&machine, HandleKind::machine, handle);
 }
 
-void uncount(const MachineData& machine) noexcept {
-    uncount_handle(&machine, HandleKind::machine, machine.handle_in_arena);
-}
-
-void note_move(MachineData* machine, const Machine& from, const Machine& to) noexcept {
-    if (!machine)
-        return;
-    uncount(*machine);
-    count(*machine, to);
-    if (machine->checked && refers_to_former_owner(*machine, &from, &to)) {
-        machine->requested.fault = PendingFault::owner_moved;
-        apply(*machine);
-    }
+/// `handle` is the address of its `Machine`.
+void uncount(const MachineData& machine, const void* handle) noexcept {
+    uncount_handle(&machine, HandleKind::machine, handle, machine.handle_in_arena);
 }
 
 class HandleInUse;
@@ -117,7 +123,8 @@ constinit thread_local HandleInUse* handles_in_use = nullptr;
 /// The handle of a `Machine` whose call runs exit actions, which may destroy that `Machine`.
 class HandleInUse {
 public:
-    explicit HandleInUse(MachineData*& handle) noexcept : handle_(&handle), outer_(handles_in_use) {
+    HandleInUse(MachineData*& handle, const void* address) noexcept
+        : handle_(&handle), address_(address), outer_(handles_in_use) {
         handles_in_use = this;
     }
     HandleInUse(const HandleInUse&) = delete;
@@ -142,20 +149,25 @@ public:
             old->requested.destroy = true;
             apply(*old);
             if (machine() == old) {
-                uncount(*old);
+                uncount(*old, address_);
+                forget_move(*old);
                 drop(*std::exchange(*handle_, nullptr));
             }
         }
+        if (next)
+            count(*next, address_);
         if (handle_)
             *handle_ = next;
         else if (next)
-            HandleInUse{next}.replace(nullptr);
+            HandleInUse{next, address_}.replace(nullptr);
     }
 
 private:
     [[nodiscard]] MachineData* machine() const noexcept { return handle_ ? *handle_ : nullptr; }
 
     MachineData** handle_;
+    /// Of the `Machine`.
+    const void* address_;
     HandleInUse* outer_;
 };
 
@@ -166,26 +178,35 @@ bool detail::is_running(const MachineData* machine) noexcept {
 }
 
 Machine::Machine(MachineData* shared) noexcept : machine_(shared) {
-    count(*machine_, *this);
+    count(*machine_, this);
 }
 
 Machine::Machine(Machine&& other) noexcept : machine_(std::exchange(other.machine_, nullptr)) {
-    note_move(machine_, other, *this);
+    if (!machine_)
+        return;
+    uncount(*machine_, &other);
+    count(*machine_, this);
+    if (machine_->checked)
+        check_move(*machine_, &other, this);
 }
 
 Machine& Machine::operator=(Machine&& other) noexcept {
     if (this == &other)
         return *this;
-    HandleInUse handle{machine_};
+    HandleInUse handle{machine_, this};
     MachineData* machine = std::exchange(other.machine_, nullptr);
-    note_move(machine, other, *this);
+    if (machine)
+        uncount(*machine, &other);
+    if (machine && machine->checked)
+        check_move(*machine, &other, this);
     handle.replace(machine);
     return *this;
 }
 
 Machine::~Machine() {
     if (machine_)
-        HandleInUse{machine_}.replace(nullptr);
+        HandleInUse{machine_, this}.replace(nullptr);
+    stop_machines_moved_from(this);
     HandleInUse::note_destroyed(machine_);
 }
 
@@ -234,9 +255,12 @@ void Machine::detach() noexcept {
     if (!machine_)
         return;
     const MachinePin machine{std::exchange(machine_, nullptr)};
-    uncount(*machine);
+    uncount(*machine, this);
+    forget_move(*machine);
     machine->detached = true;
-    if (!machine->is.running)
+    if (scheduler_of(machine.get()).stops_detached)
+        machine->requested.destroy = true;
+    if (!machine->is.running || machine->requested.destroy)
         apply(*machine);
 }
 

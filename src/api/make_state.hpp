@@ -1,6 +1,7 @@
 #pragma once
 
-#include <costate/detail/frame.hpp>
+#include "machine/frames.hpp"
+
 #include <costate/error.hpp>
 
 #include <string>
@@ -15,6 +16,8 @@ inline Owned<Frame> make_frame(StateFactory factory, std::string_view receiver) 
         refuse(std::string{receiver} + " was given an empty State. A State can be started only "
                                        "once: call its function again to make a new one");
     }
+    if (is_of_another_library(*frame)) [[unlikely]]
+        refuse(two_libraries);
     return frame;
 }
 

@@ -1,6 +1,7 @@
 #include <costate/resumable.hpp>
 
 #include "api/make_state.hpp"
+#include "base/ends.hpp"
 #include "machine/frames.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
@@ -34,7 +35,7 @@ void end_locals(SchedulerData& scheduler, MachineData& machine, ResumableChild& 
     // No exit action may find the child there to await.
     Frame* const top = std::exchange(outer.frame, nullptr);
     abandon_locals(newest, top);
-    // A body is newer than the one whose child holds it.
+    // A child is newer than the one that holds it.
     ResumableChild* oldest = newest;
     while (oldest->next)
         oldest = oldest->next;
@@ -84,10 +85,20 @@ void abandon(ResumableChild* child) noexcept {
     if (!child->machine)
         return drop(*std::exchange(child->frame, nullptr));
 
+    constexpr auto abandon_later = [](void* shared) {
+        const Owned<ResumableChild> pin{static_cast<ResumableChild*>(shared)};
+        abandon(pin.get());
+    };
+    if (!child->waiter && EndScope::postpones(abandon_later, child)) {
+        share(child);
+        return;
+    }
+
     // The child's exit actions count as the machine's own code.
     MachineData& machine = *child->machine;
     SchedulerData& scheduler = scheduler_of(&machine);
     const CallScope scope{scheduler};
+    const EndScope nested_ends;
     const MachinePin pin{share(&machine)};
     std::optional<Runner> runner;
     if (!scheduler.is_busy(machine))

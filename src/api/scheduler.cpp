@@ -1,6 +1,9 @@
 #include <costate/scheduler.hpp>
 
+#include "api/closing.hpp"
 #include "api/make_state.hpp"
+#include "api/moved_machines.hpp"
+#include "machine/frame_layout.hpp"
 #include "machine/frames.hpp"
 #include "run/runner.hpp"
 #include "run/tick.hpp"
@@ -46,16 +49,10 @@ TickLength measure(const SchedulerData& scheduler, RawDuration dt) {
     return {whole, rest - std::max(rest_whole, 0.0)};
 }
 
-void give_name(SchedulerData& scheduler, MachineData& machine, std::string_view name) {
-    auto* copy = static_cast<char*>(scheduler.allocate(name.size() + 1));
-    copy[name.copy(copy, name.size())] = '\0';
-    machine.name = copy;
-    machine.owns_name = true;
-}
-
 } // namespace
 
 void detail::check_may_tick(const SchedulerData& scheduler) {
+    check_library(scheduler);
     if (scheduler.step != Step::none || scheduler.active) {
         refuse("tick was called from inside a state, callback or observer of the same scheduler. "
                "Call it from the game loop, and use co_await to let time pass in a state");
@@ -63,19 +60,33 @@ void detail::check_may_tick(const SchedulerData& scheduler) {
 }
 
 Watch& Watch::operator=(Watch&& other) noexcept {
-    Watch old{std::move(other)};
-    std::swap(subscription_, old.subscription_);
+    Subscription* subscription = other.release();
+    const Watch old{release()};
+    take(subscription);
     return *this;
 }
 
 Watch::~Watch() {
+    if (Subscription* subscription = release())
+        Observers::detach(*subscription);
+}
+
+void Watch::take(Subscription* subscription) noexcept {
+    subscription_ = subscription;
     if (subscription_)
-        Observers::detach(*subscription_);
+        note_visitor(this, VisitorKind::watch);
+}
+
+Subscription* Watch::release() noexcept {
+    if (subscription_)
+        forget_visitor(this, VisitorKind::watch);
+    return std::exchange(subscription_, nullptr);
 }
 
 Scheduler::Scheduler() : Scheduler(Limits{}) {}
 
 Scheduler::Scheduler(Limits limits) {
+    check_compiler_once();
     auto hooks = std::make_unique<Hooks>();
     scheduler_ = &Arena::open<SchedulerData>();
     scheduler_->hooks = hooks.release();
@@ -85,22 +96,13 @@ Scheduler::Scheduler(Limits limits) {
 }
 
 Scheduler::~Scheduler() {
-    SchedulerData& scheduler = *scheduler_;
-    const CallScope scope{scheduler};
-    scheduler.closed = true;
-    for (const SlotPage* page = scheduler.slots.newest_page(); page; page = page->previous) {
-        for (std::size_t slot = page->size; slot-- > 0;) {
-            if (MachineData* machine = page->machines[slot]) {
-                machine->requested.destroy = true;
-                request_run(scheduler, *machine);
-            }
-        }
-    }
+    close_scheduler(*scheduler_);
 }
 
 Machine Scheduler::start(std::string_view name, StateFactory factory) {
     // From here on `this` may be gone: a state can destroy its scheduler.
     SchedulerData& scheduler = *scheduler_;
+    check_library(scheduler);
     std::exception_ptr fault;
     MachinePin pin;
     {
@@ -110,12 +112,13 @@ Machine Scheduler::start(std::string_view name, StateFactory factory) {
         pin.reset(share(&machine));
         machine.name = frame->function;
         if (!name.empty())
-            give_name(scheduler, machine, name);
+            give_name(machine, name);
         // An exit action that spawns while the scheduler is being destroyed gets a stopped machine.
         machine.requested.destroy = scheduler.closed;
         if (!scheduler.closed) {
             scheduler.slots.make_room(scheduler);
             scheduler.slots.add(*share(&machine));
+            scheduler.count_spawn();
             machine.id = ++scheduler.last_id;
             scope.catch_own(machine, fault);
             adopt(scheduler, *frame);
@@ -139,6 +142,7 @@ void Scheduler::advance(RawDuration dt) {
     {
         CallScope scope{scheduler};
         scope.catch_all(fault);
+        stop_moved_machines(scheduler);
         scheduler.carry = length.carry;
         scheduler.dt_seconds = dt.nanoseconds() / 1e9;
         run_tick(scheduler, end);
@@ -165,12 +169,14 @@ void Scheduler::handle_with(ErrorHandler* owned) {
 
 void Scheduler::queue(Deferred* (*make)(void* context), void* context) {
     SchedulerData& scheduler = *scheduler_;
+    check_library(scheduler);
     std::exception_ptr fault;
     {
         CallScope scope{scheduler};
         scope.catch_unowned(fault);
         Deferred& action = *make(context);
         action.handlers = scheduler.hooks->faults.handlers;
+        action.generation = scheduler.deferred_generation + 1;
         scheduler.deferred.push(action);
     }
     if (fault)

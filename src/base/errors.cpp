@@ -51,7 +51,12 @@ void print_unreported([[maybe_unused]] const Fault& fault) noexcept {
     // Not through fmt, since the fault may be that memory has run out.
     const auto print = [&fault](const char* what) {
         std::fputs("costate: a fault was not thrown (use on_error to get each one)", stderr);
-        if (!fault.state.empty()) {
+        // The library's own messages say where already.
+        constexpr std::string_view prefix = "costate: ";
+        const bool is_own = std::string_view{what}.starts_with(prefix);
+        if (is_own)
+            what += prefix.size();
+        if (!fault.state.empty() && !(is_own && std::string_view{what}.starts_with("in '"))) {
             std::fprintf(stderr, " in '%.*s' (%.*s:%d)", static_cast<int>(fault.state.size()),
                          fault.state.data(), static_cast<int>(fault.file.size()), fault.file.data(),
                          fault.line);

@@ -34,6 +34,30 @@ void raise_too_many_steps(std::span<const Site> last_steps, std::size_t limit) {
                       limit, cycle));
 }
 
+void raise_endless_deferring(std::size_t limit) {
+    raise({},
+          fmt::format("deferred functions keep deferring more, so the call would never return. To "
+                      "repeat something, use a state that waits, or raise Limits::instant_steps "
+                      "from {}",
+                      limit));
+}
+
+void raise_endless_spawning(const Site& site, std::size_t limit) {
+    raise(site,
+          fmt::format("machines keep spawning others that wake in the same instant, so the tick "
+                      "would never end. Put a wait that takes time before the spawn, or raise "
+                      "Limits::instant_steps from {}",
+                      limit));
+}
+
+void raise_too_many_tasks(const Site& site, std::size_t limit) {
+    raise(site,
+          fmt::format("it awaited more than {} tasks in a row that returned without waiting. Put "
+                      "a real wait in the loop, such as co_await next_frame(), or raise "
+                      "Limits::events",
+                      limit));
+}
+
 void raise_nested_too_deep(const Site& site, std::size_t limit) {
     raise(site, fmt::format("coroutines are nested more than {} deep. To go on to a state, use "
                             "co_yield or exit_to in place of co_await, or raise Limits::depth",

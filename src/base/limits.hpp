@@ -22,6 +22,17 @@ inline constexpr std::size_t deepest_calls = 64;
 /// How many of its last steps a runaway is searched for a cycle in.
 inline constexpr std::size_t steps_shown = 64;
 
+/// Whether something that brings about more of its kind in one instant is to be stopped. It is in
+/// this generation, and there have been `count` in all.
+constexpr bool is_endless_chain(std::size_t generation, std::size_t count,
+                                const Limits& limits) noexcept {
+    return generation > deepest_calls &&
+           (generation > limits.instant_steps || count > limits.events);
+}
+
+[[noreturn]] void raise_endless_deferring(std::size_t limit);
+[[noreturn]] void raise_endless_spawning(const Site& site, std::size_t limit);
+[[noreturn]] void raise_too_many_tasks(const Site& site, std::size_t limit);
 [[noreturn]] void raise_too_many_steps(std::span<const Site> last_steps, std::size_t limit);
 [[noreturn]] void raise_nested_too_deep(const Site& site, std::size_t limit);
 [[noreturn]] void raise_pushed_too_deep(const Site& site, std::size_t limit);

@@ -18,7 +18,8 @@ inline void prefetch([[maybe_unused]] const void* address,
 
 /// Starts loading the coroutine frame around a wait, if that is of a usual size.
 inline void prefetch_frame_around(const void* wait) noexcept {
-    prefetch(static_cast<const char*>(wait) - 96, 192);
+    if (wait)
+        prefetch(static_cast<const char*>(wait) - 96, 192);
 }
 
 } // namespace costate::detail

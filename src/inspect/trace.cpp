@@ -14,10 +14,12 @@ void Trace::clear() noexcept {
 }
 
 void Trace::record(const Transition& transition) {
+    Transition kept = transition;
+    code_names_.put_in(kept);
     auto name = names_.find(transition.machine);
     if (name == names_.end())
         name = names_.emplace(transition.machine, 0).first;
-    transitions_.emplace_back(transition).machine = name->first;
+    transitions_.emplace_back(kept).machine = name->first;
     ++name->second;
 
     if (transitions_.size() > capacity_) {

@@ -1,5 +1,6 @@
 #include "machine/frames.hpp"
 
+#include "base/ends.hpp"
 #include "memory/strays.hpp"
 
 #include <algorithm>
@@ -72,6 +73,14 @@ void adopt_carefully(Arena& arena, Frame& frame) noexcept {
 }
 
 void drop(Frame& frame) noexcept {
+    // An unstarted state may have another as a parameter, and so on.
+    if (EndScope::postpones([](void* later) { drop(*static_cast<Frame*>(later)); }, &frame))
+        return;
+    const EndScope nested_ends;
+    destroy_now(frame);
+}
+
+void destroy_now(Frame& frame) noexcept {
     if (!frame.held_in_arena)
         forget_loose_frame(frame);
     KeepAlive* kept = frame.kept;

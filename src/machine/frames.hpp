@@ -30,6 +30,11 @@ inline Arena* home_of(Frame& frame) noexcept {
     return frame.on_heap ? nullptr : &Arena::of(block_of(frame));
 }
 
+inline bool is_of_another_library(Frame& frame) noexcept {
+    return (frame.on_heap ? library_of_block(block_of(frame)) : home_of(frame)->library) !=
+           &this_library;
+}
+
 inline Referent storage_of(Frame& frame) noexcept {
     void* block = block_of(frame);
     return {block, frame.on_heap ? size_of_block(block) : Arena::size_of(block)};
@@ -90,6 +95,8 @@ inline bool is_foreign(const Frame& frame) noexcept {
     return frame.adopted && !frame.held_in_arena;
 }
 
+void destroy_now(Frame& frame) noexcept;
+
 /// Destroys a frame of a machine in `arena`, and then what it keeps alive. Nothing is below it,
 /// and that arena's scheduler is running.
 inline void destroy(Arena& arena, Frame& frame) noexcept {
@@ -97,7 +104,7 @@ inline void destroy(Arena& arena, Frame& frame) noexcept {
         return destroy_coroutine(frame);
     if (is_foreign(frame))
         --arena.ownership.foreign_frames;
-    drop(frame);
+    destroy_now(frame);
 }
 
 /// Moves what is kept alive through all successors.

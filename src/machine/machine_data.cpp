@@ -2,6 +2,13 @@
 
 namespace costate::detail {
 
+void give_name(MachineData& machine, std::string_view name) {
+    auto* copy = static_cast<char*>(Arena::of(&machine).allocate(name.size() + 1));
+    copy[name.copy(copy, name.size())] = '\0';
+    machine.name = copy;
+    machine.owns_name = true;
+}
+
 MachineData* share(MachineData* machine) noexcept {
     if (machine)
         ++machine->references;

@@ -7,6 +7,7 @@
 #include <costate/detail/handle.hpp>
 
 #include <cstdint>
+#include <string_view>
 
 namespace costate::detail {
 
@@ -124,6 +125,9 @@ struct MachineData {
     bool handle_in_arena : 1 = false;
     bool detached : 1 = false;
 };
+
+/// Gives the machine its own copy of a name. It must have none yet.
+void give_name(MachineData& machine, std::string_view name);
 
 /// Holds a share of a machine for the length of a call that runs user code.
 using MachinePin = Owned<MachineData>;

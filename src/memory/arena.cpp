@@ -1,6 +1,7 @@
 #include "memory/arena.hpp"
 
 #include "base/errors.hpp"
+#include "memory/visitors.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -22,8 +23,11 @@ struct Arena::Host {
     // Any thread may use these.
     std::mutex mutex;
     /// Lent blocks that have come back, as a list like that of free blocks.
-    std::atomic<void*> returned = nullptr;
-    std::size_t loose_frames_dropped = 0;
+    void* returned = nullptr;
+    /// What is yet to be added to `ownership`.
+    Ownership changes;
+    std::atomic<bool> has_changes = false;
+    std::atomic<std::size_t> watched_chunks = 0;
     /// Once the arena has closed, how many blocks are still lent.
     std::size_t awaited = 0;
 };
@@ -109,7 +113,11 @@ Arena::Page* Arena::page_with_room(std::size_t size_class) noexcept {
 Arena::Page& Arena::open_page(std::size_t size_class, std::size_t block_size) {
     // The arena's own memory is not a state's, whatever state it grows in.
     const ArenaScope outside{nullptr};
-    const std::size_t number = host_->pages.take((sizeof(Page) + block_size - 1) / page_size + 1);
+    const std::size_t count = (sizeof(Page) + block_size - 1) / page_size + 1;
+    const std::size_t number = host_->pages.take(count);
+    if (has_watched_chunks())
+        undo_on_failure([&] { watch_new_chunks(); },
+                        [&] { host_->pages.set_taken(number, count, false); });
     unpoison(host_->pages[number], sizeof(Page));
     std::memset(host_->pages[number], 0, sizeof(Page));
     Page& page =
@@ -167,7 +175,8 @@ void Arena::return_from_elsewhere(void* block) noexcept {
         const std::scoped_lock lock{host->mutex};
         poison(block, size_of(block));
         unpoison(block, word);
-        *static_cast<void**>(block) = host->returned.exchange(block);
+        *static_cast<void**>(block) = std::exchange(host->returned, block);
+        host->has_changes = true;
         if (host->awaited == 0 || --host->awaited > 0)
             return;
     }
@@ -176,15 +185,26 @@ void Arena::return_from_elsewhere(void* block) noexcept {
 
 void Arena::note_loose_frame_dropped() noexcept {
     const std::scoped_lock lock{host_->mutex};
-    ++host_->loose_frames_dropped;
+    --host_->changes.loose_frames;
+    host_->has_changes = true;
+}
+
+void Arena::count_from_elsewhere(std::size_t handle_kind, int change) noexcept {
+    const std::scoped_lock lock{host_->mutex};
+    host_->changes.loose_handles[handle_kind] += static_cast<std::size_t>(change);
+    host_->has_changes = true;
 }
 
 void Arena::collect() noexcept {
-    if (!host_->returned.load(std::memory_order_relaxed))
+    if (!host_->has_changes.load(std::memory_order_relaxed))
         return;
     const std::scoped_lock lock{host_->mutex};
-    ownership.loose_frames -= std::exchange(host_->loose_frames_dropped, 0);
-    for (void* block = host_->returned.exchange(nullptr); block; --lent_) {
+    host_->has_changes = false;
+    const Ownership changes = std::exchange(host_->changes, {});
+    ownership.loose_frames += changes.loose_frames;
+    for (std::size_t kind = 0; kind < changes.loose_handles.size(); ++kind)
+        ownership.loose_handles[kind] += changes.loose_handles[kind];
+    for (void* block = std::exchange(host_->returned, nullptr); block; --lent_) {
         for (const Frame*& named : ownership.named_loose_frames) {
             if (reinterpret_cast<std::uintptr_t>(named) - reinterpret_cast<std::uintptr_t>(block) <
                 size_of(block))
@@ -240,6 +260,25 @@ void Arena::guard() const noexcept {
             poison(std::exchange(block, *static_cast<void**>(block)), page.block_size);
     });
 #endif
+}
+
+void Arena::watch_chunks() {
+    const ArenaScope outside{nullptr};
+    undo_on_failure([&] { watch_new_chunks(); }, [&] { unwatch_chunks(); });
+}
+
+void Arena::watch_new_chunks() {
+    for (; host_->watched_chunks < pages().chunks().size(); ++host_->watched_chunks)
+        watch_for_visitors(*this, pages().chunks()[host_->watched_chunks]);
+}
+
+void Arena::unwatch_chunks() noexcept {
+    stop_watching_for_visitors(*this);
+    host_->watched_chunks = 0;
+}
+
+bool Arena::has_watched_chunks() const noexcept {
+    return host_->watched_chunks.load(std::memory_order_relaxed) > 0;
 }
 
 void Arena::start_scrubbing() noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/library_copy.hpp"
 #include "memory/ownership.hpp"
 #include "memory/page_pool.hpp"
 #include "memory/poison.hpp"
@@ -57,8 +58,9 @@ public:
 
     static void take_back(void* block) noexcept;
 
-    /// Has `ownership.loose_frames` count one less, from any thread, as of the next `collect`.
+    /// These change a count of `ownership`, from any thread, as of the next `collect`.
     void note_loose_frame_dropped() noexcept;
+    void count_from_elsewhere(std::size_t handle_kind, int change) noexcept;
 
     /// Frees the lent blocks that were given back while its scheduler was not the one running.
     void collect() noexcept;
@@ -70,7 +72,7 @@ public:
     }
 
     [[nodiscard]] bool contains(const void* address) const noexcept {
-        return pages().contains(address);
+        return is_in_any(pages().chunks(), address);
     }
 
     /// The bytes of its pages that have been handed out, free blocks among them included.
@@ -99,10 +101,17 @@ public:
     /// `rewind_check`.
     void start_scrubbing() noexcept;
 
+    /// Has the register of visitors know its chunks, new ones too, or forget them.
+    void watch_chunks();
+    void unwatch_chunks() noexcept;
+    [[nodiscard]] bool has_watched_chunks() const noexcept;
+
     /// Calls `hook` before each allocation from now on. Tests throw from it.
     void before_each_allocation(void (*hook)()) noexcept;
 
     Ownership ownership;
+    /// The copy of the library that made it.
+    const void* library = &this_library;
 
 private:
     /// What is not rewound.
@@ -176,6 +185,7 @@ private:
     void* find_block(std::size_t size);
     Page* page_with_room(std::size_t size_class) noexcept;
     Page& open_page(std::size_t size_class, std::size_t block_size);
+    void watch_new_chunks();
     void after_give_back(Page& page) noexcept;
     void list(Page& page) noexcept;
     void unlist(Page& page) noexcept;

@@ -15,6 +15,7 @@ struct BlockHeader {
     /// From the start of the larger block.
     std::uint32_t offset;
     bool on_heap;
+    const void* library;
 };
 
 const BlockHeader& header_of(const void* block) noexcept {
@@ -40,7 +41,7 @@ void* allocate(std::size_t size, std::size_t alignment) {
     std::byte* block = outer + sizeof(BlockHeader);
     block += (0 - reinterpret_cast<std::uintptr_t>(block)) & (alignment - 1);
     ::new (block - sizeof(BlockHeader))
-        BlockHeader{size, static_cast<std::uint32_t>(block - outer), !arena};
+        BlockHeader{size, static_cast<std::uint32_t>(block - outer), !arena, &this_library};
     return block;
 }
 
@@ -53,6 +54,10 @@ void deallocate(void* block) noexcept {
 
 Arena* home_of_block(const void* block) noexcept {
     return header_of(block).on_heap ? nullptr : &Arena::of(outer_block(block));
+}
+
+const void* library_of_block(const void* block) noexcept {
+    return header_of(block).library;
 }
 
 std::size_t size_of_block(const void* block) noexcept {

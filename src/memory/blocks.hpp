@@ -13,7 +13,8 @@ namespace costate::detail {
 /// The arena of a block from `allocate`, or null if it is on the heap.
 Arena* home_of_block(const void* block) noexcept;
 
-/// The size of a block from `allocate`, or of a frame on the heap.
+// Of a block from `allocate`, or of a frame on the heap.
+const void* library_of_block(const void* block) noexcept;
 std::size_t size_of_block(const void* block) noexcept;
 
 /// A frame in an arena has no header, so only its promise knows where it is, and that has gone when

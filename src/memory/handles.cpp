@@ -2,35 +2,52 @@
 
 #include "memory/blocks.hpp"
 #include "memory/strays.hpp"
+#include "memory/visitors.hpp"
 
 namespace costate::detail {
 namespace {
 
-/// Only a `Resumable` can be made where no scheduler runs.
-Arena* home_of_target(const void* block, HandleKind kind) noexcept {
-    return kind == HandleKind::resumable ? home_of_block(block) : &Arena::of(block);
+/// Whether the target may be made where no scheduler runs, and be ended by another.
+bool is_lent(HandleKind kind) noexcept {
+    return kind == HandleKind::resumable || kind == HandleKind::lent_wait;
+}
+
+void count_loose(Arena& home, HandleKind kind, int change) noexcept {
+    const auto index = static_cast<std::size_t>(kind);
+    if (is_lent(kind) && &home != current_arena)
+        home.count_from_elsewhere(index, change);
+    else
+        home.ownership.loose_handles[index] += static_cast<std::size_t>(change);
 }
 
 } // namespace
 
 bool count_handle(const void* block, HandleKind kind, const void* address) noexcept {
-    Arena* arena = home_of_target(block, kind);
-    if (arena && arena->ownership.tracked && arena->contains(address))
+    Arena* home = is_lent(kind) ? home_of_block(block) : &Arena::of(block);
+    if (home && home->ownership.tracked && home->contains(address))
         return true;
-    if (arena)
-        ++arena->ownership.loose_handles[static_cast<std::size_t>(kind)];
-    else
+    if (home)
+        count_loose(*home, kind, 1);
+    if (!home && kind == HandleKind::resumable)
         note_stray(block, nullptr, address);
+    else if (is_another_watched(home)) [[unlikely]]
+        note_visitor(address, VisitorKind::handle);
     return false;
 }
 
-void uncount_handle(const void* block, HandleKind kind, bool in_arena) noexcept {
+void uncount_handle(const void* block, HandleKind kind, const void* address,
+                    bool in_arena) noexcept {
     if (in_arena)
         return;
-    if (Arena* arena = home_of_target(block, kind))
-        --arena->ownership.loose_handles[static_cast<std::size_t>(kind)];
-    else
+    Arena* home = is_lent(kind) ? home_of_block(block) : &Arena::of(block);
+    if (home)
+        count_loose(*home, kind, -1);
+    if (!home && kind == HandleKind::resumable)
         note_stray(block, nullptr, nullptr);
+    // One that is older than its own Rewind may stand in its own arena, where it is no visitor.
+    else if (is_another_watched(home) &&
+             !(home && home->ownership.tracked && home->contains(address)))
+        forget_visitor(address, VisitorKind::handle);
 }
 
 } // namespace costate::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <costate/detail/handle.hpp>
+
 #include <array>
 #include <cstddef>
 
@@ -19,7 +21,7 @@ struct Ownership {
     /// Frames and resumables that its machines have, but that are not in it.
     std::size_t foreign_frames = 0;
     /// Handles to this arena that are not known to stand in it, by `HandleKind`.
-    std::array<std::size_t, 6> loose_handles{};
+    std::array<std::size_t, static_cast<std::size_t>(HandleKind::count)> loose_handles{};
 };
 
 } // namespace costate::detail

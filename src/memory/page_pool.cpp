@@ -16,9 +16,9 @@ constexpr std::size_t fewest_pages_in_chunk = 8;
 } // namespace
 
 PagePool::~PagePool() {
-    for (const std::span<std::byte> chunk : chunks_) {
+    for (const std::span<const std::byte> chunk : chunks_) {
         unpoison(chunk.data(), chunk.size());
-        ::operator delete(chunk.data(), chunk_alignment);
+        ::operator delete(const_cast<std::byte*>(chunk.data()), chunk_alignment);
     }
 }
 
@@ -55,8 +55,8 @@ std::size_t PagePool::find(std::size_t number, bool taken) const noexcept {
     return size();
 }
 
-bool PagePool::contains(const void* address) const noexcept {
-    return std::any_of(chunks_.rbegin(), chunks_.rend(), [address](std::span<std::byte> chunk) {
+bool is_in_any(std::span<const std::span<const std::byte>> chunks, const void* address) noexcept {
+    return std::any_of(chunks.rbegin(), chunks.rend(), [address](std::span<const std::byte> chunk) {
         const std::less<const void*> before;
         return !before(address, chunk.data()) && before(address, chunk.data() + chunk.size());
     });

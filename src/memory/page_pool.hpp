@@ -10,6 +10,8 @@ namespace costate::detail {
 /// Every page is aligned to this, so a block's address gives its page.
 inline constexpr std::size_t page_size = std::size_t{16} * 1024;
 
+bool is_in_any(std::span<const std::span<const std::byte>> chunks, const void* address) noexcept;
+
 /// An arena's pages, numbered, and which of them are taken. They come from the heap in chunks that
 /// never move and are kept to the end, since a restore may need any of them again.
 class PagePool {
@@ -30,12 +32,14 @@ public:
     [[nodiscard]] std::byte* operator[](std::size_t number) const noexcept {
         return pages_[number];
     }
-    [[nodiscard]] bool contains(const void* address) const noexcept;
+    [[nodiscard]] std::span<const std::span<const std::byte>> chunks() const noexcept {
+        return chunks_;
+    }
 
 private:
     void add_chunk(std::size_t count);
 
-    std::vector<std::span<std::byte>> chunks_;
+    std::vector<std::span<const std::byte>> chunks_;
     std::vector<std::byte*> pages_;
     std::vector<std::uint64_t> taken_;
 };

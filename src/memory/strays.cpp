@@ -1,6 +1,7 @@
 #include "memory/strays.hpp"
 
 #include "base/errors.hpp"
+#include "base/immortal.hpp"
 #include "memory/arena.hpp"
 
 #include <atomic>
@@ -26,10 +27,7 @@ constinit std::atomic<Strays*> noted_strays{nullptr};
 } // namespace
 
 void start_noting_strays() noexcept {
-    // Never destroyed, since a static State may go after it.
-    alignas(Strays) static std::byte storage[sizeof(Strays)];
-    static auto* const strays = ::new (static_cast<void*>(storage)) Strays;
-    noted_strays = strays;
+    noted_strays = &immortal<Strays>();
 }
 
 void note_stray(const void* block, const Frame* frame, const void* holder) noexcept {

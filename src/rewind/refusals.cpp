@@ -3,6 +3,7 @@
 #include "machine/frames.hpp"
 #include "machine/tree.hpp"
 #include "memory/strays.hpp"
+#include "memory/visitors.hpp"
 #include "rewind/rewind_data.hpp"
 #include "schedule/heap_check.hpp"
 
@@ -61,8 +62,10 @@ std::string frame_problem(const SchedulerData& scheduler) {
 }
 
 std::string handle_problem(const SchedulerData& scheduler) {
-    static constexpr std::array<std::string_view, 6> by_kind{
-        "a Machine", "a Signal", "an Input", "a Hold", "a Stopwatch", "a Resumable"};
+    static constexpr auto by_kind =
+        std::to_array<std::string_view>({"a Machine", "a Signal", "an Input", "a Hold",
+                                         "a Stopwatch", "a Resumable", "a wait", "a wait"});
+    static_assert(by_kind.size() == static_cast<std::size_t>(HandleKind::count));
     const auto loose = std::ranges::find_if(scheduler.ownership.loose_handles, std::identity{});
     if (loose == scheduler.ownership.loose_handles.end())
         return {};
@@ -121,7 +124,29 @@ std::string heap_problem(SchedulerData& scheduler) {
                        claim->site.state.empty() ? "" : ", allocated in " + describe(claim->site));
 }
 
-std::string problem_of(SchedulerData& scheduler) {
+std::string visitor_problem(const SchedulerData& scheduler, const Census* at_snapshot) {
+    static constexpr auto by_kind = std::to_array<std::string_view>(
+        {"a Watch", "another Scheduler", "another Rewind", "an Inspector",
+         "a Machine, Signal or other part of another scheduler", "a Trace", "a Simulation",
+         "a Snapshot", "a Bindings"});
+    static_assert(by_kind.size() == static_cast<std::size_t>(VisitorKind::bindings) + 1);
+    if (const auto kind = find_unsafe_visitor(scheduler)) {
+        return fmt::format(
+            "{} stands in the arena, but owns memory on the heap, which a restore would "
+            "free twice. Keep it outside the arena",
+            by_kind[static_cast<std::size_t>(*kind)]);
+    }
+    if (const auto kind =
+            at_snapshot ? find_changed_visitor(scheduler, *at_snapshot) : std::nullopt) {
+        return fmt::format(
+            "{} in the arena has been made, moved or destroyed since the snapshot, and "
+            "what it owns is not rewound. Keep it outside the arena",
+            by_kind[static_cast<std::size_t>(*kind)]);
+    }
+    return {};
+}
+
+std::string problem_of(SchedulerData& scheduler, const Census* at_snapshot) {
     if (scheduler.closed)
         return "the Scheduler has been destroyed. Destroy the Rewind before its Scheduler";
     if (scheduler.calls > 0 || current_arena == &scheduler) {
@@ -132,13 +157,16 @@ std::string problem_of(SchedulerData& scheduler) {
     std::string problem = frame_problem(scheduler);
     if (problem.empty())
         problem = handle_problem(scheduler);
+    if (problem.empty())
+        problem = visitor_problem(scheduler, at_snapshot);
     return problem.empty() ? heap_problem(scheduler) : problem;
 }
 
 } // namespace
 
-void refuse_unless_rewindable(SchedulerData& scheduler, std::string_view call) {
-    if (const std::string problem = problem_of(scheduler); !problem.empty())
+void refuse_unless_rewindable(SchedulerData& scheduler, std::string_view call,
+                              const Census* at_snapshot) {
+    if (const std::string problem = problem_of(scheduler, at_snapshot); !problem.empty())
         refuse(fmt::format("{} was refused: {}", call, problem));
 }
 

@@ -1,6 +1,9 @@
 #include <costate/rewind.hpp>
 
+#include "api/closing.hpp"
+#include "api/moved_machines.hpp"
 #include "memory/strays.hpp"
+#include "memory/visitors.hpp"
 #include "rewind/refusals.hpp"
 #include "rewind/rewind_data.hpp"
 #include "schedule/scheduler_data.hpp"
@@ -45,14 +48,21 @@ Rewind::Rewind(Scheduler& scheduler) : scheduler_(Access::target(scheduler)), id
         scheduler_->release();
     }
     start_noting_strays();
+    scheduler_->watch_chunks();
     scheduler_->rewind->has_rewind = true;
     scheduler_->ownership.tracked = true;
     scheduler_->retain();
 }
 
 Rewind::~Rewind() {
+    // Detached machines may refer to what was made, and nothing else can stop them before that
+    // goes.
+    scheduler_->stops_detached = true;
+    stop_detached(*scheduler_);
     while (scheduler_->rewind->made)
         delete std::exchange(scheduler_->rewind->made, scheduler_->rewind->made->next);
+    scheduler_->stops_detached = false;
+    scheduler_->unwatch_chunks();
     scheduler_->rewind->has_rewind = false;
     scheduler_->release();
 }
@@ -86,6 +96,7 @@ void Rewind::snapshot(Snapshot& into) const {
         into.bytes_.insert(into.bytes_.end(), part.begin(), part.end());
     });
     scheduler_->guard();
+    into.visitors_ = take_census(*scheduler_);
     into.rewind_id_ = id_;
     into.time_ = scheduler_->now();
 }
@@ -97,8 +108,9 @@ void Rewind::restore(const Snapshot& snapshot) {
         refuse("restore was refused: the Snapshot is of another scheduler, or from an earlier "
                "Rewind. Restore it with the Rewind that took it");
     }
-    refuse_unless_rewindable(*scheduler_, "restore");
+    refuse_unless_rewindable(*scheduler_, "restore", &snapshot.visitors_);
 
+    forget_moves(*scheduler_);
     scheduler_->restore(snapshot.bytes_);
 }
 

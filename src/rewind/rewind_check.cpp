@@ -1,6 +1,7 @@
 // The target costate::rewind_check. It replaces global `new` and `delete` in order to know which
 // heap blocks were allocated by rewindable code, and looks for pointers to those in an arena.
 
+#include "base/immortal.hpp"
 #include "rewind/heap_layouts.hpp"
 #include "schedule/heap_check.hpp"
 
@@ -11,6 +12,8 @@
 #include <map>
 #include <mutex>
 #include <new>
+#include <set>
+#include <string>
 #include <utility>
 
 namespace costate::detail {
@@ -62,9 +65,15 @@ public:
         if (padding)
             block += padding - number_of(memory) % padding;
 
-        const Block entry{memory, size, rewindable_site()};
+        Block entry{memory, size, rewindable_site()};
+        const auto add = [&] {
+            if (entry.site)
+                entry.site =
+                    Site{copy_of(entry.site->state), copy_of(entry.site->file), entry.site->line};
+            blocks_.insert_or_assign(number_of(block), entry);
+        };
         const std::scoped_lock lock{mutex_};
-        if (attempt([&] { blocks_.insert_or_assign(number_of(block), entry); }, [] {}))
+        if (attempt(add, [] {}))
             return block;
         std::free(memory);
         return nullptr;
@@ -140,6 +149,12 @@ private:
         return reinterpret_cast<std::uintptr_t>(pointer);
     }
 
+    /// A block may outlive the code of the state that allocated it.
+    std::string_view copy_of(std::string_view name) {
+        const auto found = names_.find(name);
+        return found != names_.end() ? *found : *names_.emplace(name).first;
+    }
+
     static std::size_t cost_of(const Block& block) noexcept { return block.size + sizeof block; }
 
     template <class Visit>
@@ -175,15 +190,14 @@ private:
     std::mutex mutex_;
     std::map<std::uintptr_t, Block, std::less<>, Malloc<std::pair<const std::uintptr_t, Block>>>
         blocks_;
+    using Name = std::basic_string<char, std::char_traits<char>, Malloc<char>>;
+    std::set<Name, std::less<>, Malloc<Name>> names_;
     std::size_t retired_bytes_ = 0;
     std::uint64_t searches_ = 0;
 };
 
-/// Never destroyed, since `delete` is called until the program has ended.
 Registry& registry() noexcept {
-    alignas(Registry) static std::byte storage[sizeof(Registry)];
-    static Registry& instance = *::new (static_cast<void*>(storage)) Registry;
-    return instance;
+    return immortal<Registry>();
 }
 
 constexpr HeapCheck check{

@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "machine/tree.hpp"
 #include "run/runner.hpp"
+#include "schedule/call_scope.hpp"
 
 #include <algorithm>
 #include <array>
@@ -61,6 +62,47 @@ void Runner::raise_pending_fault() noexcept {
                     "when a std::vector grows, so that reference would dangle. Keep such objects "
                     "in a stable container (std::deque, std::list) or behind std::unique_ptr");
     });
+}
+
+bool Runner::is_in_endless_spawning() const noexcept {
+    const SpawnChain& chain = scheduler_.spawns;
+    return scheduler_.step != Step::none && machine().id > chain.before_newest &&
+           is_endless_chain(chain.generations,
+                            static_cast<std::size_t>(scheduler_.last_id - chain.before_moment),
+                            scheduler_.limits);
+}
+
+/// Whether the call that is under way may start or thaw a state.
+bool Runner::is_within_call_limits() noexcept {
+    const std::size_t nesting = CallScope::nesting(scheduler_);
+    Overflow& overflow = scheduler_.overflow;
+    if (nesting > deepest_calls) {
+        if (overflow.depth == 0)
+            overflow = {nesting};
+        return false;
+    }
+    if (overflow.depth != 0 && nesting > overflow.depth + 1) {
+        if (overflow.starts_left == 0)
+            return false;
+        --overflow.starts_left;
+    }
+    return !is_in_endless_spawning();
+}
+
+void Runner::raise_call_limit(Frame& root) const {
+    if (is_in_endless_spawning())
+        raise_endless_spawning(site_of(root), scheduler_.limits.instant_steps);
+    raise_calls_too_deep(site_of(root));
+}
+
+/// Returns false if it has stopped the machine.
+bool Runner::count_instant_task(Frame& frame) noexcept {
+    const std::size_t limit = std::max(scheduler_.limits.events, scheduler_.limits.instant_steps);
+    if (++instant_tasks_ <= limit)
+        return true;
+    instant_tasks_ = 0;
+    halt(&frame, [&] { raise_too_many_tasks(site_of(frame), limit); });
+    return false;
 }
 
 bool Runner::step_near_limit(Frame& frame) noexcept {

@@ -1,5 +1,6 @@
 // What a machine does when it is told to go, push, stop, pause or change its speed.
 
+#include "base/ends.hpp"
 #include "base/limits.hpp"
 #include "machine/frames.hpp"
 #include "machine/lifetimes.hpp"
@@ -40,6 +41,12 @@ void discard(SchedulerData& scheduler, const Command& command) noexcept {
     if (command.pushed)
         Arena::deallocate(command.pushed);
     destroy(scheduler, *command.frame);
+}
+
+/// A machine that is named after its first state outlives that state, whose code may be unloaded.
+void keep_name(MachineData& machine) noexcept {
+    if (!machine.owns_name)
+        attempt([&] { give_name(machine, name_of(machine)); }, [] {});
 }
 
 } // namespace
@@ -159,6 +166,7 @@ void Runner::apply_command(const Command& command) noexcept {
         halt(nullptr, [] {});
         return;
     }
+    keep_name(machine());
     replace_root(frame, "go");
 }
 
@@ -192,13 +200,11 @@ void Runner::push(Frame& state, PushedState& pushed) noexcept {
 void Runner::enter_root(const Departure& from) noexcept {
     unfinished_ = false;
     Frame& root = *machine().root;
-    const bool overflowed = scheduler_.overflowed || CallScope::nesting(scheduler_) > deepest_calls;
-    if (machine().is.paused || overflowed || (machine().requested.unseen && must_break_off())) {
+    const bool may_start = machine().is.paused || is_within_call_limits();
+    if (machine().is.paused || !may_start || (machine().requested.unseen && must_break_off())) {
         notify_end(scheduler_, machine(), nullptr, from, cause_);
-        if (overflowed && !machine().is.paused) {
-            scheduler_.overflowed = true;
-            halt(&root, [&] { raise_calls_too_deep(site_of(root)); });
-        }
+        if (!may_start)
+            halt(&root, [&] { raise_call_limit(root); });
         return;
     }
     top_ = &root;
@@ -245,6 +251,7 @@ void Runner::retime() noexcept {
 /// returns.
 Departure Runner::end_all(const char* cause) noexcept {
     Departure last;
+    const EndScope nested_ends;
     machine().is.ending = true;
     while (machine().root) {
         last = Departure{*machine().root};
@@ -267,9 +274,14 @@ void Runner::drop_commands() noexcept {
         discard(scheduler_, *command);
 }
 
-void Runner::retire(MachineData& machine) noexcept {
+/// The machine is not running, or is being destroyed.
+void Runner::put_to_rest(MachineData& machine) noexcept {
     if (!machine.page)
         return;
+    if (!machine.requested.destroy && !machine.detached)
+        return keep_name(machine);
+    if (scheduler_.closed && !machine.detached)
+        keep_name(machine);
     machine.requested.destroy = true;
     if (machine.extras)
         machine.extras->clock.set_stopped(scheduler_.instant, true);

@@ -124,7 +124,8 @@ COSTATE_INLINE Runner::Next Runner::transition(Node& origin, Frame* successor,
             static_cast<ResumableCall*>(state->parent)->child->abandoned = true;
         left_in = state = &state_at(*state->parent);
     }
-    if ((!successor || successor->kept) && !vet_successor(origin, *state, successor)) [[unlikely]]
+    if ((!successor || successor->kept || successor->on_heap) &&
+        !vet_successor(origin, *state, successor)) [[unlikely]]
         return {nullptr, Move::rest};
     if (!take_step(*left_in)) [[unlikely]] {
         drop(*successor);
@@ -160,11 +161,12 @@ COSTATE_INLINE Runner::Next Runner::end(Wait& wait) noexcept {
     if (!is_frame(*wait.parent))
         return end_branch(wait);
     auto& frame = static_cast<Frame&>(*wait.parent);
-    // A wait below the top has ended at once. A task that returns so is as a plain call.
+    // A wait below the top has ended at once. A task that returns so is nearly a plain call.
     if (&wait == top_)
         top_ = &frame;
-    else if (!(wait.kind == NodeKind::call && static_cast<Call&>(wait).task_returned) &&
-             !take_step(frame))
+    else if (!(wait.kind == NodeKind::call && static_cast<Call&>(wait).task_returned
+                   ? count_instant_task(frame)
+                   : take_step(frame)))
         return {nullptr, Move::rest};
     return resume(frame);
 }

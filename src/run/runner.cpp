@@ -8,11 +8,19 @@
 
 #include <costate/detail/promise.hpp>
 
+#include <algorithm>
+#include <limits>
+
 namespace costate::detail {
 namespace {
 
 constexpr std::string_view used_wait =
     "this wait has been used or moved from. Make a new one each time";
+
+std::uint32_t capped(std::size_t steps) noexcept {
+    return static_cast<std::uint32_t>(
+        std::min<std::size_t>(steps, std::numeric_limits<std::uint32_t>::max()));
+}
 
 Wait* first_unfinished(Wait* branch) noexcept {
     while (branch && branch->progress == Progress::done)
@@ -95,6 +103,8 @@ Runner::Next Runner::enter_call(Call& call) noexcept {
         else if (!call.frame)
             raise(site_of(call), "it awaits an empty State or Task. Each can be started only "
                                  "once: call its function again to make a new one");
+        else if (call.frame->on_heap && is_of_another_library(*call.frame))
+            raise(site_of(call), two_libraries);
     });
     if (!usable)
         return {&call, Move::fail};
@@ -144,6 +154,7 @@ void Runner::attach(ResumableCall& call) {
 
 Runner::Next Runner::enter_branch(Group& group) noexcept {
     group.progress = Progress::waiting;
+    group.most_steps = group.steps_before = capped(steps_);
     if (group.size > 0)
         return {first_unfinished(group.branches[0]), Move::enter};
     if (group.kind == NodeKind::all)
@@ -157,7 +168,13 @@ Runner::Next Runner::enter_branch(Group& group) noexcept {
 
 Runner::Next Runner::park(Node& node) noexcept {
     for (Node* at = &node; at != top_; at = at->parent) {
-        if (Wait* branch = first_unfinished(next_sibling(*at)))
+        if (!is_group(*at->parent))
+            continue;
+        auto& group = static_cast<Group&>(*at->parent);
+        group.most_steps = std::max(group.most_steps, capped(steps_));
+        Wait* branch = first_unfinished(next_sibling(*at));
+        steps_ = branch ? group.steps_before : std::max<std::size_t>(steps_, group.most_steps);
+        if (branch)
             return {branch, Move::enter};
     }
     return {top_, Move::rest};
@@ -172,6 +189,8 @@ Runner::Next Runner::end_branch(Wait& wait) noexcept {
     }
     if (&wait == top_)
         top_ = &parent;
+    else if (is_group(parent))
+        steps_ = std::max<std::size_t>(steps_, static_cast<Group&>(parent).most_steps);
 
     if (parent.kind == NodeKind::on)
         return fire(static_cast<On&>(parent));

@@ -47,8 +47,9 @@ public:
         check_invariants(scheduler_, released);
         activation_.machine = nullptr;
         steps_ = 0;
-        if (released.requested.destroy || (released.detached && !released.is.running)) [[unlikely]]
-            retire(released);
+        instant_tasks_ = 0;
+        if (released.requested.destroy || !released.is.running) [[unlikely]]
+            put_to_rest(released);
     }
 
     /// Ends whatever runs, and starts `state` in its place.
@@ -145,7 +146,7 @@ private:
     Departure end_all(const char* cause) noexcept;
     void stop(const char* cause) noexcept;
     void drop_commands() noexcept;
-    void retire(MachineData& machine) noexcept;
+    void put_to_rest(MachineData& machine) noexcept;
 
     // Faults and runaways: halting.cpp.
     static void abandon_around(Node* node) noexcept;
@@ -153,6 +154,10 @@ private:
     void stop_and_report() noexcept;
     void stop_as_runaway() noexcept;
     void raise_pending_fault() noexcept;
+    bool is_within_call_limits() noexcept;
+    [[nodiscard]] bool is_in_endless_spawning() const noexcept;
+    [[noreturn]] void raise_call_limit(Frame& root) const;
+    bool count_instant_task(Frame& frame) noexcept;
     bool step_near_limit(Frame& frame) noexcept;
     void store_current_exception(Node* where) noexcept;
     void count_timers(std::size_t ended) noexcept;
@@ -177,7 +182,9 @@ private:
     /// The highest node that the current run has touched. All below it is new or newly entered.
     Node* top_ = nullptr;
     Cause cause_;
+    /// Along the branch that is running: those of the branches before it do not count.
     std::size_t steps_ = 0;
+    std::size_t instant_tasks_ = 0;
     int halts_ = 0;
     /// A run broke off, or a pause has ended, so the tree has work left in it.
     bool unfinished_ = false;

@@ -29,6 +29,7 @@ namespace {
 void begin_moment(SchedulerData& scheduler, Duration instant) noexcept {
     scheduler.instant = instant;
     ++scheduler.moment;
+    scheduler.spawns = {scheduler.last_id, scheduler.last_id};
     scheduler.events_sent = 0;
     scheduler.most_events_sent = 0;
 }

@@ -38,7 +38,12 @@ bool Runner::vet_successor(Node& origin, Frame& state, Frame* successor) noexcep
         });
         return false;
     }
-    if (guarded(&origin, [&] { check_successor(*successor, state, true); }))
+    const auto check = [&] {
+        if (is_of_another_library(*successor))
+            raise(site_of(origin), two_libraries);
+        check_successor(*successor, state, true);
+    };
+    if (guarded(&origin, check))
         return true;
     drop(*successor);
     halt(&origin, [] {});

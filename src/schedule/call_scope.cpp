@@ -8,6 +8,8 @@ namespace costate::detail {
 
 CallScope::CallScope(SchedulerData& scheduler) noexcept
     : scheduler_(scheduler), scope_(&scheduler) {
+    if (scheduler_.library != &this_library) [[unlikely]]
+        abort_for_two_libraries();
     scheduler_.retain();
     ++scheduler_.calls;
     scheduler_.disturb_sweep();
@@ -24,8 +26,8 @@ CallScope::~CallScope() {
     else if (is_outermost)
         scheduler_.slots.tidy(scheduler_);
     --scheduler_.calls;
-    if (scheduler_.overflowed && nesting(scheduler_) <= 1)
-        scheduler_.overflowed = false;
+    if (scheduler_.overflow.depth > nesting(scheduler_)) [[unlikely]]
+        scheduler_.overflow = {nesting(scheduler_) > 1 ? nesting(scheduler_) : 0};
     scheduler_.release();
 }
 
@@ -52,11 +54,21 @@ void CallScope::catch_of(std::uint64_t machine, std::exception_ptr& fault) noexc
 
 void CallScope::run_deferred() noexcept {
     Faults& faults = scheduler_.hooks->faults;
+    std::size_t count = 0;
+    bool has_reported = false;
     while (const std::unique_ptr<Deferred> action{scheduler_.deferred.pop()}) {
         faults.handlers = action->handlers;
-        attempt(*action, [&] { faults.report({std::current_exception(), {}, {}, {}, 0}, 0); });
+        scheduler_.deferred_generation = action->generation;
+        const auto call = [&] {
+            if (!is_endless_chain(action->generation, ++count, scheduler_.limits))
+                (*action)();
+            else if (!std::exchange(has_reported, true))
+                raise_endless_deferring(scheduler_.limits.instant_steps);
+        };
+        attempt(call, [&] { faults.report({std::current_exception(), {}, {}, {}, 0}, 0); });
         faults.handlers = 0;
     }
+    scheduler_.deferred_generation = 0;
 }
 
 void CallScope::tear_down() noexcept {

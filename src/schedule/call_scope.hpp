@@ -7,6 +7,12 @@
 
 namespace costate::detail {
 
+/// Comes before a `CallScope` in a call that can throw, since that can only abort.
+inline void check_library(const SchedulerData& scheduler) {
+    if (scheduler.library != &this_library) [[unlikely]]
+        raise({}, two_libraries);
+}
+
 /// Spans a call into the scheduler that may run user code. As the outermost one returns, it runs
 /// what was deferred and tidies up.
 class CallScope {

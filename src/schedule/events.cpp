@@ -58,7 +58,9 @@ void post(Channel* channel, Event* (*make)(void* context), void* context) {
 
 void discard(Event& event) noexcept {
     const Owned<Channel> channel{event.channel};
-    delete &event;
+    if (event.destroy)
+        event.destroy(event);
+    deallocate(&event);
 }
 
 } // namespace costate::detail

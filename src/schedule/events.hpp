@@ -11,7 +11,7 @@ namespace costate::detail {
 /// The rest of a `Channel`. A signal needs no more. An input also keeps state, through the virtual
 /// functions.
 struct ChannelData : Channel, InArena {
-    ChannelData() noexcept = default;
+    ChannelData() noexcept { is_rewound = current_arena->ownership.tracked; }
     ChannelData(const ChannelData&) = delete;
     ChannelData& operator=(const ChannelData&) = delete;
     virtual ~ChannelData() = default;

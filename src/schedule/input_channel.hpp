@@ -90,7 +90,6 @@ struct InputChannel final : ChannelData {
     /// A hash table of those, by their indices plus one.
     std::array<std::uint32_t, 16> latest_in_bucket{};
     static std::size_t bucket_of(ActionId id) noexcept { return static_cast<std::size_t>(id) % 16; }
-    ActionNamer namer = nullptr;
     /// The latest presses, oldest first; the last `presses` of them are real.
     std::array<Press, longest_combo> history{};
     std::size_t presses = 0;

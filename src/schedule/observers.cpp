@@ -1,8 +1,21 @@
 #include "schedule/observers.hpp"
 
+#include "base/ends.hpp"
+
 #include <utility>
 
 namespace costate::detail {
+namespace {
+
+/// An observer may own the `Watch` of another, and so on.
+void destroy_subscription(void* subscription) noexcept {
+    if (EndScope::postpones(destroy_subscription, subscription))
+        return;
+    const EndScope nested_ends;
+    delete static_cast<Subscription*>(subscription);
+}
+
+} // namespace
 
 Observers::~Observers() {
     for (Subscription* subscription = first_; subscription; subscription = subscription->next)
@@ -29,7 +42,7 @@ void Observers::detach(Subscription& subscription) noexcept {
         (subscription.previous ? subscription.previous->next : owner->first_) = subscription.next;
         (subscription.next ? subscription.next->previous : owner->last_) = subscription.previous;
     }
-    delete &subscription;
+    destroy_subscription(&subscription);
 }
 
 void Observers::notify(const Transition& transition, Faults& faults) noexcept {

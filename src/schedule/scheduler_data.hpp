@@ -92,6 +92,22 @@ struct Delivery {
     MachineData* machine = nullptr;
 };
 
+/// Calls have nested too deep, and are unwinding. A state that spawns itself twice would now go
+/// down again, and again, so what the callers on that stack start may start only a few more.
+struct Overflow {
+    /// How many of those calls are left. Zero if there has been none.
+    std::size_t depth = 0;
+    std::size_t starts_left = deepest_calls;
+};
+
+/// The machines spawned in this moment of a tick. Those of one generation spawn the next.
+struct SpawnChain {
+    /// The last id from before the moment, and the last of the generations before the newest.
+    std::uint64_t before_moment = 0;
+    std::uint64_t before_newest = 0;
+    std::size_t generations = 0;
+};
+
 /// It stands in the arena, as does all that it points to but `hooks`.
 struct SchedulerData : Arena {
     /// What clocks read. It differs from `instant` only for a deadline in a tick's slack.
@@ -111,6 +127,15 @@ struct SchedulerData : Arena {
                 return true;
         }
         return sweep.group && &sweep.machine() == &machine;
+    }
+
+    /// Comes just before a machine gets its id.
+    void count_spawn() noexcept {
+        const MachineData* spawner = step == Step::none ? nullptr : current_machine();
+        if (spawner && spawner->id > spawns.before_newest) {
+            spawns.before_newest = last_id;
+            ++spawns.generations;
+        }
     }
 
     /// Readies a sweep for whatever the poll that it is calling does to the scheduler.
@@ -145,8 +170,11 @@ struct SchedulerData : Arena {
     Duration woken_at{};
     /// How many `CallScope`s there are.
     std::size_t calls = 0;
-    /// Calls have nested too deep, and none may start a state until they have unwound.
-    bool overflowed = false;
+    Overflow overflow;
+    /// That of the deferred function that is running. Else zero.
+    std::size_t deferred_generation = 0;
+    /// A `Rewind` is being destroyed, so a machine that is detached stops.
+    bool stops_detached = false;
     /// Destructors of `Resumable`s, each inside the child that the last is ending.
     std::size_t ending_children = 0;
     Queue<Command> commands;
@@ -156,6 +184,7 @@ struct SchedulerData : Arena {
     Slots slots;
     Alarms alarms;
     std::uint64_t last_id = 0;
+    SpawnChain spawns;
 
     // Events.
     Queue<Event> events;

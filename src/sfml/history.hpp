@@ -47,12 +47,14 @@ private:
             entries_.pop_back();
         if (entries_.size() == capacity)
             entries_.pop_front();
+        names_.put_in(transition);
         transition.machine = {}; // valid only during this call
         entries_.push_back({stamp, transition});
     }
 
     const Scheduler* scheduler_;
     std::deque<Entry> entries_;
+    costate::detail::LastingNames names_;
     Watch watch_;
 };
 

@@ -15,7 +15,7 @@ inline WaitDescription describe_actions(const InputListener& listener,
     WaitDescription description;
     if (listener.progress == Progress::spent)
         return description;
-    const ActionNamer namer = input_of(listener).namer;
+    const ActionNamer namer = listener.namer;
     for (const ActionId action : actions) {
         const std::string_view name = namer ? namer(action) : "";
         description.detail += description.detail.empty() ? "" : ", ";

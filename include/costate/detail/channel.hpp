@@ -3,7 +3,7 @@
 #include <costate/detail/handle.hpp>
 #include <costate/detail/memory.hpp>
 #include <costate/detail/node.hpp>
-#include <costate/detail/owned.hpp>
+#include <costate/detail/wait_share.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -16,7 +16,13 @@ namespace costate::detail {
 /// waits on it.
 struct Channel {
     std::size_t references = 1;
+    /// Its scheduler had a `Rewind` when it was made.
+    bool is_rewound = false;
 };
+
+inline bool counts_waits(const Channel* channel) noexcept {
+    return channel->is_rewound;
+}
 
 Channel* make_channel(SchedulerData& scheduler);
 void destroy(Channel& channel) noexcept;
@@ -39,14 +45,17 @@ inline void drop(Channel& channel) noexcept {
         destroy(channel);
 }
 
+/// It is not polymorphic, so that a queued event of plain data needs none of its sender's code,
+/// which may be unloaded before the next tick.
 struct Event : Pooled {
     explicit Event(std::size_t whole_size) noexcept : size(whole_size) {}
     Event(const Event&) = delete;
     Event& operator=(const Event&) = delete;
-    virtual ~Event() = default;
 
     Event* next = nullptr;
     Channel* channel = nullptr;
+    /// The destructor of the derived object, if that does anything.
+    void (*destroy)(Event&) noexcept = nullptr;
     /// Of the derived object.
     std::size_t size;
 };

@@ -6,6 +6,7 @@
 #include <costate/error.hpp>
 #include <costate/transition.hpp>
 
+#include <cstddef>
 #include <utility>
 
 namespace costate::detail {
@@ -34,6 +35,8 @@ struct Queued : Pooled {
     Function<Queued>* next = nullptr;
     /// How many error handlers it was deferred from inside.
     int handlers = 0;
+    /// One more than that of the function that deferred it, if any did.
+    std::size_t generation = 1;
 };
 using Deferred = Function<Queued>;
 

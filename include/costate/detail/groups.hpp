@@ -3,9 +3,9 @@
 // The waits that `race`, `all` and `within` give.
 
 #include <costate/detail/memory.hpp>
-#include <costate/detail/owned.hpp>
 #include <costate/detail/pack.hpp>
 #include <costate/detail/wait_for.hpp>
+#include <costate/detail/wait_share.hpp>
 #include <costate/task.hpp>
 
 #include <cstddef>
@@ -142,7 +142,7 @@ struct VectorGroup : Group {
             link_branch(*this, branch);
     }
 
-    Owned<Branches<W>> list;
+    WaitShare<Branches<W>, HandleKind::lent_wait> list;
 };
 
 template <class T>

@@ -8,12 +8,26 @@
 namespace costate::detail {
 
 /// The public objects that point into an arena.
-enum class HandleKind : std::uint8_t { machine, signal, input, hold, stopwatch, resumable };
+enum class HandleKind : std::uint8_t {
+    machine,
+    signal,
+    input,
+    hold,
+    stopwatch,
+    resumable,
+    /// A wait's share of a signal, input or machine.
+    wait,
+    /// One of a `Resumable`, or of the branches of a vector.
+    lent_wait,
+    /// How many there are.
+    count,
+};
 
 /// Counts a handle to `block` that now stands at `address`, and returns whether that is in the
 /// block's arena. A snapshot is refused while any handle stands elsewhere.
 [[nodiscard]] bool count_handle(const void* block, HandleKind kind, const void* address) noexcept;
-void uncount_handle(const void* block, HandleKind kind, bool in_arena) noexcept;
+void uncount_handle(const void* block, HandleKind kind, const void* address,
+                    bool in_arena) noexcept;
 
 /// A move-only pointer to a block in an arena that ends in `drop(T&)`, and is counted as above.
 template <class T, HandleKind Kind>
@@ -45,7 +59,7 @@ private:
 
     T* release() noexcept {
         if (target_)
-            uncount_handle(target_, Kind, in_arena_);
+            uncount_handle(target_, Kind, this, in_arena_);
         return std::exchange(target_, nullptr);
     }
 

@@ -23,8 +23,7 @@ inline constexpr std::size_t longest_combo = 16;
 /// Gives an action's name for the live tree.
 using ActionNamer = std::string_view (*)(ActionId id);
 
-/// `namer` may be null.
-Channel* make_input(SchedulerData& scheduler, ActionNamer namer);
+Channel* make_input(SchedulerData& scheduler);
 void set_action(Channel* channel, ActionId id, float amount);
 void release_actions(Channel* channel);
 void clear_input(Channel* channel);
@@ -54,6 +53,8 @@ struct InputListener : Listener {
     void look_back(RawDuration span);
 
     ActionId action;
+    /// May be null. It is not kept in the input, which may outlive the code that made it.
+    ActionNamer namer = nullptr;
     Duration window{};
     bool looks_back = false;
     /// Asks the predicate of `when`.
@@ -77,10 +78,12 @@ struct ComboListener : InputListener {
 template <class Base>
 struct [[nodiscard]] InputWait : Base {
     template <class... Args>
-    InputWait(WaitKind which, Channel* input, const Args&... args)
-        : Base(which, input, args...), reference(share(input)) {}
+    InputWait(WaitKind which, Channel* input, ActionNamer action_namer, const Args&... args)
+        : Base(which, input, args...), reference(share(input)) {
+        this->namer = action_namer;
+    }
 
-    Owned<Channel> reference;
+    WaitShare<Channel> reference;
 };
 
 template <class Base, class F>

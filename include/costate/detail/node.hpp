@@ -94,6 +94,10 @@ struct Group : Wait {
     /// Of a race, the branch that won it or claimed the latest event. Of an `all`, how many
     /// branches have ended.
     std::uint32_t tally = 0;
+    /// While its branches begin: the instant steps taken before it, and the most up to the end of
+    /// any branch.
+    std::uint32_t steps_before = 0;
+    std::uint32_t most_steps = 0;
     /// The latest event that a branch kept from the branches after it.
     std::uint64_t claimed = 0;
 };

@@ -24,6 +24,7 @@ public:
     }
 
     [[nodiscard]] T* get() const noexcept { return cell_.get(); }
+    [[nodiscard]] bool is_original() const noexcept { return cell_.is_original(); }
     T* operator->() const noexcept { return get(); }
     T& operator*() const noexcept { return *get(); }
 

@@ -66,6 +66,7 @@ private:
 
     Input<Action>* input_;
     detail::BindingTable table_;
+    costate::detail::Visitor<costate::detail::VisitorKind::bindings> visitor_;
 };
 
 } // namespace costate::sfml

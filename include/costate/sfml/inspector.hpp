@@ -46,6 +46,7 @@ public:
 private:
     const sf::Font* font_;
     std::unique_ptr<detail::History> history_;
+    costate::detail::Visitor<costate::detail::VisitorKind::inspector> visitor_;
 };
 
 } // namespace costate::sfml

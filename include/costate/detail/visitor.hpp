@@ -1,0 +1,50 @@
+#pragma once
+
+// A visitor is an object of the library's that stands in a rewound arena, but owns something
+// outside that arena. A restore would bring it back with what it had then, which may have been
+// freed.
+
+#include <costate/detail/config.hpp>
+
+#include <cstdint>
+
+namespace costate::detail {
+
+enum class VisitorKind : std::uint8_t {
+    // These only point outside, so a restore is safe unless one has come, moved or gone.
+    watch,
+    scheduler,
+    rewind,
+    inspector,
+    handle,
+    // These have containers that change, so none is safe.
+    trace,
+    simulation,
+    snapshot,
+    bindings,
+};
+
+/// Either does nothing unless `address` is in an arena that has a `Rewind`.
+void note_visitor(const void* address, VisitorKind kind) noexcept;
+void forget_visitor(const void* address, VisitorKind kind) noexcept;
+
+/// A member that makes its object known as a visitor, wherever that is made.
+template <VisitorKind Kind>
+struct Visitor {
+    Visitor() noexcept { note_visitor(this, Kind); }
+    Visitor(const Visitor&) noexcept : Visitor() {}
+    Visitor& operator=(const Visitor&) = default;
+    ~Visitor() { forget_visitor(this, Kind); }
+};
+
+/// Stands for the visitors that an arena has at one moment.
+struct Census {
+    std::uint64_t count = 0;
+    /// The number of the latest to arrive, and its kind.
+    std::uint64_t newest = 0;
+    VisitorKind newest_kind{};
+    /// How many have left that came before the `Rewind`.
+    std::uint64_t unknown_departures = 0;
+};
+
+} // namespace costate::detail

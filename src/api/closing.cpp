@@ -1,0 +1,40 @@
+#include "api/closing.hpp"
+
+#include "base/ends.hpp"
+#include "run/runner.hpp"
+#include "schedule/call_scope.hpp"
+
+namespace costate::detail {
+namespace {
+
+void destroy_machines(SchedulerData& scheduler, bool only_detached) noexcept {
+    for (const SlotPage* page = scheduler.slots.newest_page(); page; page = page->previous) {
+        for (std::size_t slot = page->size; slot-- > 0;) {
+            MachineData* machine = page->machines[slot];
+            if (machine && (machine->detached || !only_detached)) {
+                machine->requested.destroy = true;
+                request_run(scheduler, *machine);
+            }
+        }
+    }
+}
+
+} // namespace
+
+void close_scheduler(SchedulerData& scheduler) noexcept {
+    constexpr auto close_later = [](void* erased) {
+        close_scheduler(*static_cast<SchedulerData*>(erased));
+    };
+    if (EndScope::postpones(close_later, &scheduler))
+        return;
+    const CallScope scope{scheduler};
+    scheduler.closed = true;
+    destroy_machines(scheduler, false);
+}
+
+void stop_detached(SchedulerData& scheduler) noexcept {
+    const CallScope scope{scheduler};
+    destroy_machines(scheduler, true);
+}
+
+} // namespace costate::detail

@@ -1,0 +1,26 @@
+#include "base/ends.hpp"
+
+#include "base/errors.hpp"
+
+namespace costate::detail {
+
+constinit thread_local EndScope* EndScope::innermost = nullptr;
+
+bool EndScope::postpone(End end) noexcept {
+    EndScope* outermost = innermost;
+    while (outermost->outer_)
+        outermost = outermost->outer_;
+    // Without the memory for that, recursion is all that is left.
+    return attempt([&] { outermost->postponed_.push_back(end); }, [] {});
+}
+
+void EndScope::run_postponed() noexcept {
+    // By index, since each may postpone more.
+    // NOLINTNEXTLINE(modernize-loop-convert)
+    for (std::size_t next = 0; next < postponed_.size(); ++next) {
+        const End end = postponed_[next];
+        end.end(end.thing);
+    }
+}
+
+} // namespace costate::detail
