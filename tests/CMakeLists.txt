@@ -31,7 +31,10 @@ function(costate_add_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
-set(suites core tools property threads compile_errors manual neighbours)
+# The opt-in parts share one program, to which each of their folders adds its sources.
+costate_add_test(test_tools)
+
+set(suites core inspect rewind testkit property threads compile_errors layers manual neighbours)
 if(TARGET costate_sfml)
     list(APPEND suites sfml)
 endif()

@@ -12,6 +12,7 @@ costate_add_test(test_core
         faults_test.cpp
         machines_test.cpp
         pitfalls_test.cpp
+        resumables_test.cpp
         shortcuts_test.cpp
         states_test.cpp
         time_test.cpp

@@ -73,6 +73,33 @@ State echo(Signal<>& signal, int& echoes) {
     }
 }
 
+State nap(Duration length) {
+    co_await length;
+}
+
+State broken(int& starts) {
+    if (++starts < 1'000)
+        throw std::runtime_error{"broken"};
+    co_return;
+}
+
+State send_next_frame(Signal<>& signal, int count) {
+    co_await next_frame();
+    for (int sent = 0; sent < count; ++sent)
+        signal.send();
+    co_await never();
+}
+
+Task<> step_next_frame(int steps) {
+    co_await next_frame();
+    for (int step = 0; step < steps; ++step)
+        co_await 0s;
+}
+
+State step_in_two_branches(int steps) {
+    co_await all(step_next_frame(steps), step_next_frame(steps));
+}
+
 } // namespace
 
 TEST_CASE_METHOD(Scene, "an exception is thrown at the co_await, after the other branches end") {
@@ -711,4 +738,29 @@ TEST_CASE_METHOD(Scene, "a race or all that has been awaited is refused as a bra
     CHECK(fault_of(within(0s, all(give(1, 1s), hit))) == used);
     const std::string of_a_vector = fault_of(all(std::move(tasks)));
     CHECK(of_a_vector == used);
+}
+
+TEST_CASE("a handler that keeps deferring a restart gives way to an exception") {
+    int starts = 0;
+    Scheduler scheduler;
+    Machine machine = scheduler.spawn(nap(1ms));
+    scheduler.on_error([&](const Fault&) { scheduler.defer([&] { machine.go(broken(starts)); }); });
+    CHECK_THROWS_WITH(machine.go(broken(starts)), "broken");
+    CHECK(starts == 9);
+}
+
+TEST_CASE("a bystander whose one event crosses the limit is spared") {
+    Scheduler scheduler{{.events = 10}};
+    Signal<> signal{scheduler};
+    const Machine heavy = scheduler.spawn(send_next_frame(signal, 10));
+    const Machine bystander = scheduler.spawn(send_next_frame(signal, 1));
+    CHECK_NOTHROW(scheduler.tick(1ms));
+    CHECK(bystander.running());
+}
+
+TEST_CASE("the instant steps of one branch do not count against the next") {
+    Scheduler scheduler{{.instant_steps = 100}};
+    const Machine machine = scheduler.spawn(step_in_two_branches(60));
+    CHECK_NOTHROW(scheduler.tick(1ms));
+    CHECK_FALSE(machine.running());
 }

@@ -5,6 +5,8 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace {
 
@@ -22,6 +24,32 @@ State house(Scene& scene) {
 State guard_duty(Scene& scene, Signal<>& alarm) {
     auto guard = scene.scope("duty");
     co_await race(alarm, 1h);
+}
+
+using Log = std::vector<std::string>;
+
+State visit(Log& log) {
+    log.emplace_back("visit");
+    co_return;
+}
+
+State stop_then_push(Machine& self, Log& log) {
+    const auto guard = on_exit([&] { log.emplace_back("exit"); });
+    co_await 1ms;
+    self.stop();
+    self.push(visit(log));
+    co_await 0s;
+    log.emplace_back("went on");
+}
+
+State await_flag(const bool& flag) {
+    co_await until([&] { return flag; });
+}
+
+State spawn_then_raise(Scheduler& scheduler, Machine& spawned, bool& flag) {
+    co_await next_frame();
+    spawned = scheduler.spawn(await_flag(flag));
+    flag = true;
 }
 
 } // namespace
@@ -797,4 +825,24 @@ TEST_CASE_METHOD(Scene, "a pause from one branch keeps the timers that were due 
     machine.resume();
     run(1, 1s);
     CHECK(notes() == "1000: same instant; 1050: later, all");
+}
+
+TEST_CASE("a push that follows a machine's stop of itself has nothing to come back to") {
+    Log log;
+    Scheduler scheduler;
+    Machine machine;
+    machine = scheduler.spawn(stop_then_push(machine, log));
+    scheduler.tick(1ms);
+    CHECK(log == Log{"exit", "visit"});
+    CHECK_FALSE(machine.running());
+}
+
+TEST_CASE("a machine spawned during the checks has its turn in them") {
+    bool flag = false;
+    Scheduler scheduler;
+    Machine spawned;
+    const Machine spawner = scheduler.spawn(spawn_then_raise(scheduler, spawned, flag));
+    scheduler.tick(1ms);
+    CHECK(spawned.id() == 2);
+    CHECK_FALSE(spawned.running());
 }

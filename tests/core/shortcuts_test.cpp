@@ -1,4 +1,5 @@
-// With no observer, and no references to check, a transition takes a shorter way. It must not show.
+// A frame that awaits a leaf directly is woken by `resume_plainly`, which leaves the rest to the
+// runner's loop once anything else has happened. Neither that nor an observer may show.
 
 #include "scene.hpp"
 #include "support/catch.hpp"

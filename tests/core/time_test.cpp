@@ -1,7 +1,9 @@
 #include "scene.hpp"
 #include "support/catch.hpp"
 
+#include <cstddef>
 #include <limits>
+#include <tuple>
 
 namespace {
 
@@ -41,6 +43,28 @@ std::string conversation(std::initializer_list<Duration> ticks) {
     for (const Duration dt : ticks)
         scene.scheduler.tick(dt);
     return scene.notes();
+}
+
+State nap(Duration length) {
+    co_await length;
+}
+
+Task<> raise_after(Duration delay, bool& flag) {
+    co_await delay;
+    flag = true;
+}
+
+State raise_and_race(std::size_t& winner) {
+    bool flag = false;
+    const auto results =
+        co_await all(raise_after(10ms, flag), race(10ms, until([&] { return flag; })));
+    winner = std::get<1>(results).index();
+}
+
+State run_laps(Scheduler& scheduler, int laps, Duration& ended_at) {
+    for (int lap = 0; lap < laps; ++lap)
+        co_await 1ms;
+    ended_at = scheduler.now();
 }
 
 } // namespace
@@ -435,4 +459,34 @@ TEST_CASE_METHOD(Scene, "a FixedStep that a state advances is refused, and keeps
         co_return;
     });
     CHECK(step.alpha() == 0.5F);
+}
+
+TEST_CASE("a tick passes the deadlines of machines that have stopped or gone") {
+    Scheduler scheduler;
+    Machine stopped = scheduler.spawn(nap(1ms));
+    Machine gone = scheduler.spawn(nap(1ms));
+    const Machine kept = scheduler.spawn(nap(2ms));
+    stopped.stop();
+    gone = {};
+    scheduler.tick(1ms);
+    CHECK(kept.running());
+    scheduler.tick(1ms);
+    CHECK_FALSE(kept.running());
+}
+
+TEST_CASE("conditions are checked between two timers of one machine that end together") {
+    std::size_t winner = 0;
+    Scheduler scheduler;
+    const Machine machine = scheduler.spawn(raise_and_race(winner));
+    scheduler.tick(10ms);
+    CHECK(winner == 1);
+}
+
+TEST_CASE("a chain of timers does not drift at a speed that does not divide them") {
+    Duration ended_at{};
+    Scheduler scheduler;
+    Machine machine = scheduler.spawn(run_laps(scheduler, 3'000, ended_at));
+    machine.set_speed(3);
+    scheduler.tick(2s);
+    CHECK(ended_at == 1s);
 }

@@ -2,8 +2,8 @@ find_package(Threads REQUIRED)
 
 # A program of its own, since heap.cpp replaces the global operator new.
 costate_add_test(property_test
-    SOURCES cases_test.cpp crowd_test.cpp edges_test.cpp limits_test.cpp programs_test.cpp
-        shortcuts_test.cpp heap.cpp states.cpp world.cpp
+    SOURCES crowd_test.cpp limits_test.cpp programs_test.cpp shortcuts_test.cpp
+        heap.cpp states.cpp world.cpp
     LIBRARIES Threads::Threads)
 # To fail the allocations of an arena.
 target_include_directories(property_test PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -1,5 +1,5 @@
-// The other random programs are observed and take references, so their transitions all go the long
-// way. These take the short one, and must do just the same.
+// The other random programs are observed and take references, so `resume_plainly` leaves their
+// transitions to the runner's loop. It completes most of these itself, and must do just the same.
 
 #include "random.hpp"
 #include "seeds.hpp"

@@ -1,6 +1,4 @@
-# The opt-in parts: inspection, the test kit and rewind.
-costate_add_test(test_tools SOURCES inspect_test.cpp rewind_test.cpp testing_test.cpp)
-costate_add_test(test_rewind_check SOURCES rewind_check_test.cpp LIBRARIES costate::rewind_check)
+target_sources(test_tools PRIVATE inspect_test.cpp)
 
 add_library(formats_without_warning OBJECT formats_without_warning.cpp)
 target_link_libraries(formats_without_warning PRIVATE costate::costate)

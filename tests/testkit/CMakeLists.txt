@@ -1,0 +1,1 @@
+target_sources(test_tools PRIVATE testing_test.cpp)
