@@ -1,6 +1,7 @@
 #pragma once
 
 #include <costate/detail/groups.hpp>
+#include <costate/detail/mistakes.hpp>
 
 #include <utility>
 #include <vector>
@@ -22,6 +23,10 @@ detail::VectorRace<T> race(std::vector<T>&& branches) {
     return {detail::WaitKind::race, std::move(branches)};
 }
 
+COSTATE_DETAIL_REFUSE(detail::Wait, race(...),
+                      "race takes waits. Give a number a unit (500ms), wrap a lambda in until(...) "
+                      "or each_frame(...), call a coroutine, and std::move a named wait");
+
 /// Ends with the last branch. Gives a `std::tuple` of the results (`std::monostate` for none).
 template <Awaitable... Ts>
     requires(sizeof...(Ts) > 0)
@@ -35,11 +40,20 @@ detail::VectorAll<T> all(std::vector<T>&& branches) {
     return {detail::WaitKind::all, std::move(branches)};
 }
 
+COSTATE_DETAIL_REFUSE(detail::Wait, all(...),
+                      "all takes waits. Give a number a unit (500ms), wrap a lambda in until(...) "
+                      "or each_frame(...), call a coroutine, and std::move a named wait");
+
 /// Races `wait` against `limit`. Gives whether `wait` made it: a `std::optional` of its result, or
 /// `bool` if it has none.
 template <ChronoDuration D, Awaitable T>
 detail::Within<detail::WaitOf<T>> within(D limit, T&& wait) {
     return {detail::WaitKind::within, std::forward<T>(wait), limit};
 }
+
+COSTATE_DETAIL_REFUSE(
+    detail::Wait, within(...),
+    "within takes a duration, then a wait. Give a number a unit (500ms), wrap a lambda in "
+    "until(...) or each_frame(...), call a coroutine, and std::move a named wait");
 
 } // namespace costate

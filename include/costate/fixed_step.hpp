@@ -1,5 +1,6 @@
 #pragma once
 
+#include <costate/detail/mistakes.hpp>
 #include <costate/duration.hpp>
 #include <costate/scheduler.hpp>
 
@@ -27,6 +28,7 @@ public:
     /// The same, calling `before_step()` before each tick: the place to feed recorded input.
     template <ChronoDuration D, std::invocable F>
     int advance(D elapsed, F&& before_step) {
+        detail::check_callback<F>();
         add(elapsed);
         int steps = 0;
         for (; take_step(); ++steps) {

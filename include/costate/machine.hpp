@@ -3,6 +3,7 @@
 #include <costate/detail/bound_call.hpp>
 #include <costate/detail/callback.hpp>
 #include <costate/detail/handle.hpp>
+#include <costate/detail/mistakes.hpp>
 #include <costate/detail/wait_share.hpp>
 #include <costate/duration.hpp>
 #include <costate/state.hpp>
@@ -83,6 +84,10 @@ public:
                              std::forward<F>(fn), std::forward<Args>(args)...);
     }
 
+    COSTATE_DETAIL_REFUSE(void, go(...),
+                          "go takes a State, as in go(idle(hero)), or a function that returns "
+                          "State and all its arguments. For a Task, co_await it in a State");
+
     /// Freezes what runs, runs `state` until it finishes, then thaws.
     void push(State state) { start_above(detail::factory_of(state)); }
 
@@ -92,6 +97,10 @@ public:
         detail::with_factory([this](detail::StateFactory factory) { start_above(factory); },
                              std::forward<F>(fn), std::forward<Args>(args)...);
     }
+
+    COSTATE_DETAIL_REFUSE(void, push(...),
+                          "push takes a State, as in push(idle(hero)), or a function that returns "
+                          "State and all its arguments. For a Task, co_await it in a State");
 
     void stop() noexcept;
 

@@ -2,6 +2,7 @@
 
 #include <costate/detail/bound_call.hpp>
 #include <costate/detail/gcc12.hpp>
+#include <costate/detail/mistakes.hpp>
 #include <costate/detail/pack.hpp>
 #include <costate/detail/wait_for.hpp>
 #include <costate/state.hpp>
@@ -85,5 +86,15 @@ detail::OnCall<detail::WaitOf<T>, std::decay_t<F>, Args...> on(T&& wait, F&& fn,
     detail::gcc12::check_callable<F>();
     return {std::forward<T>(wait), std::forward<F>(fn), std::forward<Args>(args)...};
 }
+
+COSTATE_DETAIL_REFUSE(
+    detail::Wait, on(...),
+    "on takes a wait first. Give a number a unit (500ms), wrap a lambda in until(...) or "
+    "each_frame(...), call a coroutine, and std::move a named wait");
+
+COSTATE_DETAIL_REFUSE(
+    detail::Wait, on(detail::AnyAwaitable, ...),
+    "after its wait, on takes a State, as in on(1s, flee(hero)), or a function that returns State "
+    "(not Task or void) and all its arguments, as in on(1s, flee, hero). std::move a named State");
 
 } // namespace costate

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <costate/detail/config.hpp>
+#include <costate/detail/mistakes.hpp>
 
 #include <concepts>
 #include <type_traits>
@@ -15,7 +15,10 @@ public:
     explicit ExitGuard(F fn) : fn_(std::move(fn)) {}
     ExitGuard(const ExitGuard&) = delete;
     ExitGuard& operator=(const ExitGuard&) = delete;
-    ~ExitGuard() { fn_(); }
+    ~ExitGuard() {
+        detail::check_callback<F>();
+        fn_();
+    }
 
 private:
     F fn_;

@@ -3,6 +3,7 @@
 #include <costate/detail/bound_call.hpp>
 #include <costate/detail/function.hpp>
 #include <costate/detail/handle.hpp>
+#include <costate/detail/mistakes.hpp>
 #include <costate/detail/visitor.hpp>
 #include <costate/duration.hpp>
 #include <costate/error.hpp>
@@ -88,6 +89,11 @@ public:
             std::forward<F>(fn), std::forward<Args>(args)...);
     }
 
+    COSTATE_DETAIL_REFUSE(
+        Machine, spawn(...),
+        "spawn takes a State, as in spawn(idle(hero)), or a function that returns "
+        "State and all its arguments. For a Task, co_await it in a State");
+
     /// Covers the time from `now()` to `now() + dt` in five steps: checks, events, the update,
     /// timers and tweens. Then rethrows the first fault, unless there is an `on_error` handler.
     template <ChronoDuration D>
@@ -109,6 +115,7 @@ public:
     /// Calls `fn` for each state entered and each machine or child machine that ends.
     template <std::invocable<const Transition&> F>
     Watch observe(F fn) {
+        detail::check_callback<F, const Transition&>();
         return attach(
             new detail::FunctionOf<F, detail::Unpooled, const Transition&>{std::move(fn)});
     }
@@ -116,6 +123,7 @@ public:
     /// Gives each fault to `fn` instead of throwing it. Replaces the previous handler.
     template <std::invocable<const Fault&> F>
     void on_error(F fn) {
+        detail::check_callback<F, const Fault&>();
         handle_with(new detail::FunctionOf<F, detail::Unpooled, const Fault&>{std::move(fn)});
     }
 
@@ -123,6 +131,7 @@ public:
     /// This is how a state removes its own owner.
     template <std::invocable F>
     void defer(F fn) {
+        detail::check_callback<F>();
         constexpr auto make = [](void* erased) -> detail::Deferred* {
             return new detail::FunctionOf<F, detail::Queued>{std::move(*static_cast<F*>(erased))};
         };

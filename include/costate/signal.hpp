@@ -2,6 +2,7 @@
 
 #include <costate/detail/channel.hpp>
 #include <costate/detail/gcc12.hpp>
+#include <costate/detail/mistakes.hpp>
 #include <costate/detail/wait_for.hpp>
 #include <costate/scheduler.hpp>
 
@@ -97,6 +98,11 @@ public:
         detail::gcc12::check_callable<F>();
         return {channel_.get(), std::forward<F>(wanted)};
     }
+
+    COSTATE_DETAIL_REFUSE(
+        detail::Wait, when(...) const,
+        "when takes a plain function, not a coroutine, that is given the value of the signal, if "
+        "any, and returns bool, as in when([](int damage) { return damage > 5; })");
 
 private:
     void post(detail::Payload<T>&& value) {

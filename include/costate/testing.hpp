@@ -2,6 +2,7 @@
 
 // Timing tests on a virtual clock, for any test framework.
 
+#include <costate/detail/mistakes.hpp>
 #include <costate/duration.hpp>
 #include <costate/input.hpp>
 #include <costate/rewind.hpp>
@@ -48,6 +49,12 @@ public:
     template <ChronoDuration D>
     void at(D time, std::function<void()> action) {
         plan(time, std::move(action));
+    }
+
+    /// Refuses a coroutine, whose result `std::function` would drop.
+    template <ChronoDuration D, detail::ReturnsUnstarted F>
+    void at(D, F&&) {
+        detail::check_callback<F>();
     }
 
     template <ChronoDuration D, class Action>
@@ -116,5 +123,12 @@ struct Desync {
                                               const std::function<void(int tick)>& step,
                                               const std::function<std::uint64_t()>& checksum,
                                               int rollback = 4);
+
+/// Refuses a coroutine as the step.
+template <detail::ReturnsUnstarted<int> F>
+std::optional<Desync> sync_test(Rewind&, int, F&&, const std::function<std::uint64_t()>&, int = 4) {
+    detail::check_callback<F, int>();
+    return {};
+}
 
 } // namespace costate::testkit

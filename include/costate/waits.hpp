@@ -2,6 +2,7 @@
 
 #include <costate/detail/callback.hpp>
 #include <costate/detail/gcc12.hpp>
+#include <costate/detail/mistakes.hpp>
 #include <costate/detail/wait_for.hpp>
 
 #include <concepts>
@@ -67,20 +68,38 @@ detail::Until<F> until(F&& condition) {
     return detail::Until<F>{std::forward<F>(condition)};
 }
 
+COSTATE_DETAIL_REFUSE(detail::Wait, until(...),
+                      "until takes a function that returns bool, to call again and "
+                      "again, as in until([&] { return hp <= 0; })");
+
+COSTATE_DETAIL_REFUSE(detail::Wait, until(detail::AnyCoroutine),
+                      "until takes a plain function that returns bool, not a coroutine. co_await a "
+                      "Task or a wait itself, in a loop if need be");
+
 /// Calls `fn(dt)`, with `dt` in seconds, in the update step of every tick. Never ends.
 template <std::invocable<float> F>
 detail::Calling<detail::EachFrame, std::decay_t<F>> each_frame(F&& fn) {
+    detail::check_update<F>();
     detail::gcc12::check_callable<F>();
     return detail::Calling<detail::EachFrame, std::decay_t<F>>{std::forward<F>(fn)};
 }
+
+COSTATE_DETAIL_REFUSE(
+    detail::Wait, each_frame(...),
+    "each_frame takes a function of dt, as in each_frame([&](float dt) { x += speed * dt; })");
 
 /// Ends after `length`. Calls `fn(progress)` with 0 as it begins, then at the end of each tick, and
 /// with exactly 1 as it ends. If `length` is zero or less, only that last call is made.
 template <ChronoDuration D, std::invocable<float> F>
 detail::Calling<detail::Tween, std::decay_t<F>> over(D length, F&& fn) {
+    detail::check_update<F>();
     detail::gcc12::check_callable<F>();
     return detail::Calling<detail::Tween, std::decay_t<F>>{std::forward<F>(fn),
                                                            detail::RawDuration{length}};
 }
+
+COSTATE_DETAIL_REFUSE(detail::Wait, over(...),
+                      "over takes a duration and a function of the progress, as in "
+                      "over(500ms, [&](float progress) { alpha = progress; })");
 
 } // namespace costate

@@ -15,6 +15,7 @@ if(CMAKE_OSX_SYSROOT)
 endif()
 
 set(misuse ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
+set(mistakes ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp)
 set(header ${CMAKE_CURRENT_SOURCE_DIR}/only_the_header.cpp)
 
 function(compiles name)
@@ -35,6 +36,17 @@ function(rejects_misuse name expected)
     rejects(${name} "${expected}" ${cxx20} -D${macro} ${misuse})
 endfunction()
 
+function(rejects_each name source)
+    set(command ${compile} ${cxx20} -DMISTAKES ${ARGN})
+    if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+        list(APPEND command -ferror-limit=0)
+    endif()
+    add_test(NAME rejects_${name}
+        COMMAND ${CMAKE_COMMAND} "-DCOMPILE=${command}" -DSOURCE=${source}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/EachError.cmake)
+    set_tests_properties(rejects_${name} PROPERTIES LABELS compile)
+endfunction()
+
 compiles(correct_twins ${cxx20} ${misuse})
 rejects_misuse(await_number "a number has no unit.*co_await 500ms")
 rejects_misuse(await_foreign "co_await takes a duration.*poll it with until")
@@ -49,10 +61,12 @@ else()
     compiles(temporary_lambda ${cxx20} -DTEMPORARY_LAMBDA ${misuse})
 endif()
 
+compiles(twins_of_mistakes ${cxx20} ${mistakes})
 compiles(only_the_header ${cxx20} ${header})
 rejects(cxx17 "costate needs C..20: compile with -std=c..20" ${cxx17} ${header})
 
 if(NOT MSVC)
+    rejects_each(mistakes ${mistakes})
     rejects(no_coroutine_header "costate needs the standard header <coroutine>"
         ${cxx20} -nostdinc++ ${header})
     foreach(name IN ITEMS discard_wait discard_state discard_machine)

@@ -4,6 +4,7 @@
 
 #include <costate/detail/channel.hpp>
 #include <costate/detail/gcc12.hpp>
+#include <costate/detail/mistakes.hpp>
 #include <costate/duration.hpp>
 
 #include <concepts>
@@ -110,6 +111,10 @@ struct [[nodiscard]] PressWait : InputWait<Base> {
         gcc12::check_callable<F>();
         return {std::move(*this), std::forward<F>(predicate)};
     }
+
+    COSTATE_DETAIL_REFUSE(Wait, when(...) &&,
+                          "when takes a plain function, not a coroutine, that "
+                          "returns bool, as in when([&] { return on_ground; })");
 };
 
 } // namespace costate::detail
