@@ -44,6 +44,9 @@ struct [[nodiscard]] OnState : OnWait<W> {
 template <class F, class Result, class... Args>
 concept TakesResult = !std::is_void_v<Result> && StateFunction<F, Args..., Result>;
 
+template <class T, class F, class... Args>
+concept MakesSuccessor = StateFunction<F, Args...> || TakesResult<F, ResultOf<T>, Args...>;
+
 template <class W, class F, class... Args>
 struct [[nodiscard]] OnCall : OnWait<W> {
     template <class T, class G>
@@ -81,11 +84,23 @@ detail::OnState<detail::WaitOf<T>> on(T&& wait, Next&& next) {
 /// argument if `fn` takes it. Lvalues pass by reference; `fn` and rvalues live as long as the
 /// state.
 template <Awaitable T, class F, class... Args>
-    requires StateFunction<F, Args...> || detail::TakesResult<F, detail::ResultOf<T>, Args...>
+    requires detail::MakesSuccessor<T, F, Args...>
 detail::OnCall<detail::WaitOf<T>, std::decay_t<F>, Args...> on(T&& wait, F&& fn, Args&&... args) {
     detail::gcc12::check_callable<F>();
     return {std::forward<T>(wait), std::forward<F>(fn), std::forward<Args>(args)...};
 }
+
+#if __has_cpp_attribute(clang::lifetimebound)
+// The same, warning of a wait that outlives its arguments. The attribute marks a whole pack, and
+// would be wrong for rvalues, which are stored.
+template <Awaitable T, class F, class... Args>
+    requires detail::MakesSuccessor<T, F, Args...> && (std::is_lvalue_reference_v<Args> && ...)
+detail::OnCall<detail::WaitOf<T>, std::decay_t<F>, Args...> on(T&& wait, F&& fn,
+                                                               Args&&... args
+                                                               [[clang::lifetimebound]]) {
+    return {std::forward<T>(wait), std::forward<F>(fn), std::forward<Args>(args)...};
+}
+#endif
 
 COSTATE_DETAIL_REFUSE(
     detail::Wait, on(...),
