@@ -8,12 +8,19 @@
 #include <costate/duration.hpp>
 #include <costate/state.hpp>
 
+#include <chrono>
 #include <cstdint>
 #include <string_view>
 #include <utility>
 
 namespace costate {
+
+class Scheduler;
+
 namespace detail {
+
+struct TimeGroupHold;
+void drop(TimeGroupHold& hold) noexcept;
 
 bool is_running(const MachineData* machine) noexcept;
 
@@ -25,7 +32,7 @@ struct HasFinished {
 
 } // namespace detail
 
-/// Keeps a machine paused for as long as it lives.
+/// Keeps a machine or a `TimeGroup` paused for as long as it lives.
 class [[nodiscard]] Hold {
 public:
     /// Holds nothing.
@@ -36,9 +43,12 @@ public:
 
 private:
     friend class Machine;
+    friend detail::Access;
+    explicit Hold(detail::TimeGroupHold* owned) noexcept : group_(owned) {}
     explicit Hold(detail::MachineData* shared) noexcept : machine_(shared) {}
 
     detail::Handle<detail::MachineData, detail::HandleKind::hold> machine_;
+    detail::Handle<detail::TimeGroupHold, detail::HandleKind::hold> group_;
 };
 
 /// Owns a state machine: destroying it stops the machine.
@@ -50,6 +60,9 @@ class [[nodiscard]] Machine {
 public:
     /// Empty, and not running.
     Machine() noexcept = default;
+    /// Not running, but ready for `go`, so its first state can use it. With no name it takes that
+    /// state's.
+    explicit Machine(Scheduler& scheduler, std::string_view name = {});
     Machine(Machine&& other) noexcept;
     Machine& operator=(Machine&& other) noexcept;
     ~Machine();
@@ -112,7 +125,7 @@ public:
     void pause();
     void resume();
 
-    /// Whether `pause` or a hold is in force.
+    /// Whether `pause` or a hold is in force, on it or on its `TimeGroup`.
     [[nodiscard]] bool paused() const noexcept;
 
     /// Pauses it while the result lives, whatever `resume` says.
@@ -120,7 +133,17 @@ public:
 
     /// Scales its time, what is left of running waits included, and its `dt`.
     void set_speed(double speed);
+    /// Its own, whatever its `TimeGroup` multiplies that by.
     [[nodiscard]] double speed() const noexcept;
+
+    /// Runs its time on at once, from deadline to deadline, so that each timer and tween ends in
+    /// order. It stops when the machine finishes, has no timer or has used `limit`, and returns
+    /// whether it has finished. No other clock moves, and no frame passes. It does nothing while
+    /// the machine is paused, and is an error from the machine's own code.
+    template <ChronoDuration D = std::chrono::minutes>
+    bool fast_forward(D limit = std::chrono::minutes{10}) {
+        return run_ahead(limit);
+    }
 
     /// Waits until it is not running. The wait is safe if the `Machine` is destroyed.
     detail::Calling<detail::Condition, detail::HasFinished> finished() const {
@@ -135,6 +158,7 @@ private:
     [[nodiscard]] detail::MachineData* target() const noexcept { return machine_; }
 
     void start_instead(detail::StateFactory factory);
+    bool run_ahead(detail::RawDuration limit);
     void start_above(detail::StateFactory factory);
 
     detail::MachineData* machine_ = nullptr;

@@ -1,5 +1,6 @@
 #include <costate/machine.hpp>
 
+#include "api/make_machine.hpp"
 #include "api/make_state.hpp"
 #include "api/moved_machines.hpp"
 #include "base/ends.hpp"
@@ -7,11 +8,12 @@
 #include "machine/tree.hpp"
 #include "run/runner.hpp"
 #include "schedule/call_scope.hpp"
+#include "schedule/clocks.hpp"
 
+#include <costate/scheduler.hpp>
 #include <costate/stopwatch.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 
 namespace costate {
@@ -58,13 +60,6 @@ void apply_and_rethrow(MachineData& machine, Change change) {
         std::rethrow_exception(fault);
 }
 
-/// Comes before anything that makes the machine's time differ from its scheduler's.
-Extras& need_own_clock(MachineData& machine) {
-    if (machine.page)
-        machine.page->need_speeds(Arena::of(&machine));
-    return machine.need_extras();
-}
-
 /// Either succeeds or changes nothing.
 void queue_command(SchedulerData& scheduler, MachineData& machine, bool pushes,
                    Owned<Frame> frame) {
@@ -93,7 +88,7 @@ void start(MachineData* machine, bool pushes, StateFactory factory) {
         if (caller && caller->is.ending && caller->requested.destroy)
             return;
         refuse(std::string{call} + " was called on an empty Machine. Assign it the result of "
-                                   "Scheduler::spawn first");
+                                   "Scheduler::spawn first, or make it as Machine{scheduler}");
     }
     if (const SchedulerData& scheduler = scheduler_of(machine);
         scheduler.closed && scheduler.calls == 0) {
@@ -180,6 +175,9 @@ bool detail::is_running(const MachineData* machine) noexcept {
 Machine::Machine(MachineData* shared) noexcept : machine_(shared) {
     count(*machine_, this);
 }
+
+Machine::Machine(Scheduler& scheduler, std::string_view name)
+    : Machine(make_machine(*Access::target(scheduler), name).release()) {}
 
 Machine::Machine(Machine&& other) noexcept : machine_(std::exchange(other.machine_, nullptr)) {
     if (!machine_)
@@ -292,26 +290,42 @@ Hold Machine::hold() {
 }
 
 void Machine::set_speed(double speed) {
-    if (!(speed >= 0) || std::isinf(speed)) {
-        refuse("set_speed was given a speed that is negative, infinite or not a number (NaN). Pass "
-               "zero or more");
-    }
+    check_speed(speed);
     if (!machine_)
         return;
-    need_own_clock(*machine_).clock.set_speed(scheduler_of(machine_).instant, speed);
-    machine_->requested.retime = true;
-    if (machine_->page)
-        (*machine_->page->speeds)[machine_->slot] = speed;
+    need_own_clock(*machine_).own_speed = speed;
+    update_clock(*machine_);
     apply(*machine_);
 }
 
+bool Machine::run_ahead(RawDuration limit) {
+    if (limit.clamped() == RawDuration::not_a_number)
+        refuse("fast_forward was given a limit that is not a number (NaN). Check the arithmetic "
+               "that gives it");
+    if (!running() || paused())
+        return !running();
+    if (scheduler_of(machine_).is_busy(*machine_)) {
+        refuse(
+            "fast_forward was called from the machine's own code. Call it from another machine or "
+            "from the game loop, or through Scheduler::defer");
+    }
+    // Its states may destroy this `Machine`.
+    const MachinePin machine{share(machine_)};
+    apply_and_rethrow(*machine, [&](SchedulerData& scheduler) {
+        need_own_clock(*machine);
+        Runner{scheduler, *machine}.fast_forward(limit.clamped());
+    });
+    return !machine->is.running;
+}
+
 double Machine::speed() const noexcept {
-    return machine_ ? machine_->speed() : 1;
+    return machine_ && machine_->extras ? machine_->extras->own_speed : 1;
 }
 
 Hold& Hold::operator=(Hold&& other) noexcept {
     Hold old{std::move(other)};
     std::swap(machine_, old.machine_);
+    std::swap(group_, old.group_);
     return *this;
 }
 

@@ -1,6 +1,7 @@
 #include <costate/scheduler.hpp>
 
 #include "api/closing.hpp"
+#include "api/make_machine.hpp"
 #include "api/make_state.hpp"
 #include "api/moved_machines.hpp"
 #include "machine/frame_layout.hpp"
@@ -108,21 +109,14 @@ Machine Scheduler::start(std::string_view name, StateFactory factory) {
     {
         CallScope scope{scheduler};
         Owned<Frame> frame = make_frame(factory, "spawn");
-        auto& machine = make_in<MachineData>(scheduler);
-        pin.reset(share(&machine));
-        machine.name = frame->function;
-        if (!name.empty())
-            give_name(machine, name);
-        // An exit action that spawns while the scheduler is being destroyed gets a stopped machine.
-        machine.requested.destroy = scheduler.closed;
+        pin = make_machine(scheduler, name);
+        MachineData& machine = *pin;
+        if (!machine.name)
+            machine.name = frame->function;
         if (!scheduler.closed) {
-            scheduler.slots.make_room(scheduler);
-            scheduler.slots.add(*share(&machine));
-            scheduler.count_spawn();
-            machine.id = ++scheduler.last_id;
             scope.catch_own(machine, fault);
             adopt(scheduler, *frame);
-            Runner{scheduler, machine}.replace_root(*frame.release(), "spawn");
+            Runner{scheduler, machine}.start_first(*frame.release());
         }
     }
     Machine handle = Access::make<Machine>(pin.release());

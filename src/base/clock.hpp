@@ -47,6 +47,11 @@ public:
         speed_ = speed;
     }
 
+    void jump_to(Duration now, Duration reading) noexcept {
+        rebase(now);
+        reading_ = reading;
+    }
+
     void set_stopped(Duration now, bool stopped) noexcept {
         rebase(now);
         stopped_ = stopped;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/clock.hpp"
+#include "base/link.hpp"
 #include "memory/arena.hpp"
 
 #include <costate/detail/frame.hpp>
@@ -12,6 +13,7 @@
 namespace costate::detail {
 
 struct SlotPage;
+struct TimeGroupData;
 
 /// Where a child machine runs.
 struct Place {
@@ -54,9 +56,23 @@ struct Tally {
     std::size_t count = 0;
 };
 
+/// A machine's place in a `TimeGroup`.
+struct Membership {
+    TimeGroupData* group = nullptr;
+    MachineData* machine = nullptr;
+    Link<Membership> link;
+    /// The group, or one that it is in, keeps the machine paused.
+    bool paused = false;
+    /// It is in the list of those that are yet to act on a change to a group.
+    bool is_affected = false;
+    MachineData* next_affected = nullptr;
+};
+
 /// The parts of a machine that most machines never need.
 struct Extras {
     Clock clock;
+    double own_speed = 1;
+    Membership membership;
     /// The latest.
     PushedState* pushed = nullptr;
     std::size_t pushes = 0;
@@ -101,13 +117,17 @@ struct MachineData {
     }
 
     [[nodiscard]] bool wants_pause() const noexcept {
-        return requested.pause || (extras && extras->holds);
+        return requested.pause || (extras && (extras->holds || extras->membership.paused));
     }
+    [[nodiscard]] TimeGroupData* group() const noexcept {
+        return extras ? extras->membership.group : nullptr;
+    }
+    /// With those of its groups.
     [[nodiscard]] double speed() const noexcept { return extras ? extras->clock.speed() : 1; }
 
     Frame* root = nullptr;
     Extras* extras = nullptr;
-    /// Its first state's function, unless it `owns_name`.
+    /// Its first state's function, unless it `owns_name`. Null until it has had one.
     const char* name = nullptr;
     /// Counts up in spawn order.
     std::uint64_t id = 0;

@@ -38,6 +38,13 @@ inline Node* first_child(const Node& node) noexcept {
     return static_cast<const Call&>(node).frame;
 }
 
+inline Node* last_child(const Node& node) noexcept {
+    if (!is_group(node))
+        return first_child(node);
+    const auto& group = static_cast<const Group&>(node);
+    return group.size > 0 ? group.branches[group.size - 1] : nullptr;
+}
+
 inline Wait* next_sibling(const Node& node) noexcept {
     if (!is_group(*node.parent))
         return nullptr;

@@ -62,9 +62,9 @@ std::string frame_problem(const SchedulerData& scheduler) {
 }
 
 std::string handle_problem(const SchedulerData& scheduler) {
-    static constexpr auto by_kind =
-        std::to_array<std::string_view>({"a Machine", "a Signal", "an Input", "a Hold",
-                                         "a Stopwatch", "a Resumable", "a wait", "a wait"});
+    static constexpr auto by_kind = std::to_array<std::string_view>(
+        {"a Machine", "a Signal", "an Input", "a Hold", "a Stopwatch", "a Resumable", "a TimeGroup",
+         "a wait", "a wait"});
     static_assert(by_kind.size() == static_cast<std::size_t>(HandleKind::count));
     const auto loose = std::ranges::find_if(scheduler.ownership.loose_handles, std::identity{});
     if (loose == scheduler.ownership.loose_handles.end())

@@ -1,6 +1,7 @@
 #include "run/cancel.hpp"
 
 #include "machine/frames.hpp"
+#include "machine/guards.hpp"
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"
 #include "schedule/withdraw.hpp"
@@ -18,14 +19,8 @@ bool freezes(const Node& node) noexcept {
 /// The node of a subtree that is to end first.
 Node& last_below(Node& top) noexcept {
     Node* node = &top;
-    while (node->progress != Progress::done && !freezes(*node) && first_child(*node)) {
-        if (is_group(*node)) {
-            const auto& group = static_cast<Group&>(*node);
-            node = group.branches[group.size - 1];
-        } else {
-            node = first_child(*node);
-        }
-    }
+    while (node->progress != Progress::done && !freezes(*node) && last_child(*node))
+        node = last_child(*node);
     return *node;
 }
 
@@ -33,9 +28,13 @@ void end_wait(SchedulerData& scheduler, MachineData& machine, Wait& wait) noexce
     withdraw(scheduler, machine, wait);
     if (wait.kind == NodeKind::resumable) {
         auto& call = static_cast<ResumableCall&>(wait);
-        if (call.frame)
+        const bool has_child = call.frame != nullptr;
+        if (has_child)
             freeze(scheduler, machine, *call.frame);
         release_child(call);
+        // A guard may have destroyed the `Resumable`.
+        if (has_child && call.child->abandoned)
+            end_child(scheduler, machine, *call.child);
     }
     wait.progress = Progress::done;
 }
@@ -82,6 +81,12 @@ void end_child(SchedulerData& scheduler, MachineData& machine, ResumableChild& c
 }
 
 void freeze(SchedulerData& scheduler, MachineData& machine, Frame& top) noexcept {
+    suspend_waits(scheduler, machine, top);
+    if (scheduler.has_guards)
+        switch_guards_off(top);
+}
+
+void suspend_waits(SchedulerData& scheduler, MachineData& machine, Frame& top) noexcept {
     // What is below a frozen frame is frozen already.
     if (top.frozen)
         return;

@@ -34,7 +34,10 @@ COSTATE_INLINE void end_frame(SchedulerData& scheduler, MachineData& machine,
 }
 
 /// Turns each waiting leaf back into one that has not begun, holding what it had left.
-/// Thawing is therefore the same as beginning. Pause, push and `Resumable` all use this.
+/// Thawing is therefore the same as beginning. This is all that a pause does.
+void suspend_waits(SchedulerData& scheduler, MachineData& machine, Frame& top) noexcept;
+
+/// For `push` and `Resumable`: also switches the guards off, which runs user code.
 void freeze(SchedulerData& scheduler, MachineData& machine, Frame& top) noexcept;
 
 } // namespace costate::detail

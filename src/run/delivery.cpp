@@ -49,7 +49,7 @@ COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept
         channel.toggle_arrival();
         delivery.ahead_of = &channel;
         delivery.machine = &listening;
-        check_conditions();
+        call_polls(check_lane);
         delivery.ahead_of = nullptr;
         channel.toggle_arrival();
     }

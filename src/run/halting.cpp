@@ -40,6 +40,7 @@ void Runner::stop_and_report() noexcept {
     stop("fault");
     machine().requested.fault = PendingFault::none;
     const Site& site = failure.site;
+    const HookScope scope{scheduler_};
     scheduler_.hooks->faults.report(
         {failure.error, name_of(machine()), site.state, site.file, site.line}, machine().id);
 }

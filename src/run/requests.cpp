@@ -5,6 +5,7 @@
 #include "machine/frames.hpp"
 #include "machine/lifetimes.hpp"
 #include "machine/resumables.hpp"
+#include "machine/time_groups.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
 #include "run/resume.hpp"
@@ -45,7 +46,7 @@ void discard(SchedulerData& scheduler, const Command& command) noexcept {
 
 /// A machine that is named after its first state outlives that state, whose code may be unloaded.
 void keep_name(MachineData& machine) noexcept {
-    if (!machine.owns_name)
+    if (machine.name && !machine.owns_name)
         attempt([&] { give_name(machine, name_of(machine)); }, [] {});
 }
 
@@ -170,6 +171,13 @@ void Runner::apply_command(const Command& command) noexcept {
     replace_root(frame, "go");
 }
 
+void Runner::start_first(Frame& state) noexcept {
+    // It may have been made in a paused group.
+    if (machine().wants_pause()) [[unlikely]]
+        set_paused(true);
+    replace_root(state, "spawn");
+}
+
 void Runner::replace_root(Frame& state, const char* cause) noexcept {
     const Departure from = machine().root ? end_all(cause) : Departure{};
     machine().root = &state;
@@ -184,9 +192,9 @@ void Runner::push(Frame& state, PushedState& pushed) noexcept {
     if (!below) {
         Arena::deallocate(&pushed);
     } else {
-        freeze(scheduler_, machine(), *below);
         Extras& extras = *machine().extras;
         pushed = {std::exchange(extras.pushed, &pushed), below};
+        freeze(scheduler_, machine(), *below);
         if (++extras.pushes > scheduler_.limits.depth) {
             halt(below, [&] { raise_pushed_too_deep(site_of(*below), scheduler_.limits.depth); });
             return;
@@ -200,6 +208,8 @@ void Runner::push(Frame& state, PushedState& pushed) noexcept {
 void Runner::enter_root(const Departure& from) noexcept {
     unfinished_ = false;
     Frame& root = *machine().root;
+    if (!machine().name)
+        machine().name = root.function;
     const bool may_start = machine().is.paused || is_within_call_limits();
     if (machine().is.paused || !may_start || (machine().requested.unseen && must_break_off())) {
         notify_end(scheduler_, machine(), nullptr, from, cause_);
@@ -228,7 +238,7 @@ void Runner::set_paused(bool paused) noexcept {
         return;
     machine().is.paused = paused;
     if (paused && machine().root)
-        freeze(scheduler_, machine(), *machine().root);
+        suspend_waits(scheduler_, machine(), *machine().root);
     machine().extras->clock.set_stopped(scheduler_.instant, paused);
     unfinished_ = true;
 }
@@ -237,11 +247,10 @@ void Runner::set_paused(bool paused) noexcept {
 void Runner::retime() noexcept {
     machine().requested.retime = false;
     const auto set_alarm = [this](Node& node) {
-        if (!is_leaf(node) || node.progress != Progress::waiting ||
-            !type_of(static_cast<Wait&>(node)).is_timer)
-            return;
-        withdraw_timer(scheduler_, static_cast<Timer&>(node));
-        enrol_timer(scheduler_, machine(), static_cast<Timer&>(node));
+        if (Timer* timer = as_waiting_timer(node)) {
+            withdraw_timer(scheduler_, *timer);
+            enrol_timer(scheduler_, machine(), *timer);
+        }
     };
     if (!guarded(machine().root, [&] { for_each_node(machine().root, set_alarm); }))
         stop_as_runaway();
@@ -285,6 +294,8 @@ void Runner::put_to_rest(MachineData& machine) noexcept {
     machine.requested.destroy = true;
     if (machine.extras)
         machine.extras->clock.set_stopped(scheduler_.instant, true);
+    if (machine.group())
+        set_group(machine, nullptr);
     scheduler_.slots.remove(machine);
     drop(machine);
 }

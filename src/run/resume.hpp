@@ -56,9 +56,11 @@ COSTATE_INLINE Runner::Next Runner::begin(Wait& leaf) noexcept {
 }
 
 /// Resumes the frame. Returns the wait that it suspends on, if that is a leaf.
-COSTATE_INLINE Wait* resume_frame(Frame& frame) noexcept {
+COSTATE_INLINE Wait* Runner::resume_frame(Frame& frame) noexcept {
     frame.progress = Progress::running;
+    activation_.frame = &frame;
     resume_coroutine(frame);
+    activation_.frame = nullptr;
     const bool awaits_leaf = frame.progress == Progress::waiting && is_leaf(*frame.child);
     return awaits_leaf ? static_cast<Wait*>(frame.child) : nullptr;
 }
@@ -188,6 +190,13 @@ inline Node* Runner::act_on(Wait& leaf, Outcome outcome) noexcept {
     if (outcome == Outcome::threw)
         return run({&leaf, Move::fail});
     return machine().requested.unseen ? run({&leaf, Move::rest}) : &leaf;
+}
+
+/// Ends a timer whose deadline has come.
+inline void Runner::expire(Timer& timer) noexcept {
+    const auto last_call = type_of(timer).expire;
+    const bool threw = last_call && !guarded(&timer, [&] { last_call(machine(), timer); });
+    act_on(timer, threw ? Outcome::threw : Outcome::ended);
 }
 
 } // namespace costate::detail

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "machine/frames.hpp"
+#include "machine/guards.hpp"
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
@@ -75,6 +76,11 @@ Runner::Next Runner::enter(Node& node) noexcept {
         if (frame.frozen) {
             frame.frozen = false;
             frame.entered += origin(scheduler_, machine());
+            if (scheduler_.has_guards &&
+                (!frame.parent || frame.parent->kind == NodeKind::resumable)) {
+                switch_guards_on(frame);
+                return {&frame, Move::enter};
+            }
         }
         return frame.progress == Progress::runnable ? resume(frame) : proceed(frame);
     }

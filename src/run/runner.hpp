@@ -22,6 +22,8 @@ public:
     explicit Runner(SchedulerData& scheduler) noexcept
         : scheduler_(scheduler), activation_(nullptr, scheduler.active) {
         scheduler.active = &activation_;
+        if (scheduler.has_guards) [[unlikely]]
+            activation_.unwinding = std::uncaught_exceptions();
     }
 
     Runner(SchedulerData& scheduler, MachineData& machine) noexcept : Runner(scheduler) {
@@ -52,8 +54,11 @@ public:
             put_to_rest(released);
     }
 
-    /// Ends whatever runs, and starts `state` in its place.
-    void replace_root(Frame& state, const char* cause) noexcept;
+    /// For a machine that has just been spawned.
+    void start_first(Frame& state) noexcept;
+
+    /// As `Machine::fast_forward`, for one that has its own clock. It releases the machine.
+    void fast_forward(Duration limit) noexcept;
 
     // A machine's turn in each step of a tick: sweep.cpp, delivery.cpp and tick.cpp.
 
@@ -101,6 +106,8 @@ private:
 
     // From one wait to the next: resume.hpp.
     inline Node* act_on(Wait& leaf, Outcome outcome) noexcept;
+    inline void expire(Timer& timer) noexcept;
+    inline Wait* resume_frame(Frame& frame) noexcept;
     inline Node* wake(Wait& leaf) noexcept;
     inline bool resume_plainly(MachineData& machine, Wait& leaf, Next& next) noexcept;
     inline Next ended(Wait& wait) noexcept;
@@ -126,7 +133,7 @@ private:
     std::size_t sweep_group(PollGroup& group, Lane lane, std::uint64_t bits) noexcept;
     inline void finish_turn(Lane lane, Outcome outcome, const Next* resumed) noexcept;
     void call_polls_from(Lane lane, std::size_t offset, const Node* past) noexcept;
-    void check_conditions() noexcept;
+    void call_polls(Lane lane) noexcept;
 
     // What has been asked of the machine: requests.cpp.
     [[nodiscard]] bool has_requests() const noexcept {
@@ -138,6 +145,7 @@ private:
     void finish_requests() noexcept;
     Next end_abandoned(Next next) noexcept;
     void apply_command(const Command& command) noexcept;
+    void replace_root(Frame& state, const char* cause) noexcept;
     void push(Frame& state, PushedState& pushed) noexcept;
     void enter_root(const Departure& from) noexcept;
     bool pop_pushed() noexcept;

@@ -64,6 +64,10 @@ void Runner::call_polls_from(Lane lane, std::size_t offset, const Node* past) no
         Wait& leaf = table.leaf(cell);
         if ((table.group(cell).sitting_out & bit(cell)) || (past && !follows(leaf, *past)))
             continue;
+        // A tween that is due is about to get its last call.
+        if (lane == tween_lane && scheduler_.woken == &machine() &&
+            static_cast<Timer&>(leaf).end <= scheduler_.woken_at)
+            continue;
 
         // The table may move during the call, though the row keeps its order.
         Poll poll = table.poll(cell);
@@ -82,8 +86,10 @@ void Runner::call_polls_from(Lane lane, std::size_t offset, const Node* past) no
     }
 }
 
-void Runner::check_conditions() noexcept {
-    call_polls_from(check_lane, 0, nullptr);
+/// Calls all the machine's polls of a lane, outside that lane's step.
+void Runner::call_polls(Lane lane) noexcept {
+    if (machine().page->tables[lane])
+        call_polls_from(lane, 0, nullptr);
     if (has_requests())
         apply_requests();
 }

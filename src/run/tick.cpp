@@ -9,7 +9,7 @@ namespace costate::detail {
 COSTATE_INLINE void Runner::end_timer(MachineData& due) noexcept {
     take(due);
     if (has_polls(machine(), check_lane))
-        check_conditions();
+        call_polls(check_lane);
     const Alarm* alarm = scheduler_.alarms.first_until(scheduler_.instant);
     if (!alarm || alarm->machine != &machine())
         return release();
@@ -17,9 +17,7 @@ COSTATE_INLINE void Runner::end_timer(MachineData& due) noexcept {
     Timer& timer = *alarm->timer;
     scheduler_.woken = &machine();
     scheduler_.woken_at = timer.end;
-    const auto expire = type_of(timer).expire;
-    const bool threw = expire && !guarded(&timer, [&] { expire(machine(), timer); });
-    act_on(timer, threw ? Outcome::threw : Outcome::ended);
+    expire(timer);
     release();
     scheduler_.woken = nullptr;
 }

@@ -17,6 +17,7 @@ void notify(SchedulerData& scheduler, const MachineData& machine, const Place& p
                                 .depth = place.depth,
                                 .region = place.region,
                                 .finished = from.finished};
+    const HookScope scope{scheduler};
     scheduler.hooks->observers.notify(transition, scheduler.hooks->faults);
 }
 

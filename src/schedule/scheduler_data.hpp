@@ -57,6 +57,12 @@ struct Activation {
     /// Null between the turns of a step.
     MachineData* machine;
     Activation* outer;
+    /// The one whose body is running, if any.
+    Frame* frame = nullptr;
+    /// How many exceptions were unwinding the stack as it began. Kept only once there are guards.
+    int unwinding = 0;
+    /// It is calling observers or the error handler.
+    bool is_in_hook = false;
     std::optional<Failure> failure;
 };
 
@@ -118,6 +124,11 @@ struct SchedulerData : Arena {
         if (active && active->machine)
             return active->machine;
         return sweep.group ? &sweep.machine() : nullptr;
+    }
+
+    /// The same, unless that machine is only the occasion for an observer or the error handler.
+    [[nodiscard]] MachineData* acting_machine() const noexcept {
+        return active && active->is_in_hook ? nullptr : current_machine();
     }
 
     /// Whether the machine's own code is on the call stack.
@@ -184,6 +195,8 @@ struct SchedulerData : Arena {
     Slots slots;
     Alarms alarms;
     std::uint64_t last_id = 0;
+    /// Some frame has had a guard, so a freeze has to look for them.
+    bool has_guards = false;
     SpawnChain spawns;
 
     // Events.
@@ -206,6 +219,20 @@ struct SchedulerData : Arena {
 
 private:
     void suspend_sweep() noexcept;
+};
+
+/// Spans a call of the observers or the error handler from a runner.
+class HookScope {
+public:
+    explicit HookScope(SchedulerData& scheduler) noexcept
+        : active_(*scheduler.active), was_in_hook_(std::exchange(active_.is_in_hook, true)) {}
+    HookScope(const HookScope&) = delete;
+    HookScope& operator=(const HookScope&) = delete;
+    ~HookScope() { active_.is_in_hook = was_in_hook_; }
+
+private:
+    Activation& active_;
+    bool was_in_hook_;
 };
 
 /// Of a block that is known to be in an arena.

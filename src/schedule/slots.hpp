@@ -69,7 +69,10 @@ public:
     /// The first machine that `matches`, or null.
     template <class Predicate>
     MachineData* find(Predicate matches) const {
-        for (const SlotPage* page : pages_) {
+        // By index, since `matches` may run code that spawns.
+        // NOLINTNEXTLINE(modernize-loop-convert)
+        for (std::size_t number = 0; number < pages_.size(); ++number) {
+            const SlotPage* page = pages_[number];
             for (std::size_t slot = 0; page && slot < page->size; ++slot) {
                 if (MachineData* machine = page->machines[slot]; machine && matches(*machine))
                     return machine;

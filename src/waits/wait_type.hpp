@@ -51,4 +51,10 @@ inline const WaitType& type_of(const Wait& wait) noexcept {
     return type_of(wait.wait_kind);
 }
 
+inline Timer* as_waiting_timer(Node& node) noexcept {
+    const bool is_one = node.kind == NodeKind::leaf && node.progress == Progress::waiting &&
+                        type_of(static_cast<Wait&>(node)).is_timer;
+    return is_one ? static_cast<Timer*>(&node) : nullptr;
+}
+
 } // namespace costate::detail

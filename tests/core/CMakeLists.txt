@@ -19,4 +19,8 @@ costate_add_test(test_core
         waits_test.cpp
     LIBRARIES costate_scene)
 
+costate_add_test(test_guards_and_groups
+    SOURCES fast_forward_test.cpp guards_test.cpp time_group_test.cpp
+    LIBRARIES costate_scene)
+
 costate_add_test(test_memory SOURCES memory_test.cpp LIBRARIES costate_scene)

@@ -12,7 +12,7 @@ namespace costate::detail {
 
 /// Something that a frame keeps alive.
 struct KeepAlive : Pooled {
-    enum class Role : std::uint8_t { for_state, for_successors, referents };
+    enum class Role : std::uint8_t { for_state, for_successors, referents, guards };
 
     KeepAlive(Role kept_role, std::size_t whole_size) noexcept
         : size(whole_size), role(kept_role) {}

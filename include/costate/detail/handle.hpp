@@ -15,6 +15,7 @@ enum class HandleKind : std::uint8_t {
     hold,
     stopwatch,
     resumable,
+    time_group,
     /// A wait's share of a signal, input or machine.
     wait,
     /// One of a `Resumable`, or of the branches of a vector.

@@ -1,0 +1,44 @@
+#include <costate/detail/guard.hpp>
+
+#include "machine/guards.hpp"
+#include "schedule/scheduler_data.hpp"
+
+#include <exception>
+#include <string>
+
+namespace costate::detail {
+
+Guard::Guard(const char* name, Switch on_switch) : switched(on_switch) {
+    SchedulerData* scheduler = current_scheduler();
+    Frame* frame = scheduler && scheduler->active ? scheduler->active->frame : nullptr;
+    if (!frame) {
+        refuse(std::string{name} +
+               " was called outside the body of a state or task. Make its result "
+               "a local of one; elsewhere, use on_exit");
+    }
+    list = &need_guards(*frame);
+    older = std::exchange(list->newest, this);
+    (older ? older->newer : list->oldest) = this;
+    if (!std::exchange(scheduler->has_guards, true))
+        scheduler->active->unwinding = std::uncaught_exceptions();
+}
+
+Guard::~Guard() {
+    if (!list)
+        return;
+    (older ? older->newer : list->oldest) = newer;
+    (newer ? newer->older : list->newest) = older;
+}
+
+bool Guard::is_cancelled() const noexcept {
+    if (!list)
+        return false;
+    if (list->frame->progress == Progress::waiting)
+        return true;
+    // The frame may have been resumed by a destructor that some other exception is running.
+    const SchedulerData* scheduler = current_scheduler();
+    const Activation* active = scheduler ? scheduler->active : nullptr;
+    return active && active->frame == list->frame && std::uncaught_exceptions() > active->unwinding;
+}
+
+} // namespace costate::detail

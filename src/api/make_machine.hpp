@@ -1,0 +1,37 @@
+#pragma once
+
+#include "schedule/clocks.hpp"
+
+#include <string_view>
+
+namespace costate::detail {
+
+/// A machine with no state yet, in the group of the machine that is making it. Either succeeds or
+/// changes nothing.
+inline MachinePin make_machine(SchedulerData& scheduler, std::string_view name) {
+    MachinePin machine{share(&make_in<MachineData>(scheduler))};
+    if (!name.empty())
+        give_name(*machine, name);
+    // An exit action that spawns while the scheduler is being destroyed gets a stopped machine.
+    machine->requested.destroy = scheduler.closed;
+    if (scheduler.closed)
+        return machine;
+
+    scheduler.slots.make_room(scheduler);
+    const MachineData* maker = scheduler.acting_machine();
+    TimeGroupData* group = maker ? maker->group() : nullptr;
+    if (group) {
+        scheduler.slots.newest_page()->need_speeds(scheduler);
+        machine->need_extras();
+    }
+    scheduler.slots.add(*share(machine.get()));
+    scheduler.count_spawn();
+    machine->id = ++scheduler.last_id;
+    if (group) {
+        set_group(*machine, group);
+        update_clock(*machine);
+    }
+    return machine;
+}
+
+} // namespace costate::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+namespace costate::detail {
+
+/// Takes `count` items, at least one, off `list`, and returns them in order. `next(item)` is the
+/// link of an item. It needs no memory.
+template <class T, class Next, class Before>
+T* take_sorted(T*& list, std::size_t count, Next next, Before before) noexcept {
+    if (count == 1) {
+        T* only = list;
+        list = std::exchange(next(*only), nullptr);
+        return only;
+    }
+    T* some = take_sorted(list, count / 2, next, before);
+    T* others = take_sorted(list, count - count / 2, next, before);
+    T* merged = nullptr;
+    T** tail = &merged;
+    while (some && others) {
+        T*& earlier = before(*some, *others) ? some : others;
+        *tail = std::exchange(earlier, next(*earlier));
+        tail = &next(**tail);
+    }
+    *tail = some ? some : others;
+    return merged;
+}
+
+template <class T, class Next, class Before>
+T* sorted_list(T* list, Next next, Before before) noexcept {
+    std::size_t count = 0;
+    for (T* item = list; item; item = next(*item))
+        ++count;
+    return list ? take_sorted(list, count, next, before) : nullptr;
+}
+
+} // namespace costate::detail

@@ -1,0 +1,28 @@
+#pragma once
+
+// The guards of a frame, and how a freeze switches them.
+
+#include <costate/detail/frame.hpp>
+#include <costate/detail/guard.hpp>
+
+namespace costate::detail {
+
+/// A frame keeps one from its first guard on.
+struct GuardList final : KeepAlive {
+    explicit GuardList(Frame& owner) noexcept
+        : KeepAlive(Role::guards, sizeof(GuardList)), frame(&owner) {}
+    ~GuardList() override;
+
+    Frame* frame;
+    Guard* oldest = nullptr;
+    Guard* newest = nullptr;
+};
+
+GuardList& need_guards(Frame& frame);
+
+/// Each runs user code, for the guards of `top` and of all below it that are not so already.
+/// The first goes in the order in which they would be destroyed, and the second in the reverse.
+void switch_guards_off(Frame& top) noexcept;
+void switch_guards_on(Frame& top) noexcept;
+
+} // namespace costate::detail
