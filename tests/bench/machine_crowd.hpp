@@ -3,6 +3,8 @@
 #include "crowd.hpp"
 #include "states.hpp"
 
+#include <costate/time_group.hpp>
+
 #include <vector>
 
 namespace bench {
@@ -24,8 +26,15 @@ public:
             machine.set_speed(speed);
     }
 
+    void set_group_speed(double speed) {
+        for (costate::Machine& machine : machines_)
+            group_.add(machine);
+        group_.set_speed(speed);
+    }
+
 private:
     costate::Scheduler scheduler_;
+    costate::TimeGroup group_{scheduler_};
     std::vector<costate::Machine> machines_;
 };
 

@@ -17,6 +17,7 @@ Prints Markdown tables. With no measurement named it runs all of them, with all 
 
 Beside the virtual State pattern:
   guard nested tween slowed flip signal spawn       2,000 and 20,000 agents
+  grouped                                           the same as slowed, through a TimeGroup
   spawn_state                                       the same as spawn(fn(args)), from the heap
   knight heroine                                    the demo's characters, in the same numbers
   waits                                             1 to 8 polled waits at depths 1 to 6

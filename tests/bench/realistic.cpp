@@ -35,6 +35,7 @@ constexpr std::array rows{
     Row{"heroine", 300, costate_heroines, virtual_heroines},
     Row{"tween", 200, costate_sliders, virtual_sliders},
     Row{"slowed", 20, costate_slowed_movers, virtual_slowed_movers},
+    Row{"grouped", 20, costate_grouped_movers, virtual_slowed_movers},
     Row{"flip", 20, costate_flippers, crowd_for<virtual_crowd, Workload::churn>},
     Row{"signal", 20, crowd_for<costate_crowd, Workload::signal>,
         crowd_for<virtual_crowd, Workload::signal>},

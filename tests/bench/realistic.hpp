@@ -18,6 +18,8 @@ RealisticCrowdMaker costate_nested_guards, virtual_nested_guards;
 RealisticCrowdMaker costate_sliders, virtual_sliders;
 /// Moves in every tick, at `slow_speed`.
 RealisticCrowdMaker costate_slowed_movers, virtual_slowed_movers;
+/// The same, with the speed set on a `TimeGroup` that they are all in.
+RealisticCrowdMaker costate_grouped_movers;
 /// Waits for the next frame, and changes state. The State pattern's version is that of `churn`.
 RealisticCrowdMaker costate_flippers;
 /// Makes and destroys a machine for each agent. The State pattern makes each brain on the heap.

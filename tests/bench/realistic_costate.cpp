@@ -107,6 +107,13 @@ std::unique_ptr<Crowd> costate_slowed_movers(World& world) {
     return crowd;
 }
 
+std::unique_ptr<Crowd> costate_grouped_movers(World& world) {
+    auto crowd = std::make_unique<MachineCrowd>(
+        world, [](Agent& agent, const World&) { return flying(agent); });
+    crowd->set_group_speed(slow_speed);
+    return crowd;
+}
+
 std::unique_ptr<Crowd> costate_flippers(World& world) {
     return std::make_unique<MachineCrowd>(world, [](Agent& agent, const World&) {
         return starts_with_ping(agent) ? face_up(agent) : face_down(agent);

@@ -100,7 +100,9 @@ TEST_CASE_METHOD(Grouped, "a group's holds add up, and do not pause the member t
 TEST_CASE_METHOD(Grouped, "two members that each take a hold do not wait for each other") {
     const Machine outer = spawn_in(enemies, [](Grouped& self) -> State {
         const Machine inner = self.spawn(self.hit_stop(self.enemies, 30ms));
-        co_await self.hit_stop(self.enemies, 50ms);
+        const Hold hold = self.enemies.hold();
+        co_await 50ms;
+        self.note("thaw");
     }(*this));
     run(1, 1s);
     CHECK(notes() == "30: thaw; 50: thaw");
