@@ -5,11 +5,14 @@ costate_warnings(costate_scene)
 
 costate_add_test(test_core
     SOURCES
+        alignment_test.cpp
         combinators_test.cpp
         compilers_test.cpp
+        crowds_test.cpp
         events_test.cpp
         every_header.cpp
         faults_test.cpp
+        invariants_test.cpp
         machines_test.cpp
         pitfalls_test.cpp
         resumables_test.cpp
@@ -18,6 +21,8 @@ costate_add_test(test_core
         time_test.cpp
         waits_test.cpp
     LIBRARIES costate_scene)
+# To break the invariants of a machine.
+target_include_directories(test_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 costate_add_test(test_guards_and_groups
     SOURCES fast_forward_test.cpp guards_test.cpp time_group_test.cpp

@@ -5,9 +5,13 @@
 
 #include <costate/rewind.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdlib>
+#include <deque>
+#include <memory_resource>
 #include <new>
+#include <vector>
 
 #ifdef _WIN32
 #include <malloc.h>
@@ -64,6 +68,21 @@ State restless(Scene& scene, int& laps) {
 
 State waiting(Scene& scene) {
     co_await race(1h, scene.bell, scene.input.pressed(Key::confirm), until([] { return false; }));
+}
+
+template <std::size_t Bytes>
+State carrying() {
+    std::array<volatile char, Bytes> load{};
+    co_await 1s;
+    load[0] = load[1];
+}
+
+template <std::size_t Bytes>
+void play_level(Scheduler& scheduler) {
+    std::vector<Machine> crowd(1'000);
+    for (Machine& machine : crowd)
+        machine = scheduler.spawn(carrying<Bytes>);
+    scheduler.tick(1s);
 }
 
 } // namespace
@@ -214,4 +233,28 @@ TEST_CASE("once warm, taking a snapshot into an existing one and restoring it al
     };
     CHECK(allocations_in(play) > 0);
     CHECK(allocations_in(play) == 0);
+}
+
+TEST_CASE_METHOD(Scene, "the memory of a crowd that has gone serves frames of other sizes") {
+    play_level<1'200>(scheduler);
+    const std::size_t peak = scheduler.peak_memory();
+    play_level<800>(scheduler);
+    play_level<600>(scheduler);
+    play_level<400>(scheduler);
+    play_level<200>(scheduler);
+    play_level<50>(scheduler);
+    CHECK(scheduler.peak_memory() == peak);
+}
+
+TEST_CASE("a snapshot shrinks again once a crowd has gone") {
+    Scheduler scheduler;
+    Rewind rewind{scheduler};
+    auto& machines = rewind.make<std::pmr::deque<Machine>>(rewind.resource());
+    while (machines.size() < 5'000)
+        machines.push_back(scheduler.spawn(carrying<200>));
+    const std::size_t crowded = rewind.snapshot().size();
+
+    machines.resize(10);
+    scheduler.tick(1ms);
+    CHECK(rewind.snapshot().size() < crowded / 8);
 }
