@@ -38,16 +38,21 @@ std::size_t PollTable::make_room_for(std::size_t slot, const Wait& leaf) {
     return cell < cells.end ? cell : make_gap(slot, cell);
 }
 
-/// Empties `cell` by moving what is there, and after it in the row, up to the next empty one.
+/// Empties `cell` by moving what is there, and after it in the row, further on. It gathers an empty
+/// cell for every eight that it passes, so that the branches of a wide `all` do not each move all
+/// the rest. No poll moves back, since a runner that is calling the row would miss it.
 std::size_t PollTable::make_gap(std::size_t slot, std::size_t cell) {
-    const Row cells = row(slot);
-    std::size_t gap = cell;
-    while (gap < cells.end && is_occupied(gap))
-        ++gap;
-    if (gap == cells.end)
-        lengthen_row(slot, 1 + (cells.end - cells.begin) / 8);
-    for (; gap > cell; --gap)
-        move_cell(gap - 1, gap);
+    std::size_t end = cell;
+    for (std::size_t empty = 0; empty <= (end - cell) / 8; ++end) {
+        if (const Row cells = row(slot); end == cells.end)
+            lengthen_row(slot, 1 + (cells.end - cells.begin) / 8);
+        if (!is_occupied(end))
+            ++empty;
+    }
+    for (std::size_t from = end; from-- > cell;) {
+        if (is_occupied(from))
+            move_cell(from, --end);
+    }
     return cell;
 }
 

@@ -21,7 +21,7 @@ costate_add_test(test_core
         time_test.cpp
         waits_test.cpp
     LIBRARIES costate_scene)
-# To break the invariants of a machine.
+# To look at the tables of polls, and to break the invariants of a machine.
 target_include_directories(test_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 costate_add_test(test_guards_and_groups

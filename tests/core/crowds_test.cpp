@@ -4,10 +4,13 @@
 #include "scene.hpp"
 #include "support/catch.hpp"
 
+#include "schedule/slots.hpp"
+
 #include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <numeric>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -252,4 +255,31 @@ TEST_CASE_METHOD(Scene, "the branches of a wide all end in the order of their de
         run(1, dt);
     CHECK(endings == expected);
     CHECK(notes() == "6000: all");
+}
+
+TEST_CASE_METHOD(Scene, "the branches of a wide all gain a poll without each moving all the rest") {
+    constexpr int width = 400;
+    Numbers log;
+    Machine machine;
+    std::set<std::size_t> cells_of_last_poll;
+    const auto branch = [&](int number) -> Task<> {
+        co_await next_update();
+        const auto& table = *detail::Access::target(machine)->page->tables[detail::update_lane];
+        std::size_t last = table.size() - 1;
+        while (!table.is_occupied(last))
+            --last;
+        cells_of_last_poll.insert(last);
+        const Logger first{&log, 2 * number};
+        const Logger second{&log, 2 * number + 1};
+        co_await race(each_frame(first), each_frame(second));
+    };
+    std::vector<Task<>> branches;
+    branches.reserve(width);
+    for (int number = 0; number < width; ++number)
+        branches.push_back(branch(number));
+    machine = spawn(then(all(std::move(branches)), ""));
+
+    run(2, 10ms);
+    CHECK(log == count_from(0, std::size_t{2} * width));
+    CHECK(cells_of_last_poll.size() < width / 8);
 }
