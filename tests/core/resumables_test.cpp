@@ -238,7 +238,7 @@ TEST_CASE_METHOD(Scene, "two waits on one resumable at a time are an error") {
     const auto play = [&]() -> State { co_await body; };
     const Machine first = spawn(play());
     const Machine second = spawn(play());
-    CHECK(faults() == Mentioning{"lambda", "waits_test.cpp:", "being awaited already",
+    CHECK(faults() == Mentioning{"lambda", "resumables_test.cpp:", "being awaited already",
                                  "End the other wait first"});
     run(1, 1s);
     CHECK(notes() == "0: enter brief, fault in lambda; 100: exit brief");
