@@ -74,8 +74,8 @@ void PollTable::lengthen_row(std::size_t slot, std::size_t extra) {
 
     for (std::size_t cell = old_size; cell-- > end;)
         move_cell(cell, cell + extra);
-    for (; rows_ <= slot; ++rows_)
-        starts_[rows_ + 1U] = starts_[rows_];
+    while (rows_ <= slot)
+        starts_[++rows_] = static_cast<std::uint32_t>(old_size);
     for (std::size_t later = slot + 1; later <= rows_; ++later)
         starts_[later] += static_cast<std::uint32_t>(extra);
 }
