@@ -86,22 +86,18 @@ void* Arena::find_block(std::size_t size) {
     if (page->free)
         return pop_free(*page, size);
 
-    void* block = reinterpret_cast<std::byte*>(page) + page->used;
     if (host_->scrubs) {
+        void* block = reinterpret_cast<std::byte*>(page) + page->used;
         unpoison(block, block_size);
         std::memset(block, 0, block_size);
         poison(block, block_size);
     }
-    unpoison(block, size);
-    page->used += block_size;
-    used_ += block_size;
-    ++page->live_blocks;
-    return block;
+    return carve(*page, size);
 }
 
 Arena::Page* Arena::page_with_room(std::size_t size_class) noexcept {
     while (Page* page = classes_[size_class].listed) {
-        if (page->free || page->used + page->block_size <= page_size) {
+        if (page->free || page->has_unused_block()) {
             classes_[size_class].recent = host_->before_allocation ? nullptr : page;
             return page;
         }

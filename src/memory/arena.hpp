@@ -121,6 +121,10 @@ private:
     struct alignas(64) Page {
         [[nodiscard]] std::size_t count() const noexcept { return (used - 1) / page_size + 1; }
 
+        [[nodiscard]] bool has_unused_block() const noexcept {
+            return used + block_size <= page_size;
+        }
+
         Arena* arena = nullptr;
         /// Each free block starts with the address of the next.
         void* free = nullptr;
@@ -157,7 +161,19 @@ private:
 
     void* take_block(std::size_t size) {
         Page* page = size <= largest_small ? classes_[(size + word - 1) / word].recent : nullptr;
-        return page && page->free ? pop_free(*page, size) : find_block(size);
+        if (page && page->free) [[likely]]
+            return pop_free(*page, size);
+        return page && !careful_ && page->has_unused_block() ? carve(*page, size)
+                                                             : find_block(size);
+    }
+
+    void* carve(Page& page, std::size_t size) noexcept {
+        void* block = reinterpret_cast<std::byte*>(&page) + page.used;
+        unpoison(block, size);
+        page.used += page.block_size;
+        used_ += page.block_size;
+        ++page.live_blocks;
+        return block;
     }
 
     static void* pop_free(Page& page, std::size_t size) noexcept {
