@@ -34,7 +34,8 @@ endfunction()
 # The opt-in parts share one program, to which each of their folders adds its sources.
 costate_add_test(test_tools)
 
-set(suites core inspect rewind testkit property threads compile_errors layers manual neighbours)
+set(suites core sync inspect rewind testkit property threads compile_errors layers manual
+    neighbours)
 if(TARGET costate_sfml)
     list(APPEND suites sfml)
 endif()

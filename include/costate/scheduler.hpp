@@ -20,6 +20,7 @@
 namespace costate {
 namespace detail {
 
+class Posts;
 struct Subscription;
 
 /// Refuses a tick from inside one, or from a state's code.
@@ -45,8 +46,8 @@ private:
     detail::Subscription* subscription_ = nullptr;
 };
 
-/// Runs machines on a clock of its own. A scheduler and all on it belong to one thread at a time;
-/// schedulers share nothing.
+/// Runs machines on a clock of its own. A scheduler and all on it belong to one thread at a time,
+/// but for `post`; schedulers share nothing.
 class Scheduler {
 public:
     /// Bounds on runaways. Passing one stops the guilty machine with an `Error`.
@@ -138,6 +139,14 @@ public:
         queue(make, detail::address_of(fn));
     }
 
+    /// Has the next tick call `fn` before its first step, in the order posted. It is the one call
+    /// that any thread may make. Those left when the scheduler is destroyed are dropped.
+    template <std::invocable F>
+    void post(F fn) {
+        detail::check_callback<F>();
+        add_post(*new detail::FunctionOf<F, detail::Posting>{std::move(fn)});
+    }
+
     /// The most bytes that its arena has had in use, free blocks among them included.
     [[nodiscard]] std::size_t peak_memory() const noexcept;
 
@@ -150,8 +159,11 @@ private:
     Watch attach(detail::Observer* owned);
     void handle_with(detail::ErrorHandler* owned);
     void queue(detail::Deferred* (*make)(void* context), void* context);
+    void add_post(detail::Posted& owned) noexcept;
 
     detail::SchedulerData* scheduler_;
+    /// Other threads may not reach it through the arena, which a restore overwrites.
+    detail::Posts* posts_;
     detail::Visitor<detail::VisitorKind::scheduler> visitor_;
 };
 

@@ -22,11 +22,12 @@ using Payload = std::conditional_t<std::is_void_v<T>, Nothing, T>;
 template <class T>
 struct SignalEvent final : Event {
     explicit SignalEvent(Payload<T>&& sent) : Event(sizeof(SignalEvent)), value(std::move(sent)) {
-        note_owner(value);
-        if constexpr (!std::is_trivially_destructible_v<Payload<T>>)
-            destroy = [](Event& event) noexcept {
-                static_cast<SignalEvent&>(event).~SignalEvent();
-            };
+        note_value(*this, value);
+    }
+
+    /// Moves from the `Payload<T>` at `sent`.
+    static Event* make(void* sent) {
+        return new SignalEvent{std::move(*static_cast<Payload<T>*>(sent))};
     }
 
     Payload<T> value;
@@ -106,10 +107,7 @@ public:
 
 private:
     void post(detail::Payload<T>&& value) {
-        constexpr auto make = [](void* sent) -> detail::Event* {
-            return new detail::SignalEvent<T>{std::move(*static_cast<detail::Payload<T>*>(sent))};
-        };
-        detail::post(channel_.get(), make, detail::address_of(value));
+        detail::post(channel_.get(), &detail::SignalEvent<T>::make, detail::address_of(value));
     }
 
     detail::Handle<detail::Channel, detail::HandleKind::signal> channel_;

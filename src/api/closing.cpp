@@ -30,6 +30,7 @@ void close_scheduler(SchedulerData& scheduler) noexcept {
     const CallScope scope{scheduler};
     scheduler.closed = true;
     destroy_machines(scheduler, false);
+    scheduler.hooks->posts.clear();
 }
 
 void stop_detached(SchedulerData& scheduler) noexcept {

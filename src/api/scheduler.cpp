@@ -90,6 +90,7 @@ Scheduler::Scheduler(Limits limits) {
     check_compiler_once();
     auto hooks = std::make_unique<Hooks>();
     scheduler_ = &Arena::open<SchedulerData>();
+    posts_ = &hooks->posts;
     scheduler_->hooks = hooks.release();
     scheduler_->limits = {limits.instant_steps, limits.depth, limits.events};
     if (heap_check())
@@ -137,6 +138,8 @@ void Scheduler::advance(RawDuration dt) {
         CallScope scope{scheduler};
         scope.catch_all(fault);
         stop_moved_machines(scheduler);
+        if (!posts_->empty()) [[unlikely]]
+            run_posts(scheduler);
         scheduler.carry = length.carry;
         scheduler.dt_seconds = dt.nanoseconds() / 1e9;
         run_tick(scheduler, end);
@@ -159,6 +162,10 @@ Watch Scheduler::attach(Observer* owned) {
 
 void Scheduler::handle_with(ErrorHandler* owned) {
     scheduler_->hooks->faults.on_error.reset(owned);
+}
+
+void Scheduler::add_post(Posted& owned) noexcept {
+    posts_->add(owned);
 }
 
 void Scheduler::queue(Deferred* (*make)(void* context), void* context) {

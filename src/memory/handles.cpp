@@ -22,6 +22,14 @@ void count_loose(Arena& home, HandleKind kind, int change) noexcept {
 
 } // namespace
 
+std::string_view handle_name(HandleKind kind) noexcept {
+    static constexpr auto by_kind = std::to_array<std::string_view>(
+        {"a Machine", "a Signal", "an Input", "a Hold", "a Stopwatch", "a Resumable", "a TimeGroup",
+         "a Mailbox", "a Semaphore", "a Permit", "a Property", "a wait", "a wait"});
+    static_assert(by_kind.size() == static_cast<std::size_t>(HandleKind::count));
+    return by_kind[static_cast<std::size_t>(kind)];
+}
+
 bool count_handle(const void* block, HandleKind kind, const void* address) noexcept {
     Arena* home = is_lent(kind) ? home_of_block(block) : &Arena::of(block);
     if (home && home->ownership.tracked && home->contains(address))

@@ -4,10 +4,14 @@
 
 #include <array>
 #include <cstddef>
+#include <string_view>
 
 namespace costate::detail {
 
 struct Frame;
+
+/// As in "a Signal".
+std::string_view handle_name(HandleKind kind) noexcept;
 
 /// Counts the pointers that cross an arena's border. While there are any, a restore would leave one
 /// dangling, so a `Rewind` refuses it.

@@ -62,10 +62,6 @@ std::string frame_problem(const SchedulerData& scheduler) {
 }
 
 std::string handle_problem(const SchedulerData& scheduler) {
-    static constexpr auto by_kind = std::to_array<std::string_view>(
-        {"a Machine", "a Signal", "an Input", "a Hold", "a Stopwatch", "a Resumable", "a TimeGroup",
-         "a wait", "a wait"});
-    static_assert(by_kind.size() == static_cast<std::size_t>(HandleKind::count));
     const auto loose = std::ranges::find_if(scheduler.ownership.loose_handles, std::identity{});
     if (loose == scheduler.ownership.loose_handles.end())
         return {};
@@ -78,7 +74,7 @@ std::string handle_problem(const SchedulerData& scheduler) {
     return fmt::format("{} is kept outside the arena, or is older than the Rewind. Keep it in an "
                        "object from Rewind::make{}",
                        machine ? fmt::format("the Machine '{}'", name_of(*machine))
-                               : std::string{by_kind[kind]},
+                               : std::string{handle_name(static_cast<HandleKind>(kind))},
                        machine ? ", or detach it" : "");
 }
 

@@ -11,6 +11,8 @@
 
 namespace costate::detail {
 
+struct Stock;
+
 /// Has one machine at a time, and is the only thing that changes a machine's tree.
 ///
 /// At every point where user code has just returned, the tree itself says what is left to do. So
@@ -60,13 +62,15 @@ public:
     /// As `Machine::fast_forward`, for one that has its own clock. It releases the machine.
     void fast_forward(Duration limit) noexcept;
 
-    // A machine's turn in each step of a tick: sweep.cpp, delivery.cpp and tick.cpp.
+    // A machine's turn in each step of a tick: sweep.cpp, delivery.cpp, hand_over.cpp and tick.cpp.
 
     /// Calls the polls of a page.
     void sweep(SlotPage& page, Lane lane, const float* plain_dt) noexcept;
     void offer(MachineData& machine, Event& event) noexcept;
     /// The first alarm is the machine's, and is due.
     void end_timer(MachineData& machine) noexcept;
+    /// The stock owes something to its first waiter.
+    void serve(Stock& stock) noexcept;
 
 private:
     /// What user code has done for a waiting leaf.

@@ -47,6 +47,12 @@ void end_timers(SchedulerData& scheduler, Runner& runner) noexcept {
 
 } // namespace
 
+void run_posts(SchedulerData& scheduler) noexcept {
+    // While there is a runner, a tick is refused.
+    const Runner runner{scheduler};
+    scheduler.hooks->posts.run(scheduler.hooks->faults);
+}
+
 void run_tick(SchedulerData& scheduler, Duration end) noexcept {
     ++scheduler.ticks;
     begin_moment(scheduler, scheduler.tick_end);

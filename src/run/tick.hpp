@@ -4,6 +4,9 @@
 
 namespace costate::detail {
 
+/// Calls what has been posted, as if between two ticks.
+void run_posts(SchedulerData& scheduler) noexcept;
+
 /// Runs the five steps of a tick that ends at `end`. The caller holds an `CallScope`.
 void run_tick(SchedulerData& scheduler, Duration end) noexcept;
 

@@ -1,13 +1,21 @@
 #include "schedule/events.hpp"
 
 #include <algorithm>
+#include <string>
 
 namespace costate::detail {
 namespace {
 
-/// Counts an event from a state. Past the limit the heavy senders are stopped, so a bystander that
-/// happens to send the event that crosses it is spared.
-bool admit(SchedulerData& scheduler, MachineData& sender) {
+void destroy_event(Event& event) noexcept {
+    if (event.destroy)
+        event.destroy(event);
+    else
+        deallocate(&event);
+}
+
+} // namespace
+
+bool admit_event(SchedulerData& scheduler, MachineData& sender) {
     const std::size_t limit = scheduler.limits.events;
     const std::size_t sent = sender.need_extras().events_sent.add(scheduler.moment, 1);
     scheduler.most_events_sent = std::max(scheduler.most_events_sent, sent);
@@ -27,8 +35,6 @@ bool admit(SchedulerData& scheduler, MachineData& sender) {
     return false;
 }
 
-} // namespace
-
 Channel* make_channel(SchedulerData& scheduler) {
     const ArenaScope scope{&scheduler};
     return new ChannelData;
@@ -42,12 +48,15 @@ void refuse_moved_channel() {
     refuse("this Signal or Input has been moved from. Use the one that it was moved to");
 }
 
+void refuse_moved(HandleKind kind) {
+    refuse(std::string{handle_name(kind)} +
+           " is used after it has been moved from. Use the one that it was moved to");
+}
+
 void post(Channel* channel, Event* (*make)(void* context), void* context) {
     check_channel(channel);
     SchedulerData& scheduler = scheduler_of(channel);
-    if (scheduler.closed)
-        return;
-    if (MachineData* sender = scheduler.current_machine(); sender && !admit(scheduler, *sender))
+    if (scheduler.closed || !admit_event(scheduler))
         return;
 
     const ArenaScope scope{&scheduler};
@@ -58,9 +67,13 @@ void post(Channel* channel, Event* (*make)(void* context), void* context) {
 
 void discard(Event& event) noexcept {
     const Owned<Channel> channel{event.channel};
-    if (event.destroy)
-        event.destroy(event);
-    deallocate(&event);
+    destroy_event(event);
+}
+
+void drop(Event& value) noexcept {
+    // In the arena's scope its block is free at once, with no lock.
+    const ArenaScope scope{&scheduler_of(value.channel)};
+    destroy_event(value);
 }
 
 } // namespace costate::detail

@@ -32,6 +32,16 @@ inline ChannelData& data_of(Channel* channel) noexcept {
     return static_cast<ChannelData&>(*channel);
 }
 
+/// Counts an event from a state, and returns whether it may be sent. Past the limit the heavy
+/// senders are stopped, so a bystander that happens to send the event that crosses it is spared.
+bool admit_event(SchedulerData& scheduler, MachineData& sender);
+
+/// The same for whichever machine is running, if any.
+inline bool admit_event(SchedulerData& scheduler) {
+    MachineData* sender = scheduler.current_machine();
+    return !sender || admit_event(scheduler, *sender);
+}
+
 /// Ends an event that has left the queue.
 void discard(Event& event) noexcept;
 

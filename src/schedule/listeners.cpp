@@ -3,11 +3,14 @@
 #include "base/sort_list.hpp"
 #include "machine/tree.hpp"
 
+#include <fmt/format.h>
+
 namespace costate::detail {
 
-void raise_other_scheduler(Wait& leaf) {
-    raise(site_of(leaf), "it waits on a Signal or Input of another scheduler. Make that with the "
-                         "scheduler that runs this machine");
+void raise_other_scheduler(Wait& leaf, const char* what) {
+    raise(site_of(leaf), fmt::format("it waits on {} of another scheduler. Make that with the "
+                                     "scheduler that runs this machine",
+                                     what));
 }
 
 void line_up_listeners(SchedulerData& scheduler, ChannelData& channel) noexcept {

@@ -7,6 +7,7 @@
 #include "schedule/alarms.hpp"
 #include "schedule/faults.hpp"
 #include "schedule/observers.hpp"
+#include "schedule/posts.hpp"
 #include "schedule/slots.hpp"
 
 #include <costate/detail/channel.hpp>
@@ -26,6 +27,7 @@ enum class Step : std::uint8_t { none, checks, events, update, timers, tweens };
 struct Hooks {
     Faults faults;
     Observers observers;
+    Posts posts;
 };
 
 /// A `go` or `push` that is yet to take effect.

@@ -20,6 +20,7 @@ enum Enrolment : std::uint8_t {
     with_any_lane = (1U << event_lane) - 1,
     with_channel = 1U << event_lane,
     with_alarms = with_channel << 1,
+    with_stock = with_alarms << 1,
 };
 
 constexpr std::uint8_t with_lane(Lane lane) noexcept {

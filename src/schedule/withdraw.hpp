@@ -2,6 +2,7 @@
 
 #include "schedule/listeners.hpp"
 #include "schedule/polls.hpp"
+#include "schedule/stock.hpp"
 
 namespace costate::detail {
 
@@ -14,10 +15,13 @@ COSTATE_INLINE void withdraw(SchedulerData& scheduler, MachineData& machine, Wai
         PollTable& table = table_of(machine, leaf);
         table.erase(table.find(machine.slot, leaf));
     }
+    // These exclude each other, and a stock is all that is left for a leaf that has no poll.
     if (enrolled & with_channel)
         unlink_listener(static_cast<Listener&>(leaf));
-    if (enrolled & with_alarms)
+    else if (enrolled & with_alarms)
         scheduler.alarms.remove(static_cast<Timer&>(leaf).alarm);
+    else if (!(enrolled & with_any_lane)) [[unlikely]]
+        withdraw_claim(static_cast<Claim&>(leaf));
     leaf.enrolled = 0;
 }
 

@@ -33,6 +33,10 @@ constexpr const WaitType* find_type(WaitKind kind) noexcept {
     case WaitKind::chord: return &wait_types::chord;
     case WaitKind::sequence: return &wait_types::sequence;
     case WaitKind::mute: return &wait_types::mute;
+    case WaitKind::mailbox: return &wait_types::mailbox;
+    case WaitKind::acquire: return &wait_types::acquire;
+    case WaitKind::property_until: return &wait_types::property_until;
+    case WaitKind::until_equal: return &wait_types::until_equal;
     case WaitKind::call: return &call_type;
     case WaitKind::resumable: return &resumable_type;
     case WaitKind::on: return &on_type;

@@ -38,7 +38,8 @@ struct WaitType {
 /// Each is defined in the file of its kind.
 namespace wait_types {
 extern const WaitType never, after, over, next_frame, frames, next_update, each_frame, until,
-    finished, stopwatch, signal, pressed, released, until_down, until_up, chord, sequence, mute;
+    finished, stopwatch, signal, pressed, released, until_down, until_up, chord, sequence, mute,
+    mailbox, acquire, property_until, until_equal;
 } // namespace wait_types
 
 extern const std::array<const WaitType*, static_cast<std::size_t>(WaitKind::count)> wait_type_table;

@@ -31,6 +31,7 @@ add_executable(costate-bench
     session.cpp
     stalls.cpp
     states.cpp
+    sync.cpp
     threads.cpp
     three_states.cpp
     trial.cpp

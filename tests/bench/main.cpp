@@ -25,6 +25,7 @@ Beside the virtual State pattern:
 
 Other costs:
   all       one `all` of 1,000 to 100,000 tasks with distinct deadlines
+  sync      10 and 100,000 machines that wait on a mailbox, a semaphore or a property
   stalls    the worst tick while bullets come and go among 1,000,000 sleepers
   observer idle scaling memory threads compile rewind
 
@@ -61,6 +62,7 @@ void run(bench::Session& session) {
     bench::add_comparison(session);
     bench::add_scaling(session);
     bench::add_wide_all(session);
+    bench::add_sync(session);
     bench::add_stalls(session);
     bench::add_memory(session);
     bench::add_threads(session);
@@ -75,6 +77,7 @@ void run(bench::Session& session) {
     bench::print_comparison(session);
     bench::print_scaling(session);
     bench::print_wide_all(session);
+    bench::print_sync(session);
     bench::print_stalls(session);
     bench::print_memory(session);
     bench::print_threads(session);

@@ -86,6 +86,8 @@ void add_scaling(Session& session);
 void print_scaling(const Session& session);
 void add_wide_all(Session& session);
 void print_wide_all(const Session& session);
+void add_sync(Session& session);
+void print_sync(const Session& session);
 void add_stalls(Session& session);
 void print_stalls(const Session& session);
 void add_memory(Session& session);

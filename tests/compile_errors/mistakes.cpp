@@ -2,6 +2,7 @@
 // it. Without, this file compiles.
 
 #include <costate/costate.hpp>
+#include <costate/sync.hpp>
 #include <costate/testing.hpp>
 
 #include <chrono>
@@ -215,6 +216,21 @@ void drop_plain_results(Scheduler& scheduler, Duration& clock, State& next, Hero
 struct Factory {
     operator State() const;
 };
+
+State mistakes_with_sync(Scheduler& scheduler, Property<int>& health) {
+#ifdef MISTAKES
+    // error: is given its value.*until_equal
+    co_await health.until(0);
+    // error: deleted
+    const Property<bool> open{scheduler, "open"};
+    // error: would never run.*spawn, go or push
+    scheduler.post([]() -> Task<> { co_await 1s; });
+#else
+    co_await health.until_equal(0);
+    const Property<bool> open{scheduler, false};
+    scheduler.post([] {});
+#endif
+}
 
 void convert_to_a_state(Scheduler& scheduler, Machine& machine) {
     machine = scheduler.spawn(Factory{});

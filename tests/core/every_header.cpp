@@ -4,6 +4,7 @@
 #include <costate/guards.hpp>
 #include <costate/inspect.hpp>
 #include <costate/rewind.hpp>
+#include <costate/sync.hpp>
 #include <costate/testing.hpp>
 #include <costate/time_group.hpp>
 

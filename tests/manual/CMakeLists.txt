@@ -1,5 +1,5 @@
 costate_add_test(manual_test
-    SOURCES tutorial_test.cpp guide_test.cpp groups_test.cpp tools_test.cpp
+    SOURCES tutorial_test.cpp guide_test.cpp groups_test.cpp sync_test.cpp tools_test.cpp
     LIBRARIES costate::rewind_check)
 if(TARGET costate_sfml)
     target_link_libraries(manual_test PRIVATE costate::sfml)

@@ -54,11 +54,22 @@ struct Event : Pooled {
 
     Event* next = nullptr;
     Channel* channel = nullptr;
-    /// The destructor of the derived object, if that does anything.
+    /// Destroys and frees the derived object. Null if it only needs freeing.
     void (*destroy)(Event&) noexcept = nullptr;
     /// Of the derived object.
     std::size_t size;
 };
+
+/// Ends the value of a mailbox or property, which has no share of its channel.
+void drop(Event& value) noexcept;
+
+/// Readies an event that holds `value` for being destroyed, and for `rewind_check`.
+template <class Derived, class T>
+void note_value(Derived& event, const T& value) noexcept {
+    note_owner(value);
+    if constexpr (!std::is_trivially_destructible_v<T>)
+        event.destroy = [](Event& ended) noexcept { delete &static_cast<Derived&>(ended); };
+}
 
 /// Queues the event that `make(context)` makes, in the channel's arena.
 void post(Channel* channel, Event* (*make)(void* context), void* context);

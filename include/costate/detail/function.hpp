@@ -40,4 +40,10 @@ struct Queued : Pooled {
 };
 using Deferred = Function<Queued>;
 
+/// On the heap, since any thread may make one.
+struct Posting {
+    Function<Posting>* next = nullptr;
+};
+using Posted = Function<Posting>;
+
 } // namespace costate::detail

@@ -16,13 +16,20 @@ enum class HandleKind : std::uint8_t {
     stopwatch,
     resumable,
     time_group,
-    /// A wait's share of a signal, input or machine.
+    mailbox,
+    semaphore,
+    permit,
+    property,
+    /// A wait's share of a channel or machine.
     wait,
     /// One of a `Resumable`, or of the branches of a vector.
     lent_wait,
     /// How many there are.
     count,
 };
+
+/// Refuses the use of a handle that has been moved from.
+[[noreturn]] void refuse_moved(HandleKind kind);
 
 /// Counts a handle to `block` that now stands at `address`, and returns whether that is in the
 /// block's arena. A snapshot is refused while any handle stands elsewhere.

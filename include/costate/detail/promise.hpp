@@ -187,8 +187,8 @@ private:
         } else {
             static_assert(always_false<T>,
                           "costate: co_await takes a duration, a wait, a Task, a State, or a named "
-                          "Signal or Resumable. To wait for anything else, poll it with until(...) "
-                          "or have it send a Signal");
+                          "Signal, Mailbox or Resumable. To wait for anything else, poll it with "
+                          "until(...) or have it send a Signal");
         }
     }
 };

@@ -58,7 +58,7 @@ using ResultOf = typename WaitOf<T>::Result;
 } // namespace detail
 
 /// What `co_await`, `race`, `all`, `within` and `on` take: a chrono duration, an unnamed (or moved)
-/// wait, `Task` or `State`, or a named `Signal` or `Resumable`.
+/// wait, `Task` or `State`, or a named `Signal`, `Mailbox` or `Resumable`.
 template <class T>
 concept Awaitable = requires { typename detail::WaitOf<T>; };
 

@@ -1,0 +1,241 @@
+#pragma once
+
+// Ways for machines to wait on each other. A waiter sleeps, and wakes at the instant at which a
+// signal would be delivered. One that is paused or frozen is passed over, but keeps its place.
+
+#include <costate/detail/claim.hpp>
+#include <costate/detail/gcc12.hpp>
+#include <costate/detail/handle.hpp>
+#include <costate/detail/mistakes.hpp>
+#include <costate/detail/property_wait.hpp>
+#include <costate/detail/wait_for.hpp>
+#include <costate/scheduler.hpp>
+#include <costate/signal.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace costate {
+
+/// One of a `Semaphore`'s permits, which goes back when this is destroyed or assigned to.
+class [[nodiscard]] Permit {
+public:
+    /// Holds none.
+    Permit() noexcept = default;
+
+    /// Whether it holds one.
+    explicit operator bool() const noexcept { return source_.get() != nullptr; }
+
+private:
+    friend detail::Access;
+    explicit Permit(detail::PermitSource* source) noexcept : source_(source) {}
+
+    detail::Handle<detail::PermitSource, detail::HandleKind::permit> source_;
+};
+
+namespace detail {
+
+/// Refuses the null channel of an object that has been moved from.
+inline Channel& checked(Channel* channel, HandleKind kind) {
+    if (!channel) [[unlikely]]
+        refuse_moved(kind);
+    return *channel;
+}
+
+template <class T>
+struct [[nodiscard]] MailboxWait : ValueClaim {
+    using Result = T;
+    using ValueClaim::ValueClaim;
+
+    T result() {
+        if constexpr (!std::is_void_v<T>)
+            return std::move(static_cast<SignalEvent<T>&>(*value).value);
+    }
+};
+
+struct [[nodiscard]] AcquireWait : PermitClaim {
+    using Result = Permit;
+    using PermitClaim::PermitClaim;
+
+    Permit result() noexcept { return Access::make<Permit>(permit.release()); }
+};
+
+} // namespace detail
+
+/// Keeps values until they are taken. `co_await mailbox` gives the oldest, and each value goes to
+/// one waiter, the one that has waited longest.
+template <class T = void>
+    requires std::is_void_v<T> || (std::is_object_v<T> && std::is_move_constructible_v<T>)
+class Mailbox {
+public:
+    explicit Mailbox(Scheduler& scheduler)
+        : channel_(detail::make_mailbox(*detail::Access::target(scheduler))) {}
+
+    /// Adds a value. No waiter runs inside this call.
+    void send()
+        requires std::is_void_v<T>
+    {
+        detail::add_value(channel(), nullptr, nullptr);
+    }
+
+    void send(detail::Payload<T> value)
+        requires(!std::is_void_v<T>)
+    {
+        detail::add_value(channel(), &detail::SignalEvent<T>::make, detail::address_of(value));
+    }
+
+    /// Takes the oldest value, if there are more values than awake waiters.
+    [[nodiscard]] std::optional<detail::Payload<T>> try_take()
+        requires(!std::is_void_v<T>)
+    {
+        detail::MailboxWait<T> wait{channel()};
+        if (!detail::take_spare(wait))
+            return std::nullopt;
+        return std::optional<T>{std::in_place, wait.result()};
+    }
+
+    /// The same, but returns only whether it took one.
+    bool try_take()
+        requires std::is_void_v<T>
+    {
+        detail::MailboxWait<T> wait{channel()};
+        return detail::take_spare(wait);
+    }
+
+    /// How many values it has, including those that waiters are about to get.
+    [[nodiscard]] std::size_t size() const { return detail::count_in(channel()); }
+
+    /// Destroys all its values. Waiters go on waiting.
+    void clear() { detail::clear_values(channel()); }
+
+private:
+    friend detail::Access;
+    [[nodiscard]] detail::Channel* target() const noexcept { return channel_.get(); }
+    [[nodiscard]] detail::Channel& channel() const {
+        return detail::checked(channel_.get(), detail::HandleKind::mailbox);
+    }
+
+    detail::Handle<detail::Channel, detail::HandleKind::mailbox> channel_;
+};
+
+template <class T>
+struct detail::WaitFor<Mailbox<T>&> {
+    static MailboxWait<T> make(Mailbox<T>& mailbox) {
+        return MailboxWait<T>{checked(Access::target(mailbox), HandleKind::mailbox)};
+    }
+};
+
+/// A fixed number of permits, which machines get in the order in which they asked.
+class Semaphore {
+public:
+    /// `permits` is zero or more.
+    template <std::integral Count>
+    Semaphore(Scheduler& scheduler, Count permits)
+        : channel_(detail::make_semaphore(*detail::Access::target(scheduler),
+                                          static_cast<std::intmax_t>(permits))) {}
+
+    /// Waits for a `Permit`.
+    detail::AcquireWait acquire() { return detail::AcquireWait{channel()}; }
+
+    /// Gives an empty `Permit` unless one is available.
+    Permit try_acquire() {
+        detail::AcquireWait wait = acquire();
+        return detail::take_spare(wait) ? wait.result() : Permit{};
+    }
+
+    /// How many permits are free, beyond those that are owed to awake waiters.
+    [[nodiscard]] std::size_t available() const { return detail::spare_in(channel()); }
+
+private:
+    [[nodiscard]] detail::Channel& channel() const {
+        return detail::checked(channel_.get(), detail::HandleKind::semaphore);
+    }
+
+    detail::Handle<detail::Channel, detail::HandleKind::semaphore> channel_;
+};
+
+/// A value that states can await without polling it.
+template <std::copyable T>
+class Property {
+public:
+    Property(Scheduler& scheduler, T value) {
+        Change first{present_, value};
+        constexpr auto make = [](void* erased) -> detail::Event* {
+            auto& change = *static_cast<Change*>(erased);
+            return change.present = new Value{std::move(change.value), 1};
+        };
+        channel_ = Handle{detail::make_property(*detail::Access::target(scheduler), make, &first)};
+        present_ = first.present;
+    }
+
+    /// Text would count as `true`.
+    template <std::same_as<bool> = T>
+    Property(Scheduler& scheduler, const char* text) = delete; // Pass true or false.
+
+    /// The value of the latest `set`.
+    [[nodiscard]] const T& get() const {
+        detail::checked(channel_.get(), detail::HandleKind::property);
+        return present_->value;
+    }
+
+    /// Changes the value now. No waiter runs inside this call.
+    void set(T value) {
+        constexpr auto copy = [](void* erased) -> detail::Event* {
+            const auto& change = *static_cast<Change*>(erased);
+            return new Value{std::as_const(change.value), change.present->version + 1};
+        };
+        constexpr auto assign = [](void* erased) {
+            const auto& change = *static_cast<Change*>(erased);
+            ++change.present->version;
+            change.present->value = std::move(change.value);
+            detail::note_owner(change.present->value);
+        };
+        Change next{present_, value};
+        detail::set_property(channel(), copy, assign, &next);
+    }
+
+    /// Ends at once if `wanted(value)` holds, else at the first `set` that makes it hold, even if a
+    /// later one has undone that. Gives that value.
+    template <class F>
+        requires std::predicate<std::decay_t<F>&, const T&>
+    detail::PropertyWait<T, std::decay_t<F>> until(F&& wanted) const {
+        detail::gcc12::check_callable<F>();
+        return {detail::WaitKind::property_until, channel(), *present_, std::forward<F>(wanted)};
+    }
+
+    COSTATE_DETAIL_REFUSE(
+        detail::Wait, until(...) const,
+        "a Property's until takes a plain function that is given its value and returns bool, as in "
+        "until([](int health) { return health <= 0; }). For one value, use until_equal");
+
+    /// The same, for being equal to `value`.
+    detail::PropertyWait<T, detail::EqualTo<T>> until_equal(T value) const
+        requires std::equality_comparable<T>
+    {
+        return {detail::WaitKind::until_equal, channel(), *present_,
+                detail::EqualTo<T>{std::move(value)}};
+    }
+
+private:
+    using Value = detail::PropertyValue<T>;
+    using Handle = detail::Handle<detail::Channel, detail::HandleKind::property>;
+
+    struct Change {
+        Value* present;
+        T& value;
+    };
+
+    [[nodiscard]] detail::Channel& channel() const {
+        return detail::checked(channel_.get(), detail::HandleKind::property);
+    }
+
+    Handle channel_;
+    /// The channel owns it, so waits can read it after the property has moved or gone.
+    Value* present_ = nullptr;
+};
+
+} // namespace costate

@@ -1,0 +1,36 @@
+#include <costate/detail/property_wait.hpp>
+
+#include "schedule/events.hpp"
+
+#include <memory>
+
+namespace costate::detail {
+namespace {
+
+struct PropertyData final : ChannelData {
+    Owned<Event> present;
+};
+
+} // namespace
+
+Channel* make_property(SchedulerData& scheduler, Event* (*make)(void* context), void* context) {
+    const ArenaScope scope{&scheduler};
+    auto data = std::make_unique<PropertyData>();
+    data->present.reset(make(context));
+    data->present->channel = data.get();
+    return data.release();
+}
+
+void set_property(Channel& property, Event* (*copy)(void* context), void (*assign)(void* context),
+                  void* context) {
+    // Each wait has a share, even a frozen one.
+    const bool may_be_awaited = property.references > 1;
+    // The old value's destructor may destroy the `Property`.
+    const Owned<Channel> pin{share(&property)};
+    if (may_be_awaited)
+        post(&property, copy, context);
+    const ArenaScope scope{&scheduler_of(&property)};
+    assign(context);
+}
+
+} // namespace costate::detail

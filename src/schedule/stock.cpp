@@ -1,0 +1,44 @@
+#include "schedule/stock.hpp"
+
+namespace costate::detail {
+
+void Stock::request_hand_over() noexcept {
+    SchedulerData& scheduler = scheduler_of(this);
+    if (hand_over.queued || owed() == 0 || scheduler.closed)
+        return;
+    hand_over.queued = true;
+    hand_over.next = nullptr;
+    hand_over.channel = share(this);
+    scheduler.events.push(hand_over);
+}
+
+std::size_t count_in(Channel& stock) noexcept {
+    return static_cast<Stock&>(stock).count;
+}
+
+std::size_t spare_in(Channel& stock) noexcept {
+    return count_in(stock) - static_cast<Stock&>(stock).owed();
+}
+
+bool take_spare(Claim& claim) noexcept {
+    if (spare_in(*claim.stock) == 0)
+        return false;
+    stock_of(claim).give(claim);
+    return true;
+}
+
+bool take_or_enrol(MachineData& machine, Claim& claim) noexcept {
+    if (take_spare(claim))
+        return true;
+    // Whatever is in stock was owed before this claim came, so the hand-over has been seen to.
+    claim.machine = &machine;
+    claim.enrolled |= with_stock;
+    stock_of(claim).line.add(claim);
+    return false;
+}
+
+void withdraw_claim(Claim& claim) noexcept {
+    stock_of(claim).line.remove(claim);
+}
+
+} // namespace costate::detail
