@@ -10,6 +10,9 @@ namespace {
 bool begin_acquire(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     auto& claim = static_cast<Claim&>(wait);
     check_scheduler(scheduler, claim, *claim.stock, "a Semaphore");
+    // A hand-over is counted in the extras, and must not fail for want of memory.
+    if (spare_in(*claim.stock) == 0)
+        machine.need_extras();
     return take_or_enrol(machine, claim);
 }
 

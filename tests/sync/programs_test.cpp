@@ -29,6 +29,7 @@ struct Account {
     int sent = 0;
     /// Taken or dropped.
     int gone = 0;
+    int last_read = -1;
     /// It is being cleared, or has been destroyed.
     bool may_drop = false;
     int lost = 0;
@@ -44,14 +45,15 @@ public:
     ~Letter() {
         if (account_) {
             account_->lost += account_->may_drop ? 0 : 1;
-            read();
+            ++account_->gone;
         }
     }
 
     /// A value that comes twice is out of turn.
     int read() {
         Account& account = *std::exchange(account_, nullptr);
-        account.out_of_turn += number_ == account.gone++ ? 0 : 1;
+        account.out_of_turn += number_ > std::exchange(account.last_read, number_) ? 0 : 1;
+        ++account.gone;
         return number_;
     }
 

@@ -150,7 +150,7 @@ TEST_CASE_METHOD(Yard, "a permit comes back from a stop, a fault and a cancelled
     const std::array machines{spawn(failing), spawn(cancelled), spawn(use("last", 0s))};
     stopped.stop();
     scheduler.tick(1s);
-    CHECK(notes() == "0: first; 10: fault in fail; 50: last");
+    CHECK(notes() == "0: first; 10: fault in lambda; 50: last");
 }
 
 TEST_CASE_METHOD(Yard, "a permit outlives its semaphore, and still goes to a waiter") {

@@ -119,6 +119,7 @@ TEST_CASE_METHOD(Scene, "with no memory left, values and permits are still hande
                               spawn([&]() -> State {
                                   const Permit permit = co_await shared.token.acquire();
                                   note("acquired");
+                                  co_await never();
                               })};
     shared.box.send(7);
     const Shortage shortage{scheduler};
@@ -126,5 +127,5 @@ TEST_CASE_METHOD(Scene, "with no memory left, values and permits are still hande
     scheduler.tick(0s);
     CHECK(shared.total == 7);
     CHECK(notes() == "0: acquired");
-    CHECK(shared.token.available() == 1);
+    CHECK(machines[1].running());
 }
