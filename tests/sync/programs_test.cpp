@@ -116,6 +116,8 @@ State hold(World& world, Pool& pool, Permit permit) {
 }
 
 State use_box(World& world, Box& box, int choice) {
+    if (!box.mailbox)
+        co_return;
     Mailbox<Letter>& mailbox = *box.mailbox;
     std::optional<Mailbox<Letter>>& other = world.random.pick(world.boxes).mailbox;
     const Duration patience = world.random.milliseconds(30);
@@ -139,6 +141,8 @@ State use_box(World& world, Box& box, int choice) {
 }
 
 State use_pool(World& world, Pool& pool, int choice) {
+    if (!pool.semaphore)
+        co_return;
     const Duration patience = world.random.milliseconds(30);
     if (choice < 2)
         co_yield hold(world, pool, pool.semaphore->try_acquire());
@@ -149,6 +153,8 @@ State use_pool(World& world, Pool& pool, int choice) {
 }
 
 State use_level(World& world, int choice) {
+    if (!world.level)
+        co_return;
     const int wanted = world.random.below(3);
     if (choice < 6) {
         world.level->set(wanted);
@@ -195,11 +201,11 @@ State work(World& world, int steps) {
         Pool& pool = world.random.pick(world.pools);
         const int kind = world.random.below(20);
         const int choice = world.random.below(10);
-        if (kind < 8 && box.mailbox)
+        if (kind < 8)
             co_await use_box(world, box, choice);
-        else if (kind < 12 && pool.semaphore)
+        else if (kind < 12)
             co_await use_pool(world, pool, choice);
-        else if (kind < 15 && world.level)
+        else if (kind < 15)
             co_await use_level(world, choice);
         else if (kind < 19)
             meddle(world, choice);
