@@ -38,6 +38,14 @@ public:
         return steps;
     }
 
+    /// Lets it run up to `jitter` ahead of or behind the time given, to keep the steps of each
+    /// frame even when the frames' timestamps wobble. No time is gained or lost. The default is
+    /// zero.
+    template <ChronoDuration D>
+    void set_jitter(D jitter) {
+        allow_jitter(jitter);
+    }
+
     /// The part of a step that is left over, from 0 to 1, for drawing between steps.
     [[nodiscard]] float alpha() const noexcept;
 
@@ -45,6 +53,8 @@ private:
     using Nanoseconds = std::chrono::duration<double, std::nano>;
 
     void configure(double rate, detail::RawDuration max_catch_up);
+    void allow_jitter(detail::RawDuration jitter);
+    [[nodiscard]] Nanoseconds evened(Nanoseconds elapsed) const noexcept;
     void add(detail::RawDuration elapsed);
     bool take_step() noexcept;
 
@@ -52,6 +62,9 @@ private:
     Nanoseconds step_{};
     Nanoseconds max_catch_up_{};
     Nanoseconds pending_{};
+    Nanoseconds jitter_{};
+    /// Time that was given but is not yet in `pending_`; negative for time that is in it early.
+    Nanoseconds withheld_{};
 };
 
 } // namespace costate

@@ -66,8 +66,18 @@ public:
     /// Feeds an analog amount, clamped to 0 to 1. It is down from 0.5, and up again below 0.3.
     void set(Action action, float amount) { detail::set_action(channel(), id(action), amount); }
 
-    /// Forgets queued events, buffered presses and what is down. For coming back from a menu.
+    /// Forgets queued events, buffered presses and what is down.
     void clear() { detail::clear_input(channel()); }
+
+    /// For a menu. While suspended it delivers and buffers nothing, no wait on it ends, and its
+    /// windows stand still. Go on feeding it, though `down` and `value` read as up.
+    void suspend() { detail::suspend_input(channel()); }
+
+    /// Events fed before `suspend` are delivered. Then an action that was let go meanwhile gets its
+    /// release, and one that is held is down, with no press.
+    void resume() { detail::resume_input(channel()); }
+
+    [[nodiscard]] bool suspended() const { return detail::is_input_suspended(channel()); }
 
     [[nodiscard]] bool down(Action action) const {
         return detail::action_down(channel(), id(action));
@@ -107,18 +117,37 @@ public:
     }
     Plain until_up(Action action) const { return {Kind::until_up, channel(), namer(), id(action)}; }
 
-    /// Waits for the press that has all of `actions` down, the first at most `window` before.
+    /// Waits for the press that has all of `actions` down, the first at most `window` before. If
+    /// they are all fed before one tick, it keeps each of them from the later branches.
     template <ChronoDuration D>
     Presses chord(const detail::Combo<Action>& actions, D window) const {
         return {Kind::chord, channel(), namer(), *detail::Access::target(actions),
                 detail::RawDuration{window}};
     }
 
+    /// The same, but ends at once if the chord was completed at most `buffer` ago, and no wait took
+    /// its last press.
+    template <ChronoDuration D, ChronoDuration B>
+    Presses chord(const detail::Combo<Action>& actions, D window, B buffer) const {
+        Presses wait = chord(actions, window);
+        wait.look_back(buffer);
+        return wait;
+    }
+
     /// Waits for the press that completes `actions`, with no other press between, within `window`.
+    /// Presses that have completed this sequence once do not count towards it again.
     template <ChronoDuration D>
     Presses sequence(const detail::Combo<Action>& actions, D window) const {
         return {Kind::sequence, channel(), namer(), *detail::Access::target(actions),
                 detail::RawDuration{window}};
+    }
+
+    /// The same, with a `buffer` as for `chord`.
+    template <ChronoDuration D, ChronoDuration B>
+    Presses sequence(const detail::Combo<Action>& actions, D window, B buffer) const {
+        Presses wait = sequence(actions, window);
+        wait.look_back(buffer);
+        return wait;
     }
 
     /// Never ends. Keeps presses from the later branches of its races, and leaves them buffered.

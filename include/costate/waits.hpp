@@ -88,8 +88,9 @@ COSTATE_DETAIL_REFUSE(
     detail::Wait, each_frame(...),
     "each_frame takes a function of dt, as in each_frame([&](float dt) { x += speed * dt; })");
 
-/// Ends after `length`. Calls `fn(progress)` with 0 as it begins, then at the end of each tick, and
-/// with exactly 1 as it ends. If `length` is zero or less, only that last call is made.
+/// Ends after `length`. Calls `fn(progress)` with 0 as it begins, then at the end of each tick and
+/// as its machine is woken, and with exactly 1 as it ends. If `length` is zero or less, only that
+/// last call is made.
 template <ChronoDuration D, std::invocable<float> F>
 detail::Calling<detail::Tween, std::decay_t<F>> over(D length, F&& fn) {
     detail::check_update<F>();

@@ -19,12 +19,32 @@ void FixedStep::configure(double rate, detail::RawDuration max_catch_up) {
     max_catch_up_ = Nanoseconds{std::min(max_catch_up.nanoseconds(), detail::RawDuration::limit)};
 }
 
+void FixedStep::allow_jitter(detail::RawDuration jitter) {
+    if (!(jitter.nanoseconds() >= 0) || std::isinf(jitter.nanoseconds()))
+        detail::refuse(
+            "FixedStep::set_jitter was given a time that is negative, infinite or not a number "
+            "(NaN). Pass zero or more, such as 1ms");
+    jitter_ = Nanoseconds{jitter.nanoseconds()};
+}
+
+/// The nearest whole number of steps, or for a short frame the nearest step divided by a whole
+/// number.
+FixedStep::Nanoseconds FixedStep::evened(Nanoseconds elapsed) const noexcept {
+    if (elapsed >= step_)
+        return step_ * std::round(elapsed / step_);
+    return elapsed.count() > 0 ? step_ / std::round(step_ / elapsed) : elapsed;
+}
+
 void FixedStep::add(detail::RawDuration elapsed) {
     detail::check_may_tick(*detail::Access::target(*scheduler_));
     if (!(elapsed.nanoseconds() >= 0))
         detail::refuse("FixedStep::advance was given a time that is negative or not a number "
                        "(NaN). Pass zero or more");
-    pending_ += std::min(Nanoseconds{elapsed.nanoseconds()}, max_catch_up_);
+    const Nanoseconds given = std::min(Nanoseconds{elapsed.nanoseconds()}, max_catch_up_);
+    // Wobble stays in `withheld_`, and only a steady drift gets past its bounds.
+    const Nanoseconds withheld = std::clamp(withheld_ + given - evened(given), -jitter_, jitter_);
+    pending_ += given + (withheld_ - withheld);
+    withheld_ = withheld;
 }
 
 bool FixedStep::take_step() noexcept {

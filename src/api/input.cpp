@@ -27,16 +27,38 @@ const InputChannel& input_of(const Channel* channel) {
     return static_cast<const InputChannel&>(*channel);
 }
 
-/// A stick that moves between ticks updates its last queued event instead of adding more.
-bool merge_with_last(InputChannel& input, const Change& change) noexcept {
-    const Queue<Event>& events = scheduler_of(&input).events;
-    if (change.edge != Edge::none || !events.first || events.last->channel != &input)
-        return false;
-    Change& last = static_cast<InputEvent*>(events.last)->change;
-    if (last.edge != Edge::none || last.index != change.index || last.clears != change.clears)
-        return false;
-    last = change;
-    return true;
+void post_event(InputChannel& input) {
+    constexpr auto make = [](void* erased) -> Event* {
+        return new InputEvent{static_cast<InputChannel*>(erased)->clears};
+    };
+    post(&input, make, &input);
+}
+
+/// Queues the change from what the action will be to `level`. Going down is `down_edge`.
+void queue_change(InputChannel& input, ActionState& action, Level level, Edge down_edge) {
+    if (level.amount == action.queued.amount && level.down == action.queued.down)
+        return;
+    const Edge edge = level.down == action.queued.down ? Edge::none
+                      : level.down                     ? down_edge
+                                                       : Edge::release;
+    const Change change{static_cast<std::size_t>(&action - input.actions.begin()), level.amount,
+                        edge};
+
+    // A stick that moves between ticks updates its last queued change instead of adding more.
+    SchedulerData& scheduler = scheduler_of(&input);
+    Change* last = input.queued().empty() ? nullptr : &input.queued().back();
+    if (edge == Edge::none && last && last->edge == Edge::none && last->index == change.index &&
+        scheduler.events.first && scheduler.events.last->channel == &input) {
+        *last = change;
+    } else {
+        input.changes.make_room(scheduler);
+        // No event is queued past the limit on them, or once the scheduler has gone.
+        const Event* before = scheduler.events.first ? scheduler.events.last : nullptr;
+        post_event(input);
+        if (scheduler.events.first && scheduler.events.last != before)
+            input.changes.push_back(scheduler, change);
+    }
+    action.queued = level;
 }
 
 } // namespace
@@ -52,21 +74,10 @@ void set_action(Channel* channel, ActionId id, float amount) {
         refuse("Input::set was given an amount that is not a number (NaN). Pass 0 to 1");
     amount = std::clamp(amount, 0.0F, 1.0F);
     ActionState& action = input.need(id);
-    if (amount == action.fed_amount)
-        return;
-
-    const bool down = amount >= (action.fed_down ? up_below : down_from);
-    const Edge edge = down == action.fed_down ? Edge::none : down ? Edge::press : Edge::release;
-    Change change{static_cast<std::size_t>(&action - input.actions.begin()), amount, edge,
-                  input.clears};
-    if (!merge_with_last(input, change)) {
-        constexpr auto make = [](void* fed) -> Event* {
-            return new InputEvent{*static_cast<Change*>(fed)};
-        };
-        post(channel, make, &change);
-    }
-    action.fed_amount = amount;
-    action.fed_down = down;
+    const Level level{amount, amount >= (action.fed.down ? up_below : down_from)};
+    if (!input.suspended_at)
+        queue_change(input, action, level, Edge::press);
+    action.fed = level;
 }
 
 void release_actions(Channel* channel) {
@@ -77,18 +88,50 @@ void release_actions(Channel* channel) {
 void clear_input(Channel* channel) {
     InputChannel& input = input_of(channel);
     ++input.clears;
-    input.presses = 0;
+    input.changes.resize(0);
+    input.delivered = input.held_back = input.press_count = 0;
+    input.arrived.edge = Edge::none;
     input.before_arrival = {};
     for (ActionState& action : input.actions)
-        action = {action.id, action.earlier_in_bucket, 0, false, {}};
+        action = {action.id, action.earlier_in_bucket};
+}
+
+void suspend_input(Channel* channel) {
+    InputChannel& input = input_of(channel);
+    input.suspended_at = input.now();
+}
+
+void resume_input(Channel* channel) {
+    InputChannel& input = input_of(channel);
+    if (!input.suspended_at)
+        return;
+    // If memory runs out it stays suspended, and another call goes on from there.
+    for (; input.held_back > 0; --input.held_back)
+        post_event(input);
+    const bool is_up_to_date = input.queued().empty();
+    for (ActionState& action : input.actions) {
+        queue_change(input, action, action.fed, Edge::hold);
+        if (is_up_to_date && action.fed.down) {
+            action.seen.down = true;
+            action.seen.amount = action.fed.amount;
+        }
+    }
+    const SchedulerData& scheduler = scheduler_of(&input);
+    input.suspended_for = {scheduler.instant - input.suspended_at->time,
+                           scheduler.ticks - input.suspended_at->tick};
+    input.suspended_at.reset();
+}
+
+bool is_input_suspended(const Channel* channel) {
+    return input_of(channel).suspended_at.has_value();
 }
 
 float action_value(const Channel* channel, ActionId id) {
-    return input_of(channel).seen(id).amount;
+    return is_input_suspended(channel) ? 0 : input_of(channel).seen(id).amount;
 }
 
 bool action_down(const Channel* channel, ActionId id) {
-    return input_of(channel).seen(id).down;
+    return !is_input_suspended(channel) && input_of(channel).seen(id).down;
 }
 
 bool take_press(Channel* channel, ActionId id, RawDuration window) {
@@ -100,8 +143,7 @@ bool take_press(Channel* channel, ActionId id, RawDuration window) {
 }
 
 void InputListener::look_back(RawDuration span) {
-    window = checked_window(span);
-    looks_back = true;
+    buffer = checked_window(span);
 }
 
 void ActionList::add(ActionId action) {
@@ -112,10 +154,9 @@ void ActionList::add(ActionId action) {
 
 ComboListener::ComboListener(WaitKind which, Channel* input, const ActionList& actions,
                              RawDuration span)
-    : InputListener(which, input, {}), combo(actions) {
+    : InputListener(which, input, {}), combo(actions), window(checked_window(span)) {
     if (combo.size == 0)
         refuse("a chord or sequence has no actions. Give it at least one");
-    look_back(span);
 }
 
 } // namespace costate::detail

@@ -46,7 +46,7 @@ inline Referent storage_of(Frame& frame) noexcept {
 inline void prefetch_subject([[maybe_unused]] Frame& frame) noexcept {
 #ifndef COSTATE_ASAN
     std::array<const void*, 2> words{};
-    std::memcpy(words.data(), static_cast<void*>(&frame + 1), sizeof words);
+    std::memcpy(static_cast<void*>(words.data()), static_cast<void*>(&frame + 1), sizeof words);
     prefetch(words[0]);
     prefetch(words[1]);
     prefetch(reinterpret_cast<const char*>(&frame) -

@@ -43,13 +43,14 @@ void put_back(Listener& listener) noexcept {
 /// Offers the event to the machine's listeners in argument order.
 COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept {
     take(listening);
+    catch_up_for_event();
     ChannelData& channel = data_of(event.channel);
     Delivery& delivery = scheduler_.delivery;
     if (has_polls(listening, check_lane)) {
         channel.toggle_arrival();
         delivery.ahead_of = &channel;
         delivery.machine = &listening;
-        call_polls(check_lane);
+        check_conditions();
         delivery.ahead_of = nullptr;
         channel.toggle_arrival();
     }

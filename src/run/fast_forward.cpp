@@ -32,11 +32,11 @@ void Runner::fast_forward(Duration limit) noexcept {
             machine().extras->clock.jump_to(scheduler_.instant, now);
             scheduler_.woken = &machine();
             scheduler_.woken_at = now;
-            call_polls(tween_lane);
+            catch_up_tweens(now);
         }
         if (deadline > stop_at)
             break;
-        call_polls(check_lane);
+        check_conditions();
 
         Timer* timer = first_timer(machine());
         if (!timer || timer->end > now)

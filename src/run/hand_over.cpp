@@ -7,8 +7,8 @@ namespace costate::detail {
 /// Gives the machine that has waited longest its turn.
 void Runner::serve(Stock& stock) noexcept {
     take(*stock.line.first()->machine);
-    if (has_polls(machine(), check_lane))
-        call_polls(check_lane);
+    catch_up_for_event();
+    check_conditions();
 
     // Turns that use up no sent value could go round without end, so they count as events.
     bool counts = true;

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <exception>
+#include <optional>
 
 namespace costate::detail {
 
@@ -67,8 +68,8 @@ public:
     /// Calls the polls of a page.
     void sweep(SlotPage& page, Lane lane, const float* plain_dt) noexcept;
     void offer(MachineData& machine, Event& event) noexcept;
-    /// The first alarm is the machine's, and is due.
-    void end_timer(MachineData& machine) noexcept;
+    /// `due` is the first alarm.
+    void end_timer(const Alarm& due) noexcept;
     /// The stock owes something to its first waiter.
     void serve(Stock& stock) noexcept;
 
@@ -136,8 +137,15 @@ private:
     // Calling its polls: sweep.cpp.
     std::size_t sweep_group(PollGroup& group, Lane lane, std::uint64_t bits) noexcept;
     inline void finish_turn(Lane lane, Outcome outcome, const Next* resumed) noexcept;
-    void call_polls_from(Lane lane, std::size_t offset, const Node* past) noexcept;
-    void call_polls(Lane lane) noexcept;
+    void call_polls_from(Lane lane, std::size_t offset, const Node* past,
+                         std::optional<Duration> catching_up_to = {}) noexcept;
+    // Before a timer or an event wakes it. `now` is the machine's time.
+    void catch_up_tweens(Duration now) noexcept;
+    void check_conditions() noexcept;
+    void catch_up_for_event() noexcept {
+        if (scheduler_.step == Step::timers)
+            catch_up_tweens(origin(scheduler_, machine()));
+    }
 
     // What has been asked of the machine: requests.cpp.
     [[nodiscard]] bool has_requests() const noexcept {

@@ -7,16 +7,21 @@
 #include "waits/tween.hpp"
 
 #include <array>
+#include <optional>
 
 namespace costate::detail {
 namespace {
 
-/// What the lane passes to the poll of `leaf`.
-float argument_for(const SchedulerData& scheduler, Lane lane, const MachineData& machine,
-                   const Wait& leaf) noexcept {
-    if (lane == tween_lane)
-        return progress_of(static_cast<const Timer&>(leaf), reading(scheduler, machine));
-    return static_cast<float>(scheduler.dt_seconds * machine.speed());
+/// What the lane passes to the poll of `leaf`, unless that is not to be called. `catching_up_to` is
+/// the machine's time, if it is being woken in the middle of a tick.
+std::optional<float> argument_for(const SchedulerData& scheduler, Lane lane,
+                                  const MachineData& machine, Wait& leaf,
+                                  std::optional<Duration> catching_up_to) noexcept {
+    if (lane != tween_lane)
+        return static_cast<float>(scheduler.dt_seconds * machine.speed());
+    auto& tween = static_cast<Tween&>(leaf);
+    return catching_up_to ? catch_up(tween, *catching_up_to)
+                          : report_progress(tween, reading(scheduler, machine));
 }
 
 /// The same for the polls of a group that `bits` has, touching no machine that it need not.
@@ -32,9 +37,9 @@ void find_arguments(const SchedulerData& scheduler, Lane lane, const PollGroup& 
     const Duration now = scheduler.now();
     for (; bits != 0; bits &= bits - 1) {
         const std::size_t index = lowest_bit(bits);
-        arguments[index] =
-            progress_of(static_cast<const Timer&>(*group.leaves[index]),
-                        page.speeds ? reading(scheduler, *page.machines[group.slots[index]]) : now);
+        arguments[index] = report_progress(
+            static_cast<Tween&>(*group.leaves[index]),
+            page.speeds ? reading(scheduler, *page.machines[group.slots[index]]) : now);
     }
 }
 
@@ -53,7 +58,8 @@ void prefetch_after(const SlotPage& page, Lane lane) noexcept {
 } // namespace
 
 /// Calls the machine's polls from `offset` in its row on. Those in `past` are new, and are skipped.
-void Runner::call_polls_from(Lane lane, std::size_t offset, const Node* past) noexcept {
+void Runner::call_polls_from(Lane lane, std::size_t offset, const Node* past,
+                             std::optional<Duration> catching_up_to) noexcept {
     const PollTable& table = *machine().page->tables[lane];
     const auto row = [&] { return table.row(machine().slot); };
     for (;; ++offset) {
@@ -64,17 +70,15 @@ void Runner::call_polls_from(Lane lane, std::size_t offset, const Node* past) no
         Wait& leaf = table.leaf(cell);
         if ((table.group(cell).sitting_out & bit(cell)) || (past && !follows(leaf, *past)))
             continue;
-        // A tween that is due is about to get its last call.
-        if (lane == tween_lane && scheduler_.woken == &machine() &&
-            static_cast<Timer&>(leaf).end <= scheduler_.woken_at)
+        const auto argument = argument_for(scheduler_, lane, machine(), leaf, catching_up_to);
+        if (!argument)
             continue;
 
         // The table may move during the call, though the row keeps its order.
         Poll poll = table.poll(cell);
-        const float argument = argument_for(scheduler_, lane, machine(), leaf);
         Outcome outcome = Outcome::threw;
         guarded(&leaf, [&] {
-            const bool ended = call_alone(poll, argument, scheduler_.sweep.due_tick);
+            const bool ended = call_alone(poll, *argument, scheduler_.sweep.due_tick);
             outcome = ended ? Outcome::ended : Outcome::goes_on;
         });
         table.poll(row().begin + offset) = poll;
@@ -86,10 +90,18 @@ void Runner::call_polls_from(Lane lane, std::size_t offset, const Node* past) no
     }
 }
 
-/// Calls all the machine's polls of a lane, outside that lane's step.
-void Runner::call_polls(Lane lane) noexcept {
-    if (machine().page->tables[lane])
-        call_polls_from(lane, 0, nullptr);
+void Runner::catch_up_tweens(Duration now) noexcept {
+    if (!has_polls(machine(), tween_lane))
+        return;
+    call_polls_from(tween_lane, 0, nullptr, now);
+    if (has_requests())
+        apply_requests();
+}
+
+void Runner::check_conditions() noexcept {
+    if (!has_polls(machine(), check_lane))
+        return;
+    call_polls_from(check_lane, 0, nullptr);
     if (has_requests())
         apply_requests();
 }

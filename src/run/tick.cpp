@@ -6,10 +6,10 @@
 
 namespace costate::detail {
 
-COSTATE_INLINE void Runner::end_timer(MachineData& due) noexcept {
-    take(due);
-    if (has_polls(machine(), check_lane))
-        call_polls(check_lane);
+COSTATE_INLINE void Runner::end_timer(const Alarm& due) noexcept {
+    take(*due.machine);
+    catch_up_tweens(due.timer->end);
+    check_conditions();
     const Alarm* alarm = scheduler_.alarms.first_until(scheduler_.instant);
     if (!alarm || alarm->machine != &machine())
         return release();
@@ -38,7 +38,7 @@ void end_timers(SchedulerData& scheduler, Runner& runner) noexcept {
         if (first->time > scheduler.instant)
             begin_moment(scheduler, first->time);
         while (const Alarm* due = alarms.first_until(scheduler.instant))
-            runner.end_timer(*due->machine);
+            runner.end_timer(*due);
         deliver_events(scheduler, runner);
     }
     if (scheduler.instant != scheduler.tick_end)

@@ -3,48 +3,84 @@
 namespace costate::detail {
 
 bool InputChannel::arrive(const Event& event) noexcept {
-    const Change& change = static_cast<const InputEvent&>(event).change;
-    if (change.clears != clears)
+    if (static_cast<const InputEvent&>(event).clears != clears)
         return false;
-    ActionState& action = actions[change.index];
-    arrived = change.index;
-    before_arrival = action.seen;
-    action.seen.amount = change.amount;
-    if (change.edge == Edge::release)
-        action.seen.down = false;
-    if (change.edge == Edge::press) {
-        const SchedulerData& scheduler = scheduler_of(this);
-        action.seen = {change.amount, true, true, scheduler.instant, scheduler.ticks};
-        std::shift_left(history.begin(), history.end(), 1);
-        history.back() = {action.id, scheduler.instant};
-        presses = std::min(presses + 1, history.size());
+    if (suspended_at) {
+        ++held_back;
+        return false;
     }
-    return change.edge != Edge::none;
+    arrived = changes[delivered++];
+    if (delivered == changes.size()) {
+        changes.resize(0);
+        delivered = 0;
+    }
+
+    ActionState& action = actions[arrived.index];
+    before_arrival = action.seen;
+    action.seen.amount = arrived.amount;
+    if (arrived.edge != Edge::none)
+        action.seen.down = arrived.edge != Edge::release;
+    if (arrived.edge == Edge::press) {
+        action.seen.buffered = true;
+        action.seen.pressed = now();
+        std::shift_left(presses.begin(), presses.end(), 1);
+        presses.back() = {action.id, now()};
+        press_count = std::min(press_count + 1, presses.size());
+    } else if (arrived.edge == Edge::release) {
+        for (Press& press : history()) {
+            if (press.action == action.id && press.held_through == Press::still_down)
+                press.held_through = static_cast<std::uint8_t>(&presses.back() - &press);
+        }
+    }
+    return arrived.edge == Edge::press || arrived.edge == Edge::release;
+}
+
+void InputChannel::toggle_arrival() noexcept {
+    std::swap(actions[arrived.index].seen, before_arrival);
+    is_before_arrival = !is_before_arrival;
 }
 
 ActionState& InputChannel::need(ActionId id) {
     if (ActionState* action = find(id))
         return *action;
     std::uint32_t& latest = latest_in_bucket[bucket_of(id)];
-    actions.push_back(scheduler_of(this), {id, latest, 0, false, {}});
+    actions.push_back(scheduler_of(this), {id, latest});
     latest = static_cast<std::uint32_t>(actions.size());
     return actions[latest - 1];
 }
 
-bool InputChannel::is_recent(Duration time, Duration window) const noexcept {
-    return scheduler_of(this).instant - time <= later(window, slack);
+Moment InputChannel::now() const noexcept {
+    const SchedulerData& scheduler = scheduler_of(this);
+    return suspended_at.value_or(
+        Moment{scheduler.instant - suspended_for.time, scheduler.ticks - suspended_for.tick});
 }
 
-bool InputChannel::is_buffered(ActionId id, Duration window) const noexcept {
-    const Seen latest = seen(id);
-    return latest.buffered && (latest.pressed_in_tick == scheduler_of(this).ticks ||
-                               is_recent(latest.pressed_at, window));
+bool InputChannel::is_recent(Moment moment, Duration window) const noexcept {
+    return !suspended_at && (moment.tick == now().tick || is_within(moment, now(), window));
+}
+
+std::span<Press> InputChannel::history() noexcept {
+    const std::span<Press> real = std::span{presses}.last(press_count);
+    const bool hides_last = is_before_arrival && arrived.edge == Edge::press && !real.empty();
+    return real.first(real.size() - (hides_last ? 1 : 0));
 }
 
 void InputChannel::take(ActionId id) noexcept {
     ActionState* action = find(id);
     action->seen.buffered = false;
-    consumed_from_buffer = consumed_from_buffer || action == &actions[arrived];
+    consumed_from_buffer = consumed_from_buffer || action == &actions[arrived.index];
+    const std::span<Press> all = history();
+    if (const auto latest = std::find_if(all.rbegin(), all.rend(),
+                                         [id](const Press& press) { return press.action == id; });
+        latest != all.rend())
+        latest->taken = true;
+}
+
+void InputChannel::take(Press& press) noexcept {
+    press.taken = true;
+    if (std::none_of(&press + 1, history().data() + history().size(),
+                     [&](const Press& later_one) { return later_one.action == press.action; }))
+        take(press.action);
 }
 
 } // namespace costate::detail

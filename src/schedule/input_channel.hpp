@@ -10,24 +10,36 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <span>
 
 namespace costate::detail {
 
-enum class Edge : std::uint8_t { none, press, release };
+/// `hold` puts an action down with no press.
+enum class Edge : std::uint8_t { none, press, release, hold };
 
 struct Change {
     /// Of the action, in `InputChannel::actions`.
-    std::size_t index;
-    float amount;
-    Edge edge;
-    /// How often the input had been cleared when this was fed.
+    std::size_t index = 0;
+    float amount = 0;
+    Edge edge = Edge::none;
+};
+
+/// Has the input deliver its oldest change. The input keeps those, so that it can look ahead in
+/// them and hold them back.
+struct InputEvent final : Event {
+    explicit InputEvent(std::uint64_t clears_so_far) noexcept
+        : Event(sizeof(InputEvent)), clears(clears_so_far) {}
+
+    /// How often the input had been cleared when this was queued.
     std::uint64_t clears;
 };
 
-struct InputEvent final : Event {
-    explicit InputEvent(const Change& fed) noexcept : Event(sizeof(InputEvent)), change(fed) {}
-
-    Change change;
+/// A time and a tick on the input's own clock, which stands still while it is suspended.
+struct Moment {
+    /// By default, long ago.
+    Duration time = Duration::min();
+    std::uint64_t tick = ~std::uint64_t{0};
 };
 
 /// An action as of the events delivered so far.
@@ -36,29 +48,43 @@ struct Seen {
     bool down = false;
     /// Its latest press has not been taken.
     bool buffered = false;
-    Duration pressed_at{};
-    std::uint64_t pressed_in_tick = 0;
+    Moment pressed;
+};
+
+struct Level {
+    float amount = 0;
+    bool down = false;
 };
 
 struct ActionState {
     ActionId id;
     std::uint32_t earlier_in_bucket = 0;
-    /// As of the events fed so far.
-    float fed_amount = 0;
-    bool fed_down = false;
-    Seen seen;
+    /// As of all that has been fed, and of what has been queued. They differ only in a suspension.
+    Level fed{};
+    Level queued{};
+    Seen seen{};
 };
 
 struct Press {
-    ActionId action;
-    Duration at;
+    static constexpr std::uint8_t still_down = 0xff;
+
+    ActionId action = 0;
+    Moment at;
+    /// Bit n is set if a wait for a sequence of n + 1 actions has ended with it.
+    std::uint16_t ended_sequences = 0;
+    /// How many later presses came before its release.
+    std::uint8_t held_through = still_down;
+    bool taken = false;
 };
 
 struct InputChannel final : ChannelData {
-    ~InputChannel() override { actions.reset(); }
+    ~InputChannel() override {
+        actions.reset();
+        changes.reset();
+    }
 
     bool arrive(const Event& event) noexcept override;
-    void toggle_arrival() noexcept override { std::swap(actions[arrived].seen, before_arrival); }
+    void toggle_arrival() noexcept override;
 
     [[nodiscard]] ActionState* find(ActionId id) const noexcept {
         for (std::size_t next = latest_in_bucket[bucket_of(id)]; next != 0;) {
@@ -79,25 +105,56 @@ struct InputChannel final : ChannelData {
     /// Finds the action, or adds it.
     ActionState& need(ActionId id);
 
-    /// Whether `time` is at most `window` ago.
-    [[nodiscard]] bool is_recent(Duration time, Duration window) const noexcept;
-    [[nodiscard]] bool is_buffered(ActionId id, Duration window) const noexcept;
-    /// Takes the action's latest press out of the buffer.
+    [[nodiscard]] Moment now() const noexcept;
+    /// Whether `moment` was in the latest tick, or at most `window` ago. Nothing is while
+    /// suspended.
+    [[nodiscard]] bool is_recent(Moment moment, Duration window) const noexcept;
+    [[nodiscard]] bool is_buffered(ActionId id, Duration window) const noexcept {
+        return seen(id).buffered && is_recent(seen(id).pressed, window);
+    }
+
+    /// The latest presses, oldest first.
+    [[nodiscard]] std::span<Press> history() noexcept;
+    /// Takes the action's latest press, or one of the history, out of the buffer.
     void take(ActionId id) noexcept;
+    void take(Press& press) noexcept;
+
+    /// Those that are yet to be delivered, oldest first.
+    [[nodiscard]] std::span<Change> queued() const noexcept {
+        return {changes.begin() + delivered, changes.end()};
+    }
 
     /// In the order in which they were first fed.
     Array<ActionState> actions;
     /// A hash table of those, by their indices plus one.
     std::array<std::uint32_t, 16> latest_in_bucket{};
     static std::size_t bucket_of(ActionId id) noexcept { return static_cast<std::size_t>(id) % 16; }
-    /// The latest presses, oldest first; the last `presses` of them are real.
-    std::array<Press, longest_combo> history{};
-    std::size_t presses = 0;
+
+    Array<Change> changes;
+    /// How many of them have been delivered.
+    std::size_t delivered = 0;
+    /// How many had their events while it was suspended, and need new ones.
+    std::size_t held_back = 0;
     std::uint64_t clears = 0;
-    /// The action of the latest event to arrive, and what that event replaced.
-    std::size_t arrived = 0;
+
+    /// When it was suspended, if it is; and for how long it was before.
+    std::optional<Moment> suspended_at;
+    Moment suspended_for{Duration::zero(), 0};
+
+    /// The latest change to be delivered, and what that replaced.
+    Change arrived;
     Seen before_arrival;
+    bool is_before_arrival = false;
+
+    /// Enough to see whether the presses of the longest sequence ended an earlier one. The last
+    /// `press_count` are real.
+    std::array<Press, 2 * longest_combo> presses{};
+    std::size_t press_count = 0;
 };
+
+inline bool is_within(Moment first, Moment last, Duration window) noexcept {
+    return first.time != Duration::min() && last.time - first.time <= later(window, slack);
+}
 
 inline InputChannel& input_of(const Listener& listener) noexcept {
     return static_cast<InputChannel&>(*listener.channel);

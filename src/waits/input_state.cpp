@@ -1,5 +1,5 @@
 // `until_down` and `until_up`. They listen, to end at the event itself, and they are conditions,
-// since `clear` changes what is down with no event.
+// since `clear` and `resume` change what is down with no event.
 
 #include "schedule/listeners.hpp"
 #include "schedule/polls.hpp"
@@ -19,7 +19,7 @@ WatchedAction watched_by(const Listener& listener) noexcept {
 
 template <bool Down>
 bool has_state(WatchedAction watched, std::size_t = 0, const Sweep& = {}) noexcept {
-    return watched.input->seen(watched.action).down == Down;
+    return !watched.input->suspended_at && watched.input->seen(watched.action).down == Down;
 }
 
 template <bool Down>

@@ -8,15 +8,23 @@
 namespace costate::detail {
 namespace {
 
+/// It may have had that call already, as its machine was woken for another wait.
+void make_last_call(Tween& tween, Poll poll) {
+    if (std::exchange(tween.reported, tween.length) != tween.length)
+        call_alone(poll, 1);
+}
+
 bool begin_tween(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     auto& tween = static_cast<Tween&>(wait);
     check_length(tween);
     if (tween.end == Duration::zero()) {
-        call_alone(tween.poll, 1);
+        make_last_call(tween, tween.poll);
         return true;
     }
-    if (!std::exchange(tween.begun, true))
+    if (tween.reported < Duration::zero()) {
+        tween.reported = Duration::zero();
         call_alone(tween.poll, 0);
+    }
 
     begin_timer(scheduler, machine, tween);
     enrol_poll(scheduler, machine, tween_lane, tween) = tween.poll;
@@ -29,8 +37,7 @@ void freeze_tween(const SchedulerData& scheduler, const MachineData& machine, Wa
 }
 
 void expire_tween(const MachineData& machine, Wait& wait) {
-    Poll poll = enrolled_poll(machine, wait);
-    call_alone(poll, 1);
+    make_last_call(static_cast<Tween&>(wait), enrolled_poll(machine, wait));
 }
 
 } // namespace

@@ -28,4 +28,7 @@ costate_add_test(test_guards_and_groups
     SOURCES fast_forward_test.cpp guards_test.cpp time_group_test.cpp
     LIBRARIES costate_scene)
 
+costate_add_test(test_edges SOURCES combos_test.cpp jitter_test.cpp suspension_test.cpp tweens_test.cpp
+    LIBRARIES costate_scene)
+
 costate_add_test(test_memory SOURCES memory_test.cpp LIBRARIES costate_scene)

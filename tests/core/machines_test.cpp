@@ -309,7 +309,7 @@ TEST_CASE_METHOD(Scene, "nothing of a paused machine runs, and its time stands s
     machine.resume();
     CHECK_FALSE(machine.paused());
     run(2, 100ms);
-    CHECK(notes() == "1000: open, move 0.1; 1100: at 0.5, frames, move 0.1; 1150: timer; "
+    CHECK(notes() == "1000: open, move 0.1; 1100: at 0.5, frames, move 0.1; 1150: at 0.625, timer; "
                      "1200: at 0.75");
 }
 

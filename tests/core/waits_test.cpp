@@ -145,7 +145,7 @@ TEST_CASE_METHOD(Scene, "an over that begins inside a tick reports at that tick'
         note("cancelled");
     });
     run(4, 400ms);
-    CHECK(notes() == "300: at 0; 400: at 0.1; 800: at 0.5; 900: cancelled");
+    CHECK(notes() == "300: at 0; 400: at 0.1; 800: at 0.5; 900: at 0.6, cancelled");
 }
 
 TEST_CASE_METHOD(Scene, "never never ends") {

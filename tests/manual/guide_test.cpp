@@ -105,6 +105,16 @@ TEST_CASE_METHOD(Scene, "time: FixedStep") {
     // end listing
 }
 
+TEST_CASE("jitter keeps frames even") {
+    Scheduler scheduler;
+    // listing: jitter
+    FixedStep step{scheduler, 60};
+    step.set_jitter(1ms);
+    CHECK(step.advance(16'600us) == 1); // a little short of 1/60 s
+    CHECK(step.advance(16'733us) == 1);
+    // end listing
+}
+
 TEST_CASE_METHOD(Scene, "time: a thawed until is checked at once") {
     bool open = false;
     Machine machine = scheduler.spawn([&]() -> State { co_await until([&] { return open; }); });

@@ -420,8 +420,9 @@ struct Game {
 };
 
 State pause_menu(Game& game) {
+    game.world_input.suspend();
+    const auto guard = on_exit([&] { game.world_input.resume(); });
     co_await game.ui_input.pressed(Action::menu);
-    game.world_input.clear();
 }
 
 State playing(Game& game) {

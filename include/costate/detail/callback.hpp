@@ -28,8 +28,8 @@ struct EachFrame : Wait {
 struct Tween : Timer {
     explicit Tween(RawDuration span) noexcept : Timer(span, WaitKind::over) {}
 
-    /// It has reported progress 0, which a thaw does not repeat.
-    bool begun = false;
+    /// How much of its length had passed at its latest call. Negative before the first.
+    Duration reported{-1};
     Poll poll;
 };
 

@@ -18,7 +18,7 @@ namespace costate::detail {
 
 using ActionId = std::int64_t;
 
-/// The most actions in a chord or sequence, and so how many presses an input remembers.
+/// The most actions in a chord or sequence.
 inline constexpr std::size_t longest_combo = 16;
 
 /// Gives an action's name for the live tree.
@@ -28,6 +28,9 @@ Channel* make_input(SchedulerData& scheduler);
 void set_action(Channel* channel, ActionId id, float amount);
 void release_actions(Channel* channel);
 void clear_input(Channel* channel);
+void suspend_input(Channel* channel);
+void resume_input(Channel* channel);
+[[nodiscard]] bool is_input_suspended(const Channel* channel);
 [[nodiscard]] float action_value(const Channel* channel, ActionId id);
 [[nodiscard]] bool action_down(const Channel* channel, ActionId id);
 bool take_press(Channel* channel, ActionId id, RawDuration window);
@@ -50,14 +53,14 @@ struct InputListener : Listener {
     InputListener(WaitKind which, Channel* input, ActionId awaited) noexcept
         : Listener(which, input), action(awaited) {}
 
-    /// Also looks in the buffer, or back through the history, this far.
+    /// As it begins or thaws, it also looks in the buffer, this far back.
     void look_back(RawDuration span);
 
     ActionId action;
     /// May be null. It is not kept in the input, which may outlive the code that made it.
     ActionNamer namer = nullptr;
-    Duration window{};
-    bool looks_back = false;
+    /// Negative if it does not look back.
+    Duration buffer{-1};
     /// Asks the predicate of `when`.
     bool (*wanted)(InputListener&) = nullptr;
 };
@@ -73,6 +76,8 @@ struct ComboListener : InputListener {
     ComboListener(WaitKind which, Channel* input, const ActionList& actions, RawDuration span);
 
     ActionList combo;
+    /// The longest time from its first press to its last.
+    Duration window;
 };
 
 /// `Base` with its share of the channel.
