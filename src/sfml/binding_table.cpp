@@ -1,15 +1,70 @@
 #include <costate/sfml/detail/binding_table.hpp>
 
+#include "source_checks.hpp"
+
+#include <costate/sfml/stick_and_wheel.hpp>
+
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
 
 namespace costate::sfml::detail {
 
 using Kind = Source::Kind;
 
+namespace {
+
+/// Fractions that should make a notch can fall this far short of it by rounding.
+constexpr double notch_slack = 1e-4;
+/// This keeps a wild delta from flooding the input.
+constexpr double most_notches_per_event = 100;
+
+bool is_on_stick(Kind kind) {
+    return kind == Kind::stick_minus || kind == Kind::stick_plus;
+}
+
+bool reads_positions(Kind kind) {
+    return kind == Kind::axis_whole || is_on_stick(kind);
+}
+
+bool is_on_joystick(Kind kind) {
+    return kind == Kind::button || kind == Kind::axis_minus || kind == Kind::axis_plus ||
+           reads_positions(kind);
+}
+
+bool listens_to(const Source& source, unsigned joystick) {
+    return source.joystick == joystick || source.joystick == any_joystick;
+}
+
+bool uses_axis(const Source& source, int axis) {
+    return source.code == axis || (is_on_stick(source.kind) && source.other_axis == axis);
+}
+
+/// The amount of a trigger or of one side of a stick. An axis that was never reported is at rest.
+float amount_at(const Source& source, std::span<const std::optional<float>> positions) {
+    const std::optional<float> own = positions[static_cast<std::size_t>(source.code)];
+    if (source.kind == Kind::axis_whole) {
+        const float pull = (own.value_or(-1) + 1) / 2;
+        return pull > source.dead_zone ? pull : 0.0F;
+    }
+    const float along = source.kind == Kind::stick_plus ? own.value_or(0) : -own.value_or(0);
+    const float across = positions[static_cast<std::size_t>(source.other_axis)].value_or(0);
+    const float distance = std::hypot(along, across);
+    return along > 0 && distance > source.dead_zone ? along / std::max(distance, 1.0F) : 0.0F;
+}
+
+} // namespace
+
 void BindingTable::bind(Source source, std::int64_t action) {
+    if (is_on_stick(source.kind))
+        check_source(source, "a JoystickStick");
+    else if (source.kind == Kind::axis_whole)
+        check_source(source, "a JoystickAxis with Direction::whole");
+
     for (Binding& known : bindings_) {
         if (known.action == action && known.source.kind == source.kind &&
-            known.source.code == source.code && known.source.joystick == source.joystick) {
+            known.source.code == source.code && known.source.joystick == source.joystick &&
+            known.source.other_axis == source.other_axis) {
             known.source = source;
             return;
         }
@@ -41,6 +96,8 @@ void BindingTable::decode(const sf::Event& event) {
         move(Kind::mouse, static_cast<int>(mouse_down->button), 0, 1);
     } else if (const auto* mouse_up = event.getIf<Event::MouseButtonReleased>()) {
         move(Kind::mouse, static_cast<int>(mouse_up->button), 0, 0);
+    } else if (const auto* turned = event.getIf<Event::MouseWheelScrolled>()) {
+        turn_wheel(turned->wheel == sf::Mouse::Wheel::Vertical, turned->delta);
     } else if (const auto* down = event.getIf<Event::JoystickButtonPressed>()) {
         move(Kind::button, static_cast<int>(down->button), down->joystickId, 1);
     } else if (const auto* up = event.getIf<Event::JoystickButtonReleased>()) {
@@ -52,7 +109,7 @@ void BindingTable::decode(const sf::Event& event) {
     } else if (event.is<Event::FocusLost>()) {
         lose_focus();
     } else if (event.is<Event::FocusGained>()) {
-        focused_ = true;
+        gain_focus();
     }
 }
 
@@ -73,6 +130,10 @@ void BindingTable::decode(const sf::Event& event) {
     case Event::MouseButtonReleased:
         move(Kind::mouse, event.mouseButton.button, 0, amount_if(Event::MouseButtonPressed));
         break;
+    case Event::MouseWheelScrolled:
+        turn_wheel(event.mouseWheelScroll.wheel == sf::Mouse::VerticalWheel,
+                   event.mouseWheelScroll.delta);
+        break;
     case Event::JoystickButtonPressed:
     case Event::JoystickButtonReleased:
         move(Kind::button, static_cast<int>(event.joystickButton.button),
@@ -89,7 +150,7 @@ void BindingTable::decode(const sf::Event& event) {
         lose_focus();
         break;
     case Event::GainedFocus:
-        focused_ = true;
+        gain_focus();
         break;
     default:
         break;
@@ -98,22 +159,13 @@ void BindingTable::decode(const sf::Event& event) {
 
 #endif
 
-namespace {
-
-bool is_on_joystick(Kind kind) {
-    return kind == Kind::button || kind == Kind::axis_minus || kind == Kind::axis_plus;
-}
-
-} // namespace
-
 void BindingTable::move(Kind kind, int code, unsigned joystick, float amount) {
     // SFML polls joysticks, so it reports them even while the player is in another window.
     if ((is_on_joystick(kind) && !focused_) || joystick >= sf::Joystick::Count)
         return;
     for (Binding& binding : bindings_) {
         const Source& source = binding.source;
-        if (source.kind == kind && source.code == code &&
-            (source.joystick == joystick || source.joystick == any_joystick))
+        if (source.kind == kind && source.code == code && listens_to(source, joystick))
             store(binding, joystick, amount > source.dead_zone ? std::min(amount, 1.0F) : 0.0F);
     }
 }
@@ -125,12 +177,62 @@ void BindingTable::move_axis(sf::Joystick::Axis axis, unsigned joystick, float p
     move(plus ? Kind::axis_minus : Kind::axis_plus, code, joystick, 0);
     move(plus ? Kind::axis_plus : Kind::axis_minus, code, joystick,
          (plus ? position : -position) / 100);
+
+    if (joystick >= sf::Joystick::Count || !is_axis(code) || std::isnan(position))
+        return;
+    // The position is kept even without focus, since SFML does not report it again.
+    positions_[joystick][static_cast<std::size_t>(code)] = std::clamp(position / 100, -1.0F, 1.0F);
+    if (focused_)
+        read_positions(joystick, code);
+}
+
+// Updates the joystick's sticks and triggers that use `moved_axis`, or all of them if it is empty.
+void BindingTable::read_positions(unsigned joystick, std::optional<int> moved_axis) {
+    // The amounts that fall go first, so a flick lets go of the old side before it takes the new.
+    for (const bool rising : {false, true}) {
+        for (Binding& binding : bindings_) {
+            const Source& source = binding.source;
+            if (!reads_positions(source.kind) || !listens_to(source, joystick) ||
+                (moved_axis && !uses_axis(source, *moved_axis)))
+                continue;
+            const float amount = amount_at(source, positions_[joystick]);
+            if ((amount > binding.amounts[joystick]) == rising)
+                store(binding, joystick, amount);
+        }
+    }
+}
+
+void BindingTable::turn_wheel(bool vertical, float delta) {
+    // A window can be sent the wheel's events just because the pointer is over it.
+    if (!focused_ || delta == 0 || !std::isfinite(delta))
+        return;
+    // SFML counts up and left as positive.
+    const MouseWheel plus = vertical ? MouseWheel::up : MouseWheel::left;
+    const MouseWheel minus = vertical ? MouseWheel::down : MouseWheel::right;
+    const MouseWheel way = delta > 0 ? plus : minus;
+    part_notches_[static_cast<std::size_t>(delta > 0 ? minus : plus)] = 0;
+
+    double& part = part_notches_[static_cast<std::size_t>(way)];
+    part += std::min<double>(std::abs(delta), most_notches_per_event);
+    const int notches = static_cast<int>(part + notch_slack);
+    part -= notches;
+    for (int notch = 0; notch < notches; ++notch)
+        tap(static_cast<int>(way));
+}
+
+// Presses the wheel's actions, and then gives each the amount of its other sources again.
+void BindingTable::tap(int wheel_code) {
+    for (const bool press : {true, false})
+        for (const Binding& binding : bindings_)
+            if (binding.source.kind == Kind::wheel && binding.source.code == wheel_code)
+                changes_.push_back({binding.action, press ? 1.0F : strongest(binding.action)});
 }
 
 // SFML sends no releases for a joystick that has gone.
 void BindingTable::release_joystick(unsigned joystick) {
     if (joystick >= sf::Joystick::Count)
         return;
+    positions_[joystick] = {};
     for (Binding& binding : bindings_)
         if (is_on_joystick(binding.source.kind))
             store(binding, joystick, 0);
@@ -138,9 +240,16 @@ void BindingTable::release_joystick(unsigned joystick) {
 
 void BindingTable::lose_focus() {
     focused_ = false;
+    part_notches_ = {};
     for (Binding& binding : bindings_)
         for (unsigned joystick = 0; joystick < sf::Joystick::Count; ++joystick)
             store(binding, joystick, 0);
+}
+
+void BindingTable::gain_focus() {
+    focused_ = true;
+    for (unsigned joystick = 0; joystick < sf::Joystick::Count; ++joystick)
+        read_positions(joystick, std::nullopt);
 }
 
 void BindingTable::store(Binding& binding, unsigned joystick, float amount) {

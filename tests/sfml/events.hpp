@@ -26,6 +26,11 @@ inline Event mouse(sf::Mouse::Button button, bool down) {
                 : Event{Event::MouseButtonReleased{button, {}}};
 }
 
+inline Event wheel(float delta, bool vertical = true) {
+    using sf::Mouse::Wheel;
+    return Event::MouseWheelScrolled{vertical ? Wheel::Vertical : Wheel::Horizontal, delta, {}};
+}
+
 inline Event button(unsigned joystick, unsigned number, bool down) {
     return down ? Event{Event::JoystickButtonPressed{joystick, number}}
                 : Event{Event::JoystickButtonReleased{joystick, number}};
@@ -69,6 +74,13 @@ inline Event scancode(sf::Keyboard::Scancode code, bool down) {
 inline Event mouse(sf::Mouse::Button button, bool down) {
     Event event = of_type(down ? Event::MouseButtonPressed : Event::MouseButtonReleased);
     event.mouseButton = {button, 0, 0};
+    return event;
+}
+
+inline Event wheel(float delta, bool vertical = true) {
+    Event event = of_type(Event::MouseWheelScrolled);
+    event.mouseWheelScroll = {vertical ? sf::Mouse::VerticalWheel : sf::Mouse::HorizontalWheel,
+                              delta, 0, 0};
     return event;
 }
 

@@ -42,8 +42,28 @@ public:
     }
 
     void bind(JoystickAxis axis, Action action) {
-        const Kind kind = axis.direction == Direction::plus ? Kind::axis_plus : Kind::axis_minus;
+        const Kind half = axis.direction == Direction::plus ? Kind::axis_plus : Kind::axis_minus;
+        const Kind kind = axis.direction == Direction::whole ? Kind::axis_whole : half;
         table_.bind({kind, static_cast<int>(axis.axis), axis.joystick, axis.dead_zone}, id(action));
+    }
+
+    /// Binds a `JoystickStick`, from <costate/sfml/stick_and_wheel.hpp>.
+    template <class Stick>
+        requires detail::is_stick<Stick>
+    void bind(Stick stick, Action left, Action right, Action up, Action down) {
+        const int x = static_cast<int>(stick.x);
+        const int y = static_cast<int>(stick.y);
+        table_.bind({Kind::stick_minus, x, stick.joystick, stick.dead_zone, y}, id(left));
+        table_.bind({Kind::stick_plus, x, stick.joystick, stick.dead_zone, y}, id(right));
+        table_.bind({Kind::stick_minus, y, stick.joystick, stick.dead_zone, x}, id(up));
+        table_.bind({Kind::stick_plus, y, stick.joystick, stick.dead_zone, x}, id(down));
+    }
+
+    /// Binds a `MouseWheel`, from <costate/sfml/stick_and_wheel.hpp>.
+    template <class Wheel>
+        requires detail::is_wheel<Wheel>
+    void bind(Wheel wheel, Action action) {
+        table_.bind({Kind::wheel, static_cast<int>(wheel)}, id(action));
     }
 
     /// Forgets every source of `action`, and releases it.
@@ -53,7 +73,8 @@ public:
     }
 
     /// Call it with every event of the window. Unplugging a joystick releases what it held. Losing
-    /// focus releases everything, and joysticks are ignored until focus returns.
+    /// focus releases everything, and joysticks and the wheel are ignored until focus returns. A
+    /// `JoystickStick` or a whole axis that is held then counts at once.
     void handle(const sf::Event& event) {
         for (const detail::BindingTable::Change& change : table_.handle(event))
             input_->set(static_cast<Action>(change.action), change.amount);

@@ -15,11 +15,13 @@ struct JoystickButton {
     unsigned joystick = any_joystick;
 };
 
-/// The side of an axis's centre. On a stick, left and up are `minus`.
-enum class Direction : std::uint8_t { minus, plus };
+/// The side of an axis's centre. On a stick, left and up are `minus`. `whole` is the axis from end
+/// to end, for a trigger that rests at -100.
+enum class Direction : std::uint8_t { minus, plus, whole };
 
 /// One half of a joystick's axis. Its amount is the distance from the centre, 0 to 1, and reads 0
-/// inside the dead zone, because a stick at rest is seldom centred.
+/// inside the dead zone, because a stick at rest is seldom centred. With `Direction::whole` it is
+/// all of the axis, and both the amount and the dead zone are measured from the minus end.
 struct JoystickAxis {
     sf::Joystick::Axis axis = sf::Joystick::Axis::X;
     Direction direction = Direction::plus;

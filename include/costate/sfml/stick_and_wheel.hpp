@@ -1,0 +1,37 @@
+#pragma once
+
+// More sources for `Bindings`. <costate/sfml.hpp> leaves them out, since a game may have these
+// names already.
+
+#include <costate/sfml/bindings.hpp>
+
+#include <SFML/Window/Joystick.hpp>
+
+#include <cstdint>
+
+namespace costate::sfml {
+
+/// Two axes that feed four actions: left, right, up and down. All four read 0 while the stick is
+/// within `dead_zone` of the centre. Outside that circle each reads its part of the stick's
+/// position. A position beyond the unit circle is scaled back to it, so a diagonal is no faster.
+struct JoystickStick {
+    sf::Joystick::Axis x = sf::Joystick::Axis::X;
+    sf::Joystick::Axis y = sf::Joystick::Axis::Y;
+    unsigned joystick = any_joystick;
+    float dead_zone = 0.15F;
+};
+
+/// A way to turn the wheel. Each notch is a press and a release. A touchpad's fractions of a notch
+/// add up until it turns the other way.
+enum class MouseWheel : std::uint8_t { up, down, left, right };
+
+namespace detail {
+
+template <>
+inline constexpr bool is_stick<JoystickStick> = true;
+
+template <>
+inline constexpr bool is_wheel<MouseWheel> = true;
+
+} // namespace detail
+} // namespace costate::sfml
