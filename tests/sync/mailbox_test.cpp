@@ -4,6 +4,7 @@
 
 #include <costate/inspect.hpp>
 #include <costate/sync.hpp>
+#include <costate/time_group.hpp>
 
 #include <algorithm>
 #include <memory>
@@ -179,6 +180,19 @@ TEST_CASE_METHOD(Office, "a waiter that is held through a send gets the value as
     CHECK(box.size() == 1);
     hold = {};
     CHECK(notes() == "80: got 1");
+}
+
+TEST_CASE_METHOD(Office, "the members of a held group get their values as it goes on") {
+    TimeGroup enemies{scheduler};
+    Machine a = spawn(take_one("a"));
+    Machine b = spawn(take_one("b"));
+    enemies.add(a);
+    enemies.add(b);
+    Hold hit_stop = enemies.hold();
+    box.send(1);
+    scheduler.tick(80ms);
+    hit_stop = {};
+    CHECK(notes() == "80: a 1");
 }
 
 TEST_CASE_METHOD(Office, "a Resumable keeps its place, even in another machine") {
