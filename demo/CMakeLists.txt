@@ -10,6 +10,16 @@ add_library(costate_demo_game STATIC
     garden/garden_scene.cpp
     garden/player.cpp
     heroine/heroine.cpp
+    keep/boss.cpp
+    keep/fighter.cpp
+    keep/guard.cpp
+    keep/hero.cpp
+    keep/hit_stop.cpp
+    keep/hitbox.cpp
+    keep/hourglass.cpp
+    keep/keep.cpp
+    keep/menu.cpp
+    keep/story.cpp
     knight/combat.cpp
     knight/dummy.cpp
     knight/movement.cpp

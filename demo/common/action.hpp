@@ -27,12 +27,22 @@ enum class Action : std::uint8_t {
     fire,
     restart,
     next_scene,
+    heavy,
+    dodge,
+    slow,
+    skip,
+    answer_1,
+    answer_2,
+    menu,
+    keep_scene,
 };
 
 /// The names that scripts use, in the order of the enum.
 inline constexpr auto action_names = std::to_array<std::string_view>(
-    {"left", "right", "up", "down", "rewind", "sprint", "attack", "defend", "attack_a", "attack_b",
-     "attack_c", "jump", "orc_walk", "orc_run", "orc_attack", "fire", "restart", "next_scene"});
+    {"left",       "right",    "up",       "down",       "rewind",    "sprint",   "attack",
+     "defend",     "attack_a", "attack_b", "attack_c",   "jump",      "orc_walk", "orc_run",
+     "orc_attack", "fire",     "restart",  "next_scene", "heavy",     "dodge",    "slow",
+     "skip",       "answer_1", "answer_2", "menu",       "keep_scene"});
 
 inline constexpr std::size_t action_count = action_names.size();
 
@@ -44,11 +54,17 @@ constexpr std::string_view name_of(Action action) {
     return action_names[index_of(action)];
 }
 
+/// Whether it starts a scene. Every scene has these actions, and they are never held.
+constexpr bool starts_scene(Action action) {
+    return action == Action::restart || action == Action::next_scene ||
+           action == Action::keep_scene;
+}
+
 /// Has costate's live tree show names, not numbers.
 constexpr std::string_view format_as(Action action) {
     return name_of(action);
 }
 
-static_assert(index_of(Action::next_scene) + 1 == action_count);
+static_assert(index_of(Action::keep_scene) + 1 == action_count);
 
 } // namespace demo

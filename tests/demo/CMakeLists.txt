@@ -3,6 +3,11 @@ costate_add_test(demo_test
     LIBRARIES costate_demo_game)
 set_target_properties(demo_test PROPERTIES UNITY_BUILD ON)
 
+# A program of its own, because the keep's states share names with those of other scenes.
+costate_add_test(demo_keep_test
+    SOURCES keep_test.cpp
+    LIBRARIES costate_demo_game)
+
 # A program of its own, because the check replaces the global operator new.
 costate_add_test(demo_rewind_test
     SOURCES rewind_test.cpp

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "common/scene.hpp"
+#include "keep/keep.hpp"
+
+namespace demo {
+
+class KeepScene final : public Scene {
+public:
+    explicit KeepScene(const Stage& stage)
+        : game(stage.scheduler, stage.transcript), stage_(stage) {}
+
+    void feed(Action action, bool down) override { game.input.set(action, down ? 1.0F : 0.0F); }
+    void tick() override { stage_.scheduler.tick(stage_.dt()); }
+
+    [[nodiscard]] std::vector<Character> characters() const override {
+        std::vector<Character> cast{{&game.boss.machine, game.boss.position},
+                                    {&game.hero.machine, game.hero.position},
+                                    {&game.story.machine, keep::hermit_place}};
+        for (const std::optional<keep::Guard>& guard : game.guards)
+            cast.push_back(guard && guard->machine.running()
+                               ? Character{&guard->machine, guard->position}
+                               : Character{});
+        return cast;
+    }
+
+    keep::Keep game;
+
+private:
+    Stage stage_;
+};
+
+} // namespace demo

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "common/game.hpp"
+
+#include <array>
+#include <string_view>
+
+namespace demo::keep {
+
+struct Keep;
+
+/// The opening cutscene and the talk with the hermit. Every wait in it has a deadline, so
+/// `fast_forward` can run it to its end.
+struct Story {
+    static constexpr Duration pan_time = 1500ms;
+    static constexpr Duration walk_time = 1500ms;
+    static constexpr Duration line_time = 3s;
+    static constexpr Duration answer_time = 8s;
+    static constexpr Duration gate_time = 1500ms;
+    static constexpr std::array<std::string_view, 2> answers{"How is he beaten?",
+                                                             "I need no advice."};
+
+    explicit Story(Keep& world);
+
+    Keep& keep;
+    float pan = 0; ///< The camera, from 0 on the hero to 1 on the throne.
+    std::string_view speaker;
+    std::string_view words; ///< Empty while nobody speaks.
+    Machine machine;
+};
+
+State cutscene(Story& story);
+State question(Story& story);
+State advice(Story& story);
+State rebuke(Story& story);
+State gift(Story& story);
+State opening_gate(Story& story);
+
+} // namespace demo::keep
