@@ -45,6 +45,10 @@ add_executable(costate-demo
     view/font.cpp
     view/garden_view.cpp
     view/heroine_view.cpp
+    view/keep_cast.cpp
+    view/keep_grounds.cpp
+    view/keep_overlay.cpp
+    view/keep_view.cpp
     view/knight_view.cpp
     view/pen.cpp
     view/picture.cpp

@@ -3,6 +3,7 @@
 #include "arena/arena_scene.hpp"
 #include "garden/garden_scene.hpp"
 #include "heroine/heroine_scene.hpp"
+#include "keep/keep_scene.hpp"
 #include "knight/knight_scene.hpp"
 #include "play/errors.hpp"
 #include "play/tours.hpp"
@@ -24,7 +25,7 @@ std::unique_ptr<Scene> make(const Stage& stage) {
 template <Action... Extra>
 constexpr std::array arrows_and{Action::left, Action::right, Action::up, Action::down, Extra...};
 
-constexpr std::array<SceneEntry, 5> entries{{
+constexpr std::array<SceneEntry, 6> entries{{
     {"garden", "timers, conditions and rewind", arrows_and<Action::rewind>, tours::garden,
      make<GardenScene>},
     {"knight", "two machines at once", arrows_and<Action::sprint, Action::attack, Action::defend>,
@@ -36,7 +37,14 @@ constexpr std::array<SceneEntry, 5> entries{{
     {"heroine", "hierarchy and pushdown", arrows_and<Action::jump, Action::fire>, tours::heroine,
      make<HeroineScene>},
     {"swarm", "the garden's states, by the thousand", arrows_and<>, tours::swarm, make<SwarmScene>},
+    {"keep", "a whole game: mailboxes, turns and time groups",
+     arrows_and<Action::attack, Action::heavy, Action::dodge, Action::slow, Action::skip,
+                Action::answer_1, Action::answer_2, Action::menu>,
+     tours::keep, make<KeepScene>},
 }};
+
+constexpr const SceneEntry& swarm_entry = entries[4];
+constexpr const SceneEntry& keep_entry = entries[5];
 
 } // namespace
 
@@ -45,8 +53,7 @@ std::span<const SceneEntry> catalogue() {
 }
 
 bool SceneEntry::has(Action action) const {
-    return action == Action::restart || action == Action::next_scene ||
-           std::ranges::find(actions, action) != actions.end();
+    return starts_scene(action) || std::ranges::find(actions, action) != actions.end();
 }
 
 std::string SceneEntry::action_list() const {
@@ -56,8 +63,17 @@ std::string SceneEntry::action_list() const {
     return list;
 }
 
-const SceneEntry& SceneEntry::next() const {
-    return this == &entries.back() ? entries.front() : *(this + 1);
+const SceneEntry& SceneEntry::after(Action action) const {
+    if (action == Action::keep_scene)
+        return keep_entry;
+    if (action != Action::next_scene)
+        return *this;
+    // Recordings rely on `next_scene` leading from the swarm to the garden.
+    return this == &swarm_entry || this == &keep_entry ? entries.front() : *(this + 1);
+}
+
+Action SceneEntry::action_to_next() const {
+    return this == &swarm_entry ? Action::keep_scene : Action::next_scene;
 }
 
 void check_actions(const Script& script, std::string_view file, const SceneEntry& first) {
@@ -67,8 +83,8 @@ void check_actions(const Script& script, std::string_view file, const SceneEntry
             throw UsageError(fmt::format("{}:{}: the {} scene has no action '{}'; it has {}", file,
                                          command.line, scene->name, name_of(command.action),
                                          scene->action_list()));
-        if (command.action == Action::next_scene && command.down)
-            scene = &scene->next();
+        if (command.down)
+            scene = &scene->after(command.action);
     }
 }
 

@@ -21,14 +21,17 @@ struct SceneEntry {
     std::string_view tour; ///< A script that enters every state.
     std::unique_ptr<Scene> (*make)(const Stage&);
 
-    /// Whether it has `action`. Every scene has `restart` and `next_scene`.
+    /// Whether it has `action`. Every scene has those that start a scene.
     [[nodiscard]] bool has(Action action) const;
 
     /// Its own actions' names, with commas between.
     [[nodiscard]] std::string action_list() const;
 
-    /// The scene after it; after the last comes the first.
-    [[nodiscard]] const SceneEntry& next() const;
+    /// The scene that is played after a press of `action` in this one.
+    [[nodiscard]] const SceneEntry& after(Action action) const;
+
+    /// The action that leads to the next scene of the catalogue; after the last comes the first.
+    [[nodiscard]] Action action_to_next() const;
 };
 
 /// The first is the default.

@@ -163,7 +163,7 @@ In a window:
   Tab next scene   R restart   P pause   . one tick   - slower   + faster
   F1 inspector (click to pick a character)   Esc quit
 
-Scenes, and their actions (all have restart and next_scene too):
+Scenes, and their actions (all have restart, next_scene and keep_scene too):
 )";
     for (const SceneEntry& scene : catalogue())
         text +=

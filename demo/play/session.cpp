@@ -76,9 +76,9 @@ void Session::feed(Action action, bool down) {
     if (recording_)
         recording_->write(fmt::format("{} {} {}\n", start_of_tick(ticks_, options_.fps),
                                       down ? "press" : "release", name_of(action)));
-    if (action == Action::restart || action == Action::next_scene) {
+    if (starts_scene(action)) {
         // These are never held, so a script need not release them.
-        start(action == Action::restart ? *entry_ : entry_->next());
+        start(entry_->after(action));
         return;
     }
     held_[index_of(action)] = down;

@@ -112,4 +112,70 @@ inline constexpr std::string_view swarm = R"(
 7   release left
 )";
 
+inline constexpr std::string_view keep = R"(
+8.5  press answer_1   # hear the hermit out
+8.6  release answer_1
+12   press answer_2
+12.1 release answer_2
+19.5 press right
+20   press menu       # the held key carries on after the menu
+20.1 release menu
+21   press attack
+21.1 release attack
+22.5 press dodge      # run past the guards,
+22.6 release dodge
+24.5 release right    # and lose to them and the boss
+42   press restart
+42.5 press skip       # this time, skip the story
+42.5 press right
+42.6 release skip
+45   release right
+45.5 press slow       # the guards first
+45.5 press heavy
+45.6 release slow
+45.6 release heavy
+46.7 press heavy
+46.8 release heavy
+47.9 press heavy
+48   release heavy
+49.1 press heavy
+49.2 release heavy
+50.3 press heavy
+50.4 release heavy
+51.5 press attack
+51.6 release attack
+58   press right      # then the boss
+60.5 release right
+60.5 press heavy
+60.6 release heavy
+62.3 press heavy
+62.4 release heavy
+64.1 press heavy
+64.2 release heavy
+65.9 press heavy
+66   release heavy
+67.7 press heavy
+67.8 release heavy
+69.5 press heavy
+69.6 release heavy
+71.3 press heavy
+71.4 release heavy
+73.1 press slow
+73.1 press heavy
+73.2 release slow
+73.2 release heavy
+74.9 press heavy
+75   release heavy
+76.7 press heavy
+76.8 release heavy
+78.5 press heavy
+78.6 release heavy
+80.3 press heavy
+80.4 release heavy
+82.1 press heavy
+82.2 release heavy
+83.9 press heavy
+84   release heavy
+)";
+
 } // namespace demo::tours

@@ -37,6 +37,13 @@ Controls::Controls() {
     bind_all(keys, Action::orc_run, Key::X);
     bind_all(keys, Action::orc_attack, Key::C);
     bind_all(keys, Action::fire, Key::F, JoystickButton{2});
+    bind_all(keys, Action::heavy, Key::K, JoystickButton{3});
+    bind_all(keys, Action::dodge, Key::Space, JoystickButton{0});
+    bind_all(keys, Action::slow, Key::L, JoystickButton{1});
+    bind_all(keys, Action::skip, Key::Enter, JoystickButton{6});
+    bind_all(keys, Action::answer_1, Key::Num1, Key::Numpad1, JoystickButton{4});
+    bind_all(keys, Action::answer_2, Key::Num2, Key::Numpad2, JoystickButton{5});
+    bind_all(keys, Action::menu, Key::M, JoystickButton{7});
     bind_all(keys, Action::restart, Key::R);
     bind_all(keys, Action::next_scene, Key::Tab);
 
@@ -57,7 +64,8 @@ void Controls::handle(const sf::Event& event, Session& session) {
         const auto action = static_cast<Action>(i);
         if (fed_[i] != actions_.down(action)) {
             fed_[i] = !fed_[i];
-            session.feed(action, fed_[i]);
+            session.feed(action == Action::next_scene ? session.entry().action_to_next() : action,
+                         fed_[i]);
         }
     }
 }

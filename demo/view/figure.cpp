@@ -6,6 +6,7 @@ namespace demo {
 namespace {
 
 constexpr Colour steel = rgb(0xdfe7f0);
+constexpr Colour bone = rgb(0xf1e6c8);
 constexpr Colour wood = rgb(0x8a5a33);
 
 float hip_height(const Pose& pose) {
@@ -59,6 +60,22 @@ void draw_head(const Pen& pen, const Outfit& outfit, const Pose& pose) {
     case Hat::ponytail:
         pen.slice({0, 0.08F}, 0.29F, 0.25F, pi + 0.4F, outfit.trim);
         break;
+    case Hat::hood:
+        pen.polygon({{-0.05F, -0.12F}, {0.28F, -0.1F}, {0.2F, -0.62F}}, white);
+        pen.arc({}, 0.28F, 0.16F, 0.7F, 4.5F, outfit.shirt);
+        pen.polygon({{-0.05F, 0.35F}, {-0.55F, 0.25F}, {-0.3F, -0.1F}}, outfit.shirt);
+        break;
+    case Hat::horns:
+        for (const float side : {-1.0F, 1.0F}) {
+            const Pen horn = pen.scaled(side, 1);
+            horn.polygon({{0.2F, 0.22F}, {0.26F, 0.04F}, {0.5F, 0.2F}, {0.4F, 0.3F}}, bone);
+            horn.polygon({{0.38F, 0.28F}, {0.5F, 0.2F}, {0.47F, 0.62F}}, bone);
+        }
+        pen.disc({}, 0.31F, outfit.skin);
+        pen.slice({}, 0.31F, 2.2F, 4.6F, mix(outfit.skin, ink, 0.25F));
+        pen.line({0, 0.02F}, {0.24F, 0}, 0.12F, ink);
+        pen.line({0.08F, 0.02F}, {0.21F, 0}, 0.05F, outfit.trim);
+        break;
     }
 }
 
@@ -84,6 +101,20 @@ void draw_tool(const Pen& pen, Tool tool) {
     case Tool::bow:
         pen.line({-0.27F, -0.5F}, {-0.27F, 0.5F}, 0.02F, white);
         pen.arc({-0.6F, 0}, 0.6F, 0.07F, -1, 1, gold);
+        break;
+    case Tool::spear:
+        pen.line({-0.6F, 0}, {1.05F, 0}, 0.07F, wood);
+        pen.polygon({{0.98F, 0}, {1.12F, -0.1F}, {1.45F, 0}, {1.12F, 0.1F}}, steel);
+        break;
+    case Tool::staff:
+        pen.line({-0.85F, 0}, {1, 0}, 0.08F, wood);
+        pen.glow({1.08F, 0}, 0.6F, faded(gold, 0.6F));
+        pen.disc({1.08F, 0}, 0.12F, gold);
+        break;
+    case Tool::hammer:
+        pen.line({-0.2F, 0}, {0.9F, 0}, 0.08F, wood);
+        pen.rounded({0.7F, -0.3F}, {1.05F, 0.3F}, 0.05F, mix(steel, ink, 0.35F));
+        pen.box({0.7F, -0.07F}, {1.05F, 0.07F}, gold);
         break;
     }
 }

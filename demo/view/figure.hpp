@@ -6,8 +6,8 @@
 
 namespace demo {
 
-enum class Hat : std::uint8_t { straw, helmet, feather, tusks, ponytail };
-enum class Tool : std::uint8_t { basket, sword, club, bow };
+enum class Hat : std::uint8_t { straw, helmet, feather, tusks, ponytail, hood, horns };
+enum class Tool : std::uint8_t { basket, sword, club, bow, spear, staff, hammer };
 
 struct Outfit {
     Colour skin;

@@ -20,11 +20,9 @@ constexpr float bar_height = 44;
 constexpr Colour dim = rgb(0x9aa5bb);
 
 const SceneView& view_of(const Session& session) {
-    static const std::map<std::string_view, const SceneView*> views{{"garden", &garden_view},
-                                                                    {"knight", &knight_view},
-                                                                    {"arena", &arena_view},
-                                                                    {"heroine", &heroine_view},
-                                                                    {"swarm", &swarm_view}};
+    static const std::map<std::string_view, const SceneView*> views{
+        {"garden", &garden_view},   {"knight", &knight_view}, {"arena", &arena_view},
+        {"heroine", &heroine_view}, {"swarm", &swarm_view},   {"keep", &keep_view}};
     return *views.at(session.entry().name);
 }
 

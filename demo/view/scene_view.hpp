@@ -28,6 +28,7 @@ extern const SceneView knight_view;
 extern const SceneView arena_view;
 extern const SceneView heroine_view;
 extern const SceneView swarm_view;
+extern const SceneView keep_view;
 
 inline float seconds(Duration time) {
     return std::chrono::duration<float>(time).count();

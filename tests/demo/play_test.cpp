@@ -99,7 +99,7 @@ TEST_CASE("a bad command line is refused with the cause and the fix") {
         CHECK(refusal([&] { parse(arguments); }) == message);
     };
     check({"gardn"},
-          "'gardn' is not a scene; the scenes are garden, knight, arena, heroine, swarm");
+          "'gardn' is not a scene; the scenes are garden, knight, arena, heroine, swarm, keep");
     check({"arena", "knight"}, "'knight' comes after the scene 'arena'; name one scene only");
     check({"--fast"}, "'--fast' is not an option; --help lists them");
     check({"--headless=no"}, "--headless takes no value");
@@ -174,6 +174,26 @@ TEST_CASE_METHOD(Scratch, "an action that the scene lacks is refused, following 
     CHECK(refusal([&] { run({"--script", script}); }) ==
           script + ":3: the knight scene has no action 'rewind'; it has left, right, up, down, "
                    "sprint, attack, defend");
+}
+
+TEST_CASE_METHOD(Scratch,
+                 "next_scene goes from the swarm to the garden, and keep_scene to the keep") {
+    const auto play = [&](const std::string& scene, std::string_view script) {
+        return run({scene, "--count=1", "--seconds=1", "--script", file("s.txt", script)});
+    };
+    for (const std::string scene : {"swarm", "keep"})
+        CHECK(play(scene, "0 press next_scene\n0 press rewind")
+                  .ends_with(run({"garden", "--seconds=0"})));
+    CHECK(about("hero", play("swarm", "0 press keep_scene\n0 press skip")) ==
+          Lines{"0.000 watching", "0.000 alive", "0.000 ready"});
+}
+
+TEST_CASE("Tab visits every scene in order") {
+    const SceneEntry* scene = &catalogue().back();
+    for (const SceneEntry& expected : catalogue()) {
+        scene = &scene->after(scene->action_to_next());
+        CHECK(scene == &expected);
+    }
 }
 
 TEST_CASE_METHOD(Scratch, "a script of 100,000 lines is read, and one past the limit is not") {
@@ -275,6 +295,19 @@ TEST_CASE("each scene's tour enters every state, at three rates") {
     check(run({"heroine", fps}), {"heroine", "balloon"},
           {"alive", "on_ground", "stand", "sneak", "jump", "fall", "dive", "firing", "Pop!"});
 
+    const std::string fight = run({"keep", fps});
+    check(fight, {"story"}, {"cutscene", "question", "advice", "rebuke", "gift", "opening_gate"});
+    check(
+        fight, {"hero"},
+        {"watching", "alive", "ready", "slash", "smash", "dodge", "hurt", "fallen", "victorious"});
+    check(fight, {"guard1", "guard2", "guard3", "guard4", "guard5"},
+          {"arriving", "on_duty", "patrol", "investigate", "chase", "attack", "flinch", "fallen"});
+    check(fight, {"boss"},
+          {"waiting", "awake", "fighting", "staggered", "calm", "enraged", "stalk", "whirl",
+           "charge", "slam", "summon", "gloating", "defeated"});
+    check(fight, {"hitbox", "hit_stop"}, {"armed", "spent", "idle", "holding"});
+    check(fight, {"hourglass", "menu"}, {"full", "running", "refilling", "closed", "open"});
+
     const std::string swarm = run({"swarm", "--count=400", "--seconds=5", fps});
     for (const std::string state : {"waiting", "fuse", "lit", "regrowing", "open", "snap", "chew"})
         CHECK(swarm.find(' ' + state + '\n') != std::string::npos);
@@ -282,7 +315,7 @@ TEST_CASE("each scene's tour enters every state, at three rates") {
 
 TEST_CASE_METHOD(Scratch,
                  "a recording replays to the same output at 30 and at 144 frames a second") {
-    const std::string scene = GENERATE("garden", "knight", "arena", "heroine");
+    const std::string scene = GENERATE("garden", "knight", "arena", "heroine", "keep");
     const Arguments common{scene, "--seconds=10", "--count=50"};
     const auto with = [&](const std::string& option) {
         Arguments arguments = common;

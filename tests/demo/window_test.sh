@@ -64,7 +64,10 @@ eventually "the bomb did not come back" printed 3 '^2.800 bomb Boom!$'
 
 xdotool key Tab key j key period
 eventually "the knight did not attack" printed 1 '^0.000 combat attack$'
-xdotool key Tab key Tab key Tab mousemove 640 300 click 1 key period key Escape
+xdotool key Tab key Tab key Tab mousemove 640 300 click 1 key period
+xdotool key Tab key Return key period key m key period key j key period key k key period
+eventually "the keep's hero did not swing" printed 1 '^0.300 hero smash$'
+xdotool key Escape
 eventually "Esc did not quit" quit
 wait $game || fail "the demo exited with $?"
 game=''
@@ -76,7 +79,7 @@ seconds=$(sed -n 's/.*--seconds //p' recording.txt)
     fail "the recording was refused"
 cmp played.txt replayed.txt || fail "the replay differs from the play"
 
-for scene in garden knight arena heroine; do
+for scene in garden knight arena heroine keep; do
     "$demo" $scene --headless --inspect --seconds 3.2 --screenshot $scene.png >/dev/null ||
         fail "$scene could not be drawn"
 done
