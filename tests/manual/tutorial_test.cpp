@@ -290,15 +290,12 @@ TEST_CASE("migrating: both bombs do the same, but the classes take a tick to cha
 
 namespace recipes {
 
-enum class Action { dash, skip, menu };
+enum class Action { dash, menu };
 
 struct Hero {
-    explicit Hero(Scheduler& scheduler) : input(scheduler), hit(scheduler) {}
+    explicit Hero(Scheduler& scheduler) : input(scheduler) {}
 
-    int health = 3;
-    int spells = 0;
     Input<Action> input;
-    Signal<> hit;
     Stopwatch since_dash;
     Machine machine;
 };
@@ -308,49 +305,6 @@ struct Stage {
     Simulation simulation{scheduler, 100};
     Hero hero{scheduler};
 };
-
-State casting(Hero& hero) {
-    co_await 1s;
-    ++hero.spells;
-}
-
-State dead() {
-    co_await never();
-}
-
-// listing: dead
-State alive(Hero& hero) {
-    co_await race(on(until([&] { return hero.health <= 0; }), dead), casting(hero));
-}
-// end listing
-
-TEST_CASE_METHOD(Stage, "recipes: dead from any state") {
-    hero.machine = scheduler.spawn(alive(hero));
-    simulation.at(990ms, [&] { hero.health = 0; });
-    simulation.run_for(2s);
-    CHECK(simulation.entered() == Timeline{{0s, "alive"}, {0s, "casting"}, {990ms, "dead"}});
-    CHECK(hero.spells == 0);
-}
-
-// listing: stagger
-State stagger() {
-    co_await 300ms;
-}
-
-State sturdy(Hero& hero) {
-    Resumable body{casting(hero)};
-    while ((co_await race(hero.hit, body)).index() == 0)
-        co_await stagger();
-}
-// end listing
-
-TEST_CASE_METHOD(Stage, "recipes: stagger and go on") {
-    const bool from_inside = GENERATE(true, false);
-    hero.machine = scheduler.spawn(from_inside ? sturdy(hero) : casting(hero));
-    simulation.at(400ms, [&] { from_inside ? hero.hit.send() : hero.machine.push(stagger()); });
-    CHECK(simulation.run_until([&] { return hero.spells == 1; }) == 130);
-    CHECK_FALSE(hero.machine.running());
-}
 
 State dash(Hero& hero);
 
@@ -375,33 +329,6 @@ TEST_CASE_METHOD(Stage, "recipes: cooldown") {
     simulation.run_for(1100ms);
     CHECK(simulation.entered() ==
           Timeline{{0s, "ready"}, {0s, "dash"}, {200ms, "ready"}, {1s, "dash"}});
-}
-
-// listing: hit_stop
-State hit_stop(Machine& attacker, Machine& victim) {
-    const Hold first = attacker.hold();
-    const Hold second = victim.hold();
-    co_await 80ms;
-}
-
-void land_blow(Scheduler& scheduler, Hero& attacker, Hero& victim) {
-    --victim.health;
-    scheduler.spawn(hit_stop, attacker.machine, victim.machine).detach();
-}
-// end listing
-
-TEST_CASE_METHOD(Stage, "recipes: hit-stop, begun by the attacker's own state") {
-    Hero victim{scheduler};
-    victim.machine = scheduler.spawn(casting(victim));
-    hero.machine = scheduler.spawn([&]() -> State {
-        co_await 500ms;
-        land_blow(scheduler, hero, victim);
-        co_await 500ms;
-    });
-    simulation.run_ticks(107);
-    CHECK((hero.machine.running() && victim.machine.running()));
-    simulation.run_ticks(1);
-    CHECK_FALSE((hero.machine.running() || victim.machine.running()));
 }
 
 // listing: pause_menu
@@ -451,35 +378,6 @@ TEST_CASE("recipes: pause menu") {
     CHECK_FALSE(game.world_input.take(Action::dash));
 }
 
-struct Gate {
-    float height = 0;
-    float camera = 0;
-};
-
-// listing: cutscene
-Task<> show_gate(Gate& gate) {
-    co_await over(2s, [&](float progress) { gate.camera = progress; });
-    co_await over(3s, [&](float progress) { gate.height = progress; });
-}
-
-State cutscene(Gate& gate, Input<Action>& input) {
-    co_await race(show_gate(gate), input.pressed(Action::skip));
-    gate.height = 1;
-    gate.camera = 0;
-}
-// end listing
-
-TEST_CASE_METHOD(Stage, "recipes: a cutscene ends the same way, watched or skipped") {
-    const int skip_after = GENERATE(50, 1000);
-    Gate gate;
-    const Machine machine = scheduler.spawn(cutscene(gate, hero.input));
-    simulation.tap(skip_after * 10ms, hero.input, Action::skip);
-    CHECK(simulation.run_until([&] { return !machine.running(); }) ==
-          (skip_after == 50 ? 51 : 500));
-    CHECK(gate.height == 1);
-    CHECK(gate.camera == 0);
-}
-
 // listing: save
 struct Saved {
     bool burning = false;
@@ -518,7 +416,7 @@ TEST_CASE_METHOD(Stage, "recipes: save and load") {
     simulation.run_for(4s);
 
     Scheduler next_day;
-    Torch loaded{0s, next_day.spawn(cold())};
+    Torch loaded{0s, Machine{next_day}};
     load(loaded, save(torch));
     next_day.tick(5999ms);
     CHECK(loaded.machine.state() == "burning");

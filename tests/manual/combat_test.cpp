@@ -1,0 +1,377 @@
+// The listings of docs/recipes-combat.md and the cutscene of docs/recipes.md, alone and combined.
+
+#include "support/catch.hpp"
+
+#include <costate/costate.hpp>
+#include <costate/guards.hpp>
+#include <costate/sync.hpp>
+#include <costate/testing.hpp>
+#include <costate/time_group.hpp>
+
+using namespace costate;
+using namespace std::chrono_literals;
+using testkit::Simulation;
+using testkit::Timeline;
+
+namespace {
+
+// Notes each time that it is switched.
+struct Hitbox {
+    void on() { switched.push_back({scheduler.now(), "on"}); }
+    void off() { switched.push_back({scheduler.now(), "off"}); }
+
+    const Scheduler& scheduler;
+    Timeline switched{};
+};
+
+struct Fighter {
+    explicit Fighter(Scheduler& scheduler)
+        : hitbox{scheduler}, cues(scheduler), heavy_hits(scheduler), machine(scheduler) {}
+
+    int health = 100;
+    Hitbox hitbox;
+    Mailbox<> cues;
+    Mailbox<> heavy_hits;
+    Machine machine;
+};
+
+// listing: attack
+State attack(Fighter& fighter) {
+    fighter.cues.clear(); // an attack that was cut short may have left one
+    co_await fighter.cues;
+    const auto live = while_active([&] { fighter.hitbox.on(); }, [&] { fighter.hitbox.off(); });
+    co_await 300ms;
+}
+// end listing
+
+State dead() {
+    co_await never();
+}
+
+// listing: hurt
+State stagger() {
+    co_await 500ms;
+}
+
+void hurt(Fighter& fighter, int damage) {
+    if (fighter.health <= 0)
+        return;
+    fighter.health -= damage;
+    if (fighter.health <= 0)
+        fighter.machine.go(dead);
+    else if (damage >= 20)
+        fighter.machine.push(stagger);
+}
+// end listing
+
+// listing: sturdy
+State sturdy(Fighter& fighter) {
+    Resumable body{attack(fighter)};
+    while ((co_await race(fighter.heavy_hits, body)).index() == 0)
+        co_await stagger();
+}
+// end listing
+
+// listing: alive
+State alive(Fighter& fighter) {
+    co_await race(on(until([&] { return fighter.health <= 0; }), dead), sturdy(fighter));
+}
+// end listing
+
+State hit_stop(TimeGroup& fighters) {
+    const Hold hold = fighters.hold();
+    co_await 80ms;
+}
+
+// listing: land_blow
+void land_blow(Scheduler& scheduler, TimeGroup& fighters, Fighter& victim, int damage) {
+    hurt(victim, damage);
+    Machine stop = scheduler.spawn(hit_stop, fighters);
+    fighters.remove(stop); // if a fighter spawned it, it began in the group
+    stop.detach();
+}
+// end listing
+
+struct Fight {
+    Fight() {
+        fighters.add(hero.machine);
+        fighters.add(boss.machine);
+    }
+
+    void cue_at(Duration time) {
+        simulation.at(time, [this] { boss.cues.send(); });
+    }
+
+    // The hero's own state lands the blow, and then takes 100 ms to recover.
+    State striking(Duration delay, int damage) {
+        co_await delay;
+        land_blow(scheduler, fighters, boss, damage);
+        co_await 100ms;
+        co_yield recovered();
+    }
+
+    static State recovered() { co_await never(); }
+
+    Scheduler scheduler;
+    Simulation simulation{scheduler, GENERATE(50.0, 100.0, 1000.0)};
+    TimeGroup fighters{scheduler};
+    Fighter hero{scheduler};
+    Fighter boss{scheduler};
+};
+
+struct Knight {
+    explicit Knight(Scheduler& scheduler) : alarms(scheduler), footing(scheduler, 1) {}
+
+    int blows = 0;
+    Mailbox<> alarms;
+    Semaphore footing;
+    Machine machine;
+};
+
+State dodge() {
+    co_await never();
+}
+
+// listing: committed
+State swinging(Knight& knight) {
+    for (;;) {
+        co_await 200ms; // the wind-up can be interrupted
+        const Permit committed = co_await knight.footing.acquire();
+        co_await 300ms;
+        ++knight.blows;
+    }
+}
+
+Task<> interruption(Knight& knight) {
+    co_await knight.alarms;
+    const Permit uncommitted = co_await knight.footing.acquire();
+}
+
+State duelling(Knight& knight) {
+    co_await race(on(interruption(knight), dodge), swinging(knight));
+}
+// end listing
+
+enum class Action { next, skip };
+
+struct Gate {
+    explicit Gate(Scheduler& scheduler) : input(scheduler) {}
+
+    float height = 0;
+    bool has_key = false;
+    Input<Action> input;
+};
+
+// listing: cutscene
+State opening(Gate& gate) {
+    co_await within(4s, gate.input.pressed(Action::next)); // a line of speech
+    gate.has_key = true;
+    co_await over(3s, [&](float progress) { gate.height = progress; });
+}
+
+State cutscene(Scheduler& scheduler, TimeGroup& fighters, Gate& gate) {
+    const Hold hold = fighters.hold();
+    Machine scene = scheduler.spawn(opening, gate);
+    fighters.remove(scene); // if a fighter began the cutscene, the hold would stop the scene too
+    while ((co_await race(scene.finished(), gate.input.pressed(Action::skip))).index() == 1)
+        scene.fast_forward();
+}
+// end listing
+
+} // namespace
+
+TEST_CASE_METHOD(Fight, "combat: a heavy blow staggers, with the hitbox off through its hit-stop") {
+    boss.machine.go(attack, boss);
+    hero.machine.go(striking(200ms, 20));
+    cue_at(100ms);
+    simulation.run_for(2s);
+    CHECK(simulation.entered() == Timeline{{0s, "attack"},
+                                           {0s, "striking"},
+                                           {200ms, "stagger"},
+                                           {200ms, "hit_stop"},
+                                           {380ms, "recovered"}});
+    CHECK(boss.hitbox.switched ==
+          Timeline{{100ms, "on"}, {200ms, "off"}, {780ms, "on"}, {980ms, "off"}});
+}
+
+TEST_CASE_METHOD(Fight, "combat: a light blow leaves the hitbox on through its hit-stop") {
+    boss.machine.go(attack, boss);
+    hero.machine.go(striking(200ms, 19));
+    cue_at(100ms);
+    simulation.run_for(2s);
+    CHECK(boss.hitbox.switched == Timeline{{100ms, "on"}, {480ms, "off"}});
+}
+
+TEST_CASE_METHOD(Fight, "combat: a cue that comes in a hit-stop or a stagger is kept") {
+    boss.cues.send(); // left over
+    boss.machine.go(attack, boss);
+    hero.machine.go(striking(200ms, 20));
+    cue_at(GENERATE(200ms, 240ms, 500ms));
+    simulation.run_for(2s);
+    CHECK(boss.hitbox.switched == Timeline{{780ms, "on"}, {1080ms, "off"}});
+    CHECK_FALSE(boss.machine.running());
+}
+
+TEST_CASE_METHOD(Fight, "combat: a blow in a hit-stop freezes at once, and staggers after it") {
+    boss.machine.go(attack, boss);
+    hero.machine.go(striking(200ms, 1));
+    cue_at(100ms);
+    simulation.at(240ms, [&] { land_blow(scheduler, fighters, boss, 20); });
+    simulation.run_for(2s);
+    CHECK(simulation.entered() == Timeline{{0s, "attack"},
+                                           {0s, "striking"},
+                                           {200ms, "hit_stop"},
+                                           {240ms, "hit_stop"},
+                                           {320ms, "stagger"},
+                                           {420ms, "recovered"}});
+    CHECK(boss.hitbox.switched ==
+          Timeline{{100ms, "on"}, {240ms, "off"}, {820ms, "on"}, {1020ms, "off"}});
+}
+
+TEST_CASE_METHOD(Fight, "combat: two blows of one swing make one hit-stop of 80 ms") {
+    fighters.set_speed(0.5);
+    hero.machine.go([&]() -> State {
+        co_await 100ms;
+        land_blow(scheduler, fighters, boss, 1);
+        land_blow(scheduler, fighters, boss, 1);
+        co_await 100ms;
+        co_yield recovered();
+    });
+    simulation.run_for(2s);
+    CHECK(simulation.entered() ==
+          Timeline{{0s, "lambda"}, {200ms, "hit_stop"}, {200ms, "hit_stop"}, {480ms, "recovered"}});
+}
+
+TEST_CASE_METHOD(Fight, "combat: death during two pushed staggers comes at its very instant") {
+    boss.machine.go(attack, boss);
+    hero.machine.go(striking(333ms, 60)); // 493 ms with the two hit-stops, which is inside a tick
+    cue_at(100ms);
+    for (const auto time : {200ms, 300ms})
+        simulation.at(time, [&] { land_blow(scheduler, fighters, boss, 20); });
+    simulation.at(1s, [&] { hurt(boss, 20); });
+    simulation.run_for(3s);
+    CHECK(simulation.entered() == Timeline{{0s, "attack"},
+                                           {0s, "striking"},
+                                           {200ms, "stagger"},
+                                           {200ms, "hit_stop"},
+                                           {300ms, "stagger"},
+                                           {300ms, "hit_stop"},
+                                           {493ms, "dead"},
+                                           {493ms, "hit_stop"},
+                                           {673ms, "recovered"}});
+    CHECK(boss.hitbox.switched == Timeline{{100ms, "on"}, {200ms, "off"}});
+}
+
+TEST_CASE_METHOD(Fight, "combat: death in a hit-stop ends the attack at once") {
+    boss.machine.go(attack, boss);
+    cue_at(100ms);
+    simulation.at(200ms, [&] { land_blow(scheduler, fighters, boss, 1); });
+    simulation.at(240ms, [&] { hurt(boss, 99); });
+    simulation.run_for(1s);
+    CHECK(simulation.entered() == Timeline{{0s, "attack"}, {200ms, "hit_stop"}, {280ms, "dead"}});
+    CHECK(boss.hitbox.switched == Timeline{{100ms, "on"}, {240ms, "off"}});
+}
+
+TEST_CASE_METHOD(Fight, "combat: a stagger from inside comes after the hit-stop, before the cue") {
+    boss.machine.go(alive, boss);
+    simulation.at(200ms, [&] {
+        boss.heavy_hits.send();
+        land_blow(scheduler, fighters, boss, 1);
+    });
+    cue_at(240ms);
+    simulation.at(400ms, [&] { boss.heavy_hits.send(); });
+    simulation.run_for(2s);
+    CHECK(simulation.entered() == Timeline{{0s, "alive"},
+                                           {0s, "sturdy"},
+                                           {0s, "attack"},
+                                           {200ms, "hit_stop"},
+                                           {280ms, "stagger"},
+                                           {780ms, "stagger"}});
+    CHECK(boss.hitbox.switched == Timeline{{1280ms, "on"}, {1580ms, "off"}});
+}
+
+TEST_CASE_METHOD(Fight, "combat: a parent's rule of death sees through all but a push") {
+    const bool is_pushed = GENERATE(false, true);
+    boss.machine.go(alive, boss);
+    cue_at(100ms);
+    simulation.at(200ms, [&] { is_pushed ? boss.machine.push(stagger) : boss.heavy_hits.send(); });
+    simulation.at(300ms, [&] { boss.health = 0; });
+    simulation.run_for(2s);
+    CHECK(simulation.entered() == Timeline{{0s, "alive"},
+                                           {0s, "sturdy"},
+                                           {0s, "attack"},
+                                           {200ms, "stagger"},
+                                           {is_pushed ? 700ms : 300ms, "dead"}});
+}
+
+TEST_CASE("combat: an interruption waits for the committed part of a swing") {
+    struct Case {
+        Duration alarm, dodge;
+        int blows;
+    };
+    const Case expected = GENERATE(Case{190ms, 190ms, 0}, Case{200ms, 500ms, 1},
+                                   Case{490ms, 500ms, 1}, Case{600ms, 600ms, 1});
+    Scheduler scheduler;
+    Simulation simulation{scheduler, 100};
+    Knight knight{scheduler};
+    knight.machine = scheduler.spawn(duelling(knight));
+    simulation.at(expected.alarm, [&] { knight.alarms.send(); });
+    simulation.run_for(2s);
+    CHECK(simulation.entered() ==
+          Timeline{{0s, "duelling"}, {0s, "swinging"}, {expected.dodge, "dodge"}});
+    CHECK(knight.blows == expected.blows);
+    CHECK(knight.footing.available() == 1);
+}
+
+TEST_CASE("combat: an interruption outlasts a pushed stagger, and go does not wait") {
+    Scheduler scheduler;
+    Simulation simulation{scheduler, 100};
+    Knight knight{scheduler};
+    knight.machine = scheduler.spawn(duelling(knight));
+    const bool dies = GENERATE(false, true);
+    simulation.at(300ms, [&] { knight.alarms.send(); });
+    simulation.at(400ms, [&] { knight.machine.push(stagger); });
+    if (dies)
+        simulation.at(500ms, [&] { knight.machine.go(dead); });
+    simulation.run_for(2s);
+    const testkit::Entered last{dies ? 500ms : 1000ms, dies ? "dead" : "dodge"};
+    CHECK(simulation.entered() ==
+          Timeline{{0s, "duelling"}, {0s, "swinging"}, {400ms, "stagger"}, last});
+    CHECK(knight.footing.available() == 1);
+}
+
+TEST_CASE_METHOD(Fight, "cutscene: it has one outcome, and the fight goes on as it ends") {
+    Gate gate{scheduler};
+    const bool is_begun_by_a_fighter = GENERATE(false, true);
+    const Duration end = GENERATE(1s, 5s, 7s);
+    const auto begin = [&] { scheduler.spawn(cutscene, scheduler, fighters, gate).detach(); };
+    hero.machine.go([&]() -> State {
+        if (is_begun_by_a_fighter)
+            begin();
+        co_await 100ms;
+        co_yield recovered();
+    });
+    if (!is_begun_by_a_fighter)
+        begin();
+    if (end < 7s)
+        simulation.tap(end, gate.input, Action::skip);
+    simulation.run_for(8s);
+    CHECK(simulation.entered() ==
+          Timeline{{0s, "lambda"}, {0s, "cutscene"}, {0s, "opening"}, {end + 100ms, "recovered"}});
+    CHECK(gate.has_key);
+    CHECK(gate.height == 1);
+}
+
+TEST_CASE("cutscene: a skip that stops at a wait without a limit leaves the scene running") {
+    Scheduler scheduler;
+    Gate gate{scheduler};
+    Machine scene = scheduler.spawn([&]() -> State {
+        co_await gate.input.pressed(Action::next);
+        co_yield opening(gate);
+    });
+    CHECK_FALSE(scene.fast_forward());
+    gate.input.press(Action::next);
+    scheduler.tick(0s);
+    CHECK(scene.fast_forward());
+    CHECK(gate.has_key);
+}
