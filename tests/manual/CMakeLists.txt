@@ -1,6 +1,6 @@
 costate_add_test(manual_test
     SOURCES tutorial_test.cpp guide_test.cpp groups_test.cpp sync_test.cpp tools_test.cpp
-        combat_test.cpp
+        combat_test.cpp structure_test.cpp
     LIBRARIES costate::rewind_check)
 if(TARGET costate_sfml)
     target_link_libraries(manual_test PRIVATE costate::sfml)
