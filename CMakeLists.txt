@@ -10,6 +10,7 @@ option(COSTATE_BUILD_DEMO "Build costate-demo (needs SFML)" ${PROJECT_IS_TOP_LEV
 option(COSTATE_BUILD_SFML "Build costate::sfml even without the demo" OFF)
 option(COSTATE_BUILD_TESTS "Build the tests (needs Catch2)" ${PROJECT_IS_TOP_LEVEL})
 option(COSTATE_BUILD_BENCH "Build the benchmark (needs Google Benchmark, Boost and LuaJIT)" OFF)
+option(COSTATE_TEST_ENTT "Test the ECS recipe with EnTT too" OFF)
 option(COSTATE_INSTALL "Install costate as a CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(COSTATE_WARNINGS_AS_ERRORS "Fail on a warning in costate's own code" OFF)
 option(COSTATE_CHECK_INVARIANTS "Check the engine's invariants each time a machine has run" OFF)

@@ -8,6 +8,7 @@ bench_packages=(libbenchmark-dev libboost-dev libluajit-5.1-dev pkg-config)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 conda_packages=(gxx 'fmt>=12' 'catch2>=3' 'sfml=2.6')
 emscripten_packages=('emscripten=4')
+entt_packages=('entt=3')
 
 # Installs those of the given packages that are missing. Without apt, or with COSTATE_NO_APT set,
 # it only names them.
@@ -37,9 +38,9 @@ need() {
         fail "could not install ${missing[*]}; get them another way and set COSTATE_NO_APT=1"
 }
 
-# need_conda <folder> <program> <package>... makes a conda environment, unless it has the program.
+# need_conda <folder> <file> <package>... makes a conda environment, unless it has that file.
 need_conda() {
-    [[ ! -x $1/bin/$2 ]] || return 0
+    [[ ! -e $1/$2 ]] || return 0
     command -v micromamba >/dev/null ||
         fail "this needs micromamba, to get ${*:3} from conda-forge"
     micromamba create -y -q -p "$1" -c conda-forge "${@:3}" >&2

@@ -1,10 +1,16 @@
 costate_add_test(manual_test
     SOURCES tutorial_test.cpp guide_test.cpp groups_test.cpp sync_test.cpp tools_test.cpp
-        combat_test.cpp structure_test.cpp
+        combat_test.cpp structure_test.cpp ecs_test.cpp
     LIBRARIES costate::rewind_check)
 if(TARGET costate_sfml)
     target_link_libraries(manual_test PRIVATE costate::sfml)
     target_compile_definitions(manual_test PRIVATE COSTATE_MANUAL_HAS_SFML)
+endif()
+
+if(COSTATE_TEST_ENTT)
+    find_package(EnTT 3 REQUIRED)
+    costate_add_test(test_entt SOURCES ecs_test.cpp LIBRARIES EnTT::EnTT)
+    target_compile_definitions(test_entt PRIVATE COSTATE_MANUAL_HAS_ENTT)
 endif()
 
 add_test(NAME manual_listings
