@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -26,8 +27,9 @@ inline constexpr std::size_t steps_shown = 64;
 /// this generation, and there have been `count` in all.
 constexpr bool is_endless_chain(std::size_t generation, std::size_t count,
                                 const Limits& limits) noexcept {
-    return generation > deepest_calls &&
-           (generation > limits.instant_steps || count > limits.events);
+    // One that doubles would fill memory long before its generations were many.
+    return generation > std::max(deepest_calls, limits.instant_steps) ||
+           (generation > 2 && count > std::max(limits.events, limits.instant_steps));
 }
 
 [[noreturn]] void raise_endless_deferring(std::size_t limit);
