@@ -179,7 +179,11 @@ void Runner::start_first(Frame& state) noexcept {
 }
 
 void Runner::replace_root(Frame& state, const char* cause) noexcept {
-    const Departure from = machine().root ? end_all(cause) : Departure{};
+    Departure from;
+    if (machine().root) {
+        const EndScope nested_ends;
+        from = end_all(cause);
+    }
     machine().root = &state;
     machine().is.running = true;
     cause_ = {cause};
@@ -260,7 +264,6 @@ void Runner::retime() noexcept {
 /// returns.
 Departure Runner::end_all(const char* cause) noexcept {
     Departure last;
-    const EndScope nested_ends;
     machine().is.ending = true;
     while (machine().root) {
         last = Departure{*machine().root};
@@ -273,6 +276,8 @@ Departure Runner::end_all(const char* cause) noexcept {
 }
 
 void Runner::stop(const char* cause) noexcept {
+    // It spans the observers too, since one may stop the next machine of a chain.
+    const EndScope nested_ends;
     const Departure last = end_all(cause);
     machine().is.running = false;
     notify_end(scheduler_, machine(), nullptr, last, {cause});

@@ -1,5 +1,6 @@
 #include "schedule/call_scope.hpp"
 
+#include "base/ends.hpp"
 #include "schedule/events.hpp"
 
 #include <memory>
@@ -74,6 +75,8 @@ void CallScope::run_deferred() noexcept {
 void CallScope::tear_down() noexcept {
     if (!scheduler_.hooks)
         return;
+    // An event or the error handler may own another scheduler, and so on.
+    const EndScope nested_ends;
     while (Event* event = scheduler_.events.pop())
         discard(*event);
     scheduler_.slots.reset();
