@@ -5,13 +5,18 @@
 namespace costate::detail {
 
 constinit thread_local EndScope* EndScope::innermost = nullptr;
+constinit thread_local bool EndScope::has_postponed = false;
+constinit thread_local std::size_t EndScope::late_starts = 0;
 
 bool EndScope::postpone(End end) noexcept {
     EndScope* outermost = innermost;
     while (outermost->outer_)
         outermost = outermost->outer_;
     // Without the memory for that, recursion is all that is left.
-    return attempt([&] { outermost->postponed_.push_back(end); }, [] {});
+    if (!attempt([&] { outermost->postponed_.push_back(end); }, [] {}))
+        return false;
+    has_postponed = true;
+    return true;
 }
 
 void EndScope::run_postponed() noexcept {
@@ -21,6 +26,8 @@ void EndScope::run_postponed() noexcept {
         const End end = postponed_[next];
         end.end(end.thing);
     }
+    has_postponed = false;
+    late_starts = 0;
 }
 
 } // namespace costate::detail

@@ -31,6 +31,10 @@ public:
         return innermost && innermost->depth_ >= deepest && postpone({end, thing});
     }
 
+    /// Counts a state that is to start, and returns how many have since ends first had to wait.
+    /// Only new states can keep a chain from running out.
+    static std::size_t count_start() noexcept { return has_postponed ? ++late_starts : 0; }
+
 private:
     struct End {
         void (*end)(void*);
@@ -41,6 +45,8 @@ private:
     void run_postponed() noexcept;
 
     static constinit thread_local EndScope* innermost;
+    static constinit thread_local bool has_postponed;
+    static constinit thread_local std::size_t late_starts;
 
     EndScope* outer_;
     std::size_t depth_;

@@ -50,6 +50,12 @@ void raise_endless_spawning(const Site& site, std::size_t limit) {
                       limit));
 }
 
+void raise_endless_ending(const Site& site, std::size_t limit) {
+    raise(site, fmt::format("exit actions keep starting states and ending them, so the call would "
+                            "never return. Break the cycle, or raise Limits::instant_steps from {}",
+                            limit));
+}
+
 void raise_too_many_tasks(const Site& site, std::size_t limit) {
     raise(site,
           fmt::format("it awaited more than {} tasks in a row that returned without waiting. Put "

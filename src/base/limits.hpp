@@ -34,6 +34,7 @@ constexpr bool is_endless_chain(std::size_t generation, std::size_t count,
 
 [[noreturn]] void raise_endless_deferring(std::size_t limit);
 [[noreturn]] void raise_endless_spawning(const Site& site, std::size_t limit);
+[[noreturn]] void raise_endless_ending(const Site& site, std::size_t limit);
 [[noreturn]] void raise_too_many_tasks(const Site& site, std::size_t limit);
 [[noreturn]] void raise_too_many_steps(std::span<const Site> last_steps, std::size_t limit);
 [[noreturn]] void raise_nested_too_deep(const Site& site, std::size_t limit);

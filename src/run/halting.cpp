@@ -1,5 +1,6 @@
 // How a machine is stopped for a fault, or as a runaway.
 
+#include "base/ends.hpp"
 #include "base/limits.hpp"
 #include "machine/tree.hpp"
 #include "run/runner.hpp"
@@ -87,12 +88,14 @@ bool Runner::is_within_call_limits() noexcept {
             return false;
         --overflow.starts_left;
     }
-    return !is_in_endless_spawning();
+    return !is_in_endless_spawning() && EndScope::count_start() <= scheduler_.limits.instant_steps;
 }
 
 void Runner::raise_call_limit(Frame& root) const {
     if (is_in_endless_spawning())
         raise_endless_spawning(site_of(root), scheduler_.limits.instant_steps);
+    if (EndScope::count_start() > scheduler_.limits.instant_steps)
+        raise_endless_ending(site_of(root), scheduler_.limits.instant_steps);
     raise_calls_too_deep(site_of(root));
 }
 
