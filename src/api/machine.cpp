@@ -39,7 +39,9 @@ void run_or_postpone(SchedulerData& scheduler, MachineData& machine) noexcept {
 /// Has the machine act on what has been asked of it. Its faults wait for the next tick.
 void apply(MachineData& machine) noexcept {
     SchedulerData& scheduler = scheduler_of(&machine);
-    const CallScope scope{scheduler};
+    CallScope scope{scheduler};
+    if (machine.requested.stop || machine.requested.destroy)
+        scope.count_as_end();
     run_or_postpone(scheduler, machine);
 }
 
@@ -138,7 +140,7 @@ public:
     void replace(MachineData* next) noexcept {
         std::optional<CallScope> scope;
         if (machine())
-            scope.emplace(scheduler_of(machine()));
+            scope.emplace(scheduler_of(machine())).count_as_end();
         while (MachineData* old = machine()) {
             const MachinePin pin{share(old)};
             old->requested.destroy = true;

@@ -97,7 +97,8 @@ void abandon(ResumableChild* child) noexcept {
     // The child's exit actions count as the machine's own code.
     MachineData& machine = *child->machine;
     SchedulerData& scheduler = scheduler_of(&machine);
-    const CallScope scope{scheduler};
+    CallScope scope{scheduler};
+    scope.count_as_end();
     const EndScope nested_ends;
     const MachinePin pin{share(&machine)};
     std::optional<Runner> runner;

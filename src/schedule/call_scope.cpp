@@ -27,6 +27,7 @@ CallScope::~CallScope() {
     else if (is_outermost)
         scheduler_.slots.tidy(scheduler_);
     --scheduler_.calls;
+    scheduler_.ending_calls -= is_end_ ? 1 : 0;
     if (scheduler_.overflow.depth > nesting(scheduler_)) [[unlikely]]
         scheduler_.overflow = {nesting(scheduler_) > 1 ? nesting(scheduler_) : 0};
     scheduler_.release();

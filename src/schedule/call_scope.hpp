@@ -29,9 +29,15 @@ public:
     /// The first fault of any machine goes to `fault`, even one from before this call.
     void catch_all(std::exception_ptr& fault) noexcept;
 
-    /// How many calls other than a tick are on the stack.
+    /// This call only ends something. `EndScope` bounds those, so `nesting` leaves it out.
+    void count_as_end() noexcept {
+        is_end_ = true;
+        ++scheduler_.ending_calls;
+    }
+
+    /// How many calls other than a tick or an end are on the stack.
     static std::size_t nesting(const SchedulerData& scheduler) noexcept {
-        return scheduler.calls - (scheduler.step == Step::none ? 0 : 1);
+        return scheduler.calls - scheduler.ending_calls - (scheduler.step == Step::none ? 0 : 1);
     }
 
 private:
@@ -41,6 +47,7 @@ private:
 
     SchedulerData& scheduler_;
     ArenaScope scope_;
+    bool is_end_ = false;
     /// It has replaced the catcher, which was this.
     bool catches_ = false;
     Catcher outer_catcher_;

@@ -181,8 +181,9 @@ struct SchedulerData : Arena {
     /// scaled clock may read a little off it.
     const MachineData* woken = nullptr;
     Duration woken_at{};
-    /// How many `CallScope`s there are.
+    /// How many `CallScope`s there are, and how many of those only end something.
     std::size_t calls = 0;
+    std::size_t ending_calls = 0;
     Overflow overflow;
     /// That of the deferred function that is running. Else zero.
     std::size_t deferred_generation = 0;
