@@ -18,9 +18,14 @@ namespace {
 struct Suspects {
     using Key = std::pair<const void*, MachineData*>;
 
+    struct Move {
+        const void* left;
+        const void* reached;
+    };
+
     std::mutex mutex;
-    /// Each machine under its scheduler, with the address that it left; and under that address.
-    std::map<Key, const void*> by_scheduler;
+    /// Each machine under its scheduler, and under the address that it left.
+    std::map<Key, Move> by_scheduler;
     std::set<Key> by_address;
 };
 
@@ -32,7 +37,7 @@ const void* acquit(Suspects& suspects, MachineData& machine) noexcept {
     const auto found = suspects.by_scheduler.find({&scheduler_of(&machine), &machine});
     if (found == suspects.by_scheduler.end())
         return nullptr;
-    const void* left = found->second;
+    const void* left = found->second.left;
     suspects.by_address.erase({left, &machine});
     suspects.by_scheduler.erase(found);
     has_suspects = !suspects.by_scheduler.empty();
@@ -47,17 +52,21 @@ const void* acquit(MachineData& machine) noexcept {
     return acquit(suspects, machine);
 }
 
-/// Removes one of the suspects that `find` gives.
+/// Removes the suspects that `find` gives, up to the first that still refers to its former owner.
+/// The others have been given a new state since they moved.
 template <class Find>
 MachineData* take_suspect(Find find) noexcept {
     if (!has_suspects.load(std::memory_order_relaxed)) [[likely]]
         return nullptr;
     auto& suspects = immortal<Suspects>();
     const std::scoped_lock lock{suspects.mutex};
-    MachineData* machine = find(suspects);
-    if (machine)
+    while (MachineData* machine = find(suspects)) {
+        const auto move = suspects.by_scheduler.find({&scheduler_of(machine), machine})->second;
         acquit(suspects, *machine);
-    return machine;
+        if (refers_to_former_owner(*machine, move.left, move.reached))
+            return machine;
+    }
+    return nullptr;
 }
 
 MachineData* take_suspect_of(SchedulerData& scheduler) noexcept {
@@ -90,7 +99,7 @@ void check_move(MachineData& machine, const void* from, const void* to) noexcept
         const ArenaScope outside{nullptr};
         auto& suspects = immortal<Suspects>();
         const std::scoped_lock lock{suspects.mutex};
-        suspects.by_scheduler[{&scheduler_of(&machine), &machine}] = left;
+        suspects.by_scheduler[{&scheduler_of(&machine), &machine}] = {left, to};
         has_suspects = true;
         suspects.by_address.emplace(left, &machine);
     };
