@@ -56,8 +56,9 @@ auto with_arena(const Arena& arena, Visit visit) noexcept {
 }
 
 Census census_of(const WatchedArena& arena) noexcept {
-    Census census{arena.visitors.size(), 0, {}, arena.unknown_departures};
+    Census census{{}, 0, {}, arena.unknown_departures};
     for (const auto& [address, arrival] : arena.visitors) {
+        ++census.counts[static_cast<std::size_t>(arrival.kind)];
         if (arrival.number > census.newest) {
             census.newest = arrival.number;
             census.newest_kind = arrival.kind;
@@ -131,7 +132,11 @@ std::optional<VisitorKind> find_changed_visitor(const Arena& arena,
             return watched.last_unknown;
         if (now.newest > earlier.newest)
             return now.newest_kind;
-        return now.count != earlier.count ? std::optional{earlier.newest_kind} : std::nullopt;
+        for (std::size_t kind = 0; kind < visitor_kinds; ++kind) {
+            if (now.counts[kind] != earlier.counts[kind])
+                return static_cast<VisitorKind>(kind);
+        }
+        return std::nullopt;
     });
 }
 

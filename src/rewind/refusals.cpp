@@ -125,7 +125,7 @@ std::string visitor_problem(const SchedulerData& scheduler, const Census* at_sna
         {"a Watch", "another Scheduler", "another Rewind", "an Inspector",
          "a Machine, Signal or other part of another scheduler", "a Trace", "a Simulation",
          "a Snapshot", "a Bindings"});
-    static_assert(by_kind.size() == static_cast<std::size_t>(VisitorKind::bindings) + 1);
+    static_assert(by_kind.size() == visitor_kinds);
     if (const auto kind = find_unsafe_visitor(scheduler)) {
         return fmt::format(
             "{} stands in the arena, but owns memory on the heap, which a restore would "

@@ -6,6 +6,7 @@
 
 #include <costate/detail/config.hpp>
 
+#include <cstddef>
 #include <cstdint>
 
 namespace costate::detail {
@@ -24,6 +25,8 @@ enum class VisitorKind : std::uint8_t {
     bindings,
 };
 
+inline constexpr std::size_t visitor_kinds = static_cast<std::size_t>(VisitorKind::bindings) + 1;
+
 /// Either does nothing unless `address` is in an arena that has a `Rewind`.
 void note_visitor(const void* address, VisitorKind kind) noexcept;
 void forget_visitor(const void* address, VisitorKind kind) noexcept;
@@ -39,7 +42,7 @@ struct Visitor {
 
 /// Stands for the visitors that an arena has at one moment.
 struct Census {
-    std::uint64_t count = 0;
+    std::uint32_t counts[visitor_kinds]{};
     /// The number of the latest to arrive, and its kind.
     std::uint64_t newest = 0;
     VisitorKind newest_kind{};
