@@ -6,6 +6,7 @@
 #include "memory/visitors.hpp"
 #include "rewind/refusals.hpp"
 #include "rewind/rewind_data.hpp"
+#include "schedule/call_scope.hpp"
 #include "schedule/scheduler_data.hpp"
 
 #include <atomic>
@@ -40,6 +41,7 @@ void ArenaResource::do_deallocate(void* block, std::size_t, std::size_t) {
 }
 
 Rewind::Rewind(Scheduler& scheduler) : scheduler_(Access::target(scheduler)), id_(new_rewind_id()) {
+    check_library(*scheduler_);
     if (scheduler_->rewind && scheduler_->rewind->has_rewind)
         refuse("this Scheduler has a Rewind already. Share that one");
     if (!scheduler_->rewind) {
