@@ -3,24 +3,28 @@ target_link_libraries(costate_scene PUBLIC costate::costate)
 target_compile_options(costate_scene PRIVATE -UNDEBUG)
 costate_warnings(costate_scene)
 
+find_package(Threads REQUIRED)
 costate_add_test(test_core
     SOURCES
         alignment_test.cpp
+        chains_test.cpp
         combinators_test.cpp
         compilers_test.cpp
         crowds_test.cpp
+        endless_test.cpp
         events_test.cpp
         every_header.cpp
         faults_test.cpp
         invariants_test.cpp
         machines_test.cpp
+        moves_test.cpp
         pitfalls_test.cpp
         resumables_test.cpp
         shortcuts_test.cpp
         states_test.cpp
         time_test.cpp
         waits_test.cpp
-    LIBRARIES costate_scene)
+    LIBRARIES costate_scene Threads::Threads)
 # To look at the tables of polls, and to break the invariants of a machine.
 target_include_directories(test_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
@@ -31,4 +35,5 @@ costate_add_test(test_guards_and_groups
 costate_add_test(test_edges SOURCES combos_test.cpp jitter_test.cpp suspension_test.cpp tweens_test.cpp
     LIBRARIES costate_scene)
 
-costate_add_test(test_memory SOURCES memory_test.cpp LIBRARIES costate_scene)
+costate_add_test(test_memory SOURCES frame_layout_test.cpp memory_test.cpp LIBRARIES costate_scene)
+target_include_directories(test_memory PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -1,6 +1,7 @@
 // Each runaway ends in an error that names its fix, on a small stack and with little memory.
 
 #include "support/catch.hpp"
+#include "support/small_stack.hpp"
 
 #include <costate/costate.hpp>
 #include <costate/inspect.hpp>
@@ -13,7 +14,6 @@
 
 #if __has_include(<pthread.h>) && __has_include(<sys/resource.h>)
 #define PROPERTY_POSIX
-#include <pthread.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -184,26 +184,6 @@ bool is_usable(Scheduler& scheduler) {
     const bool waited = machine.running();
     scheduler.tick(1ms);
     return waited && !machine.running();
-}
-
-/// Runs `action` on a stack of 512 KiB, where the platform can make one.
-template <class Action>
-void on_small_stack(Action action) {
-#ifdef PROPERTY_POSIX
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    REQUIRE(pthread_attr_setstacksize(&attributes, std::size_t{512} * 1024) == 0);
-    const auto run = [](void* erased) -> void* {
-        (*static_cast<Action*>(erased))();
-        return nullptr;
-    };
-    pthread_t thread;
-    REQUIRE(pthread_create(&thread, &attributes, run, &action) == 0);
-    pthread_join(thread, nullptr);
-    pthread_attr_destroy(&attributes);
-#else
-    action();
-#endif
 }
 
 struct Nesting {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "support/catch.hpp"
+
+#include <cstddef>
+
+#if __has_include(<pthread.h>) && __has_include(<sys/resource.h>)
+#define COSTATE_TEST_SMALL_STACKS
+#include <pthread.h>
+#endif
+
+/// Runs `action` on a stack of that size, where the platform can make one.
+template <class Action>
+void on_small_stack(Action action, [[maybe_unused]] std::size_t kibibytes = 512) {
+#ifdef COSTATE_TEST_SMALL_STACKS
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    REQUIRE(pthread_attr_setstacksize(&attributes, kibibytes * 1024) == 0);
+    const auto run = [](void* erased) -> void* {
+        (*static_cast<Action*>(erased))();
+        return nullptr;
+    };
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, &attributes, run, &action) == 0);
+    pthread_join(thread, nullptr);
+    pthread_attr_destroy(&attributes);
+#else
+    action();
+#endif
+}
