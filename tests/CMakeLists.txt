@@ -36,6 +36,9 @@ costate_add_test(test_tools)
 
 set(suites core sync inspect rewind testkit property threads compile_errors layers manual
     neighbours)
+if(CMAKE_SYSTEM_NAME MATCHES "Linux|BSD")
+    list(APPEND suites plugins)
+endif()
 if(TARGET costate_sfml)
     list(APPEND suites sfml)
 endif()
