@@ -8,7 +8,8 @@
 namespace costate {
 
 /// A state was entered, or a machine or child machine ended. A name is empty where there is none.
-/// `machine` is valid until the observer returns; the other views are of string literals.
+/// `machine` is valid until the observer returns; the other views are valid while the code of the
+/// states is loaded. A `Trace` keeps copies of them all.
 struct Transition {
     /// The scheduler's time.
     Duration at{};
