@@ -25,7 +25,9 @@ Task<> errand() {
 
 } // namespace
 
-extern "C" const Offer offer{
+extern "C" const Offer offer;
+
+const Offer offer{
     .enemy = lurking,
     .errand = errand,
     .spawn = [](Scheduler& scheduler) { return scheduler.spawn(lurking); },
