@@ -114,6 +114,8 @@ Machine Scheduler::start(std::string_view name, StateFactory factory) {
         MachineData& machine = *pin;
         if (!machine.name)
             machine.name = frame->function;
+        if (scheduler.closed && !machine.owns_name)
+            give_name(machine, name_of(machine));
         if (!scheduler.closed) {
             scope.catch_own(machine, fault);
             adopt(scheduler, *frame);
