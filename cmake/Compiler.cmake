@@ -31,6 +31,11 @@ function(costate_warnings target)
         # In a unity build g++ takes each source for a header, and so objects to a lambda in a
         # coroutine's frame.
         list(APPEND warnings -Wno-subobject-linkage)
+        # The engine links objects on the stack into the scheduler, and their destructors unlink
+        # them. When it optimises, g++ sees the first and not the second.
+        if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+            list(APPEND warnings -Wno-dangling-pointer)
+        endif()
         # g++ 12 sees an impossible overlap in `"text" + std::string{...}` when it optimises.
         if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
             list(APPEND warnings -Wno-restrict)
