@@ -55,7 +55,11 @@ State alive(Hero& hero) {
 
 State ready(Hero& hero) {
     const Input<Action>& input = hero.keep.input;
+    // The special comes before the slash, so that it gets the press that they share.
     co_await race(on(input.pressed(Action::dodge, Hero::buffer), dodge, hero),
+                  on(input.sequence({Action::down, Action::right, Action::attack},
+                                    Hero::special_window, Hero::buffer),
+                     cleave, hero),
                   on(input.pressed(Action::heavy, Hero::buffer), smash, hero),
                   on(input.pressed(Action::attack, Hero::buffer), slash, hero),
                   each_frame([&](float dt) { walk(hero, dt); }));
@@ -68,6 +72,11 @@ State slash(Hero& hero) {
 
 State smash(Hero& hero) {
     co_await swing_sword(hero, Hero::heavy);
+    co_yield ready(hero);
+}
+
+State cleave(Hero& hero) {
+    co_await swing_sword(hero, Hero::special);
     co_yield ready(hero);
 }
 

@@ -4,7 +4,7 @@
 
 namespace demo::keep {
 
-/// One of the hero's two attacks. Its blow lands between the two times.
+/// One of the hero's attacks. Its blow lands between the two times.
 struct Swing {
     Duration wind_up;
     Duration recovery;
@@ -20,6 +20,8 @@ struct Hero : Fighter {
     static constexpr float dodge_length = 3.5F;
     static constexpr Swing light{150ms, 200ms, 1, false};
     static constexpr Swing heavy{500ms, 400ms, 3, true};
+    static constexpr Swing special{150ms, 600ms, 3, true};
+    static constexpr Duration special_window = 500ms; ///< For down, right and attack.
     static constexpr Duration dodge_time = 350ms;
     static constexpr Duration hurt_time = 250ms;
     static constexpr Duration buffer = 250ms; ///< How early a key may be pressed.
@@ -36,6 +38,7 @@ State alive(Hero& hero);
 State ready(Hero& hero);
 State slash(Hero& hero);
 State smash(Hero& hero);
+State cleave(Hero& hero);
 State dodge(Hero& hero);
 State hurt(Hero& hero, Blow blow);
 State fallen(Hero& hero);

@@ -10,7 +10,11 @@ public:
     explicit KeepScene(const Stage& stage)
         : game(stage.scheduler, stage.transcript), stage_(stage) {}
 
-    void feed(Action action, bool down) override { game.input.set(action, down ? 1.0F : 0.0F); }
+    void feed(Action action, bool down) override {
+        game.input.set(action, down ? 1.0F : 0.0F);
+        game.menu.input.set(action, down ? 1.0F : 0.0F);
+    }
+
     void tick() override { stage_.scheduler.tick(stage_.dt()); }
 
     [[nodiscard]] std::vector<Character> characters() const override {

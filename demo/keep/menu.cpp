@@ -7,7 +7,7 @@ namespace {
 
 // Ends when the player chooses to resume.
 Task<> browse(Menu& menu) {
-    const Input<Action>& input = menu.keep.input;
+    const Input<Action>& input = menu.input;
     menu.selected = Menu::Item::resume;
     for (;;) {
         const auto key = co_await race(input.pressed(Action::up), input.pressed(Action::down),
@@ -25,21 +25,18 @@ Task<> browse(Menu& menu) {
 
 } // namespace
 
-Menu::Menu(Keep& world) : keep(world), machine(world.scheduler, "menu") {}
+Menu::Menu(Keep& world) : keep(world), input(world.scheduler), machine(world.scheduler, "menu") {}
 
 State closed(Menu& menu) {
-    co_await menu.keep.input.pressed(Action::menu);
+    co_await menu.input.pressed(Action::menu);
     co_yield open(menu);
 }
 
-// The input is still fed, so held keys carry on. The menu takes the press that closes it, so the
-// hero does not find that press in the buffer.
 State open(Menu& menu) {
-    Input<Action>& input = menu.keep.input;
     const auto hold = menu.keep.world.hold();
-    co_await race(input.pressed(Action::menu), browse(menu));
-    for (const Action unused : {Action::heavy, Action::dodge})
-        input.take(unused, Hero::buffer);
+    menu.keep.input.suspend();
+    const auto resume = on_exit([&] { menu.keep.input.resume(); });
+    co_await race(menu.input.pressed(Action::menu), browse(menu));
     co_yield closed(menu);
 }
 

@@ -15,6 +15,7 @@ struct Menu {
     explicit Menu(Keep& world);
 
     Keep& keep;
+    Input<Action> input; ///< Its own, because it suspends the game's.
     Item selected = Item::resume;
     bool shows_state_names = true;
     Machine machine;

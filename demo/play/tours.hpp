@@ -144,6 +144,12 @@ inline constexpr std::string_view keep = R"(
 50.4 release heavy
 51.5 press attack
 51.6 release attack
+56   press down       # a cleave
+56   release down
+56.1 press right
+56.1 release right
+56.2 press attack
+56.3 release attack
 58   press right      # then the boss
 60.5 release right
 60.5 press heavy

@@ -114,6 +114,10 @@ void draw_hero(const Pen& pen, const Hero& hero, float now) {
     if (machine.is_in("slash") || machine.is_in("smash")) {
         const Swing swing = machine.is_in("slash") ? Hero::light : Hero::heavy;
         trail = pose_swing(pose, swing_progress(machine, swing.wind_up, swing.recovery));
+    } else if (machine.is_in("cleave")) {
+        pose.crouch = 0.5F;
+        trail = pose_swing(pose,
+                           swing_progress(machine, Hero::special.wind_up, Hero::special.recovery));
     } else if (machine.is_in("dodge")) {
         pose.crouch = 1;
         body =

@@ -608,6 +608,7 @@ TEST_CASE_METHOD(Scene, "a machine that fails as it is moved may destroy where i
     };
     enemy.brain = spawn(think(enemy));
     *target = std::move(enemy.brain);
+    scheduler.tick(0s);
     CHECK(notes() == Mentioning{"0: target gone"});
     CHECK(faults() == Mentioning{"moved", "std::deque"});
 }

@@ -342,6 +342,38 @@ TEST_CASE_METHOD(Duel, "after the menu, held keys carry on and the closing key d
     CHECK(hero.position.y == paused_at.y);
 }
 
+TEST_CASE_METHOD(Duel, "a cleave whose last key falls in a hit-stop comes out after it") {
+    tap(Action::down);
+    tap_at(500ms, Action::right);
+    game.land(boss, {0, true});
+    tick();
+    SECTION("too late for its window, it is a slash") {
+        tap(Action::attack);
+        play_to(2s);
+        CHECK(lines("hero") == Lines{"0.600 slash", "1.000 ready"});
+    }
+    SECTION("in time") {
+        for (const Action action : {Action::down, Action::right, Action::attack})
+            tap(action);
+        play_to(2s);
+        CHECK(lines("hero") == Lines{"0.600 cleave", "1.450 ready"});
+    }
+}
+
+TEST_CASE_METHOD(Duel, "a cleave may be begun before the menu and finished after it") {
+    play_to(500ms);
+    for (const Action action : {Action::down, Action::right})
+        tap(action);
+    tick();
+    tap(Action::menu);
+    tap_at(2500ms, Action::menu);
+    tick();
+    tap(Action::attack);
+    play_to(4s);
+    CHECK(times_of("cleave", lines("hero")).size() == 1);
+    CHECK(boss.health.get() == Boss::full_health - Hero::special.damage);
+}
+
 TEST_CASE("the key that closes the menu neither skips the story nor turns its page") {
     Rig<KeepScene> rig{any_rate()};
     const Action closing = GENERATE(Action::attack, Action::skip);
