@@ -30,7 +30,7 @@ std::string_view handle_name(HandleKind kind) noexcept {
     return by_kind[static_cast<std::size_t>(kind)];
 }
 
-bool count_handle(const void* block, HandleKind kind, const void* address) noexcept {
+bool count_handle(const void* block, HandleKind kind, void* address) noexcept {
     Arena* home = is_lent(kind) ? home_of_block(block) : &Arena::of(block);
     if (home && home->ownership.tracked && home->contains(address))
         return true;

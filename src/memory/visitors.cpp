@@ -69,7 +69,7 @@ Census census_of(const WatchedArena& arena) noexcept {
 
 } // namespace
 
-void note_visitor(const void* address, VisitorKind kind) noexcept {
+void note_visitor(void* address, VisitorKind kind) noexcept {
     with_arena_at(address, [&](WatchedArena& arena) {
         const ArenaScope outside{nullptr};
         // One that cannot be noted counts as a change that never ends.

@@ -33,7 +33,7 @@ enum class HandleKind : std::uint8_t {
 
 /// Counts a handle to `block` that now stands at `address`, and returns whether that is in the
 /// block's arena. A snapshot is refused while any handle stands elsewhere.
-[[nodiscard]] bool count_handle(const void* block, HandleKind kind, const void* address) noexcept;
+[[nodiscard]] bool count_handle(const void* block, HandleKind kind, void* address) noexcept;
 void uncount_handle(const void* block, HandleKind kind, const void* address,
                     bool in_arena) noexcept;
 

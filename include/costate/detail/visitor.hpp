@@ -27,8 +27,9 @@ enum class VisitorKind : std::uint8_t {
 
 inline constexpr std::size_t visitor_kinds = static_cast<std::size_t>(VisitorKind::bindings) + 1;
 
-/// Either does nothing unless `address` is in an arena that has a `Rewind`.
-void note_visitor(const void* address, VisitorKind kind) noexcept;
+/// Either does nothing unless `address` is in an arena that has a `Rewind`. To g++, a pointer to
+/// const would be a read of the object that is being made.
+void note_visitor(void* address, VisitorKind kind) noexcept;
 void forget_visitor(const void* address, VisitorKind kind) noexcept;
 
 /// A member that makes its object known as a visitor, wherever that is made.
