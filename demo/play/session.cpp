@@ -10,7 +10,7 @@
 namespace demo {
 namespace {
 
-constexpr auto epilogue = 10s; // played headless after the script's last line
+constexpr auto epilogue = 10s;     // played headless after the script's last line
 constexpr auto frame_jitter = 1ms; // how far a frame's timestamp may be off
 
 Script load_script(const Options& options) {

@@ -105,7 +105,7 @@ void start(MachineData* machine, bool pushes, StateFactory factory) {
     });
 }
 
-void count(MachineData& machine, const void* handle) noexcept {
+void count(MachineData& machine, void* handle) noexcept {
     machine.handle_in_arena = count_handle(&machine, HandleKind::machine, handle);
 }
 

@@ -148,10 +148,13 @@ bool begin_combo(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     auto& listener = static_cast<ComboListener&>(wait);
     check_scheduler(scheduler, listener);
     InputChannel& input = input_of(listener);
-    Presses presses = listener.buffer >= Duration::zero() ? input.history() : Presses{};
-    for (; !presses.empty() && input.is_recent(presses.back().at, listener.buffer);
-         presses = presses.first(presses.size() - 1)) {
-        if (!presses.back().taken && take_if_completed<Combo>(listener, presses))
+    // Oldest first, as a wait that was listening would have met them. The predicate may clear the
+    // history, so it is read again each time.
+    for (std::size_t count = 1;
+         listener.buffer >= Duration::zero() && count <= input.history().size(); ++count) {
+        const Presses presses = input.history().first(count);
+        if (input.is_recent(presses.back().at, listener.buffer) && !presses.back().taken &&
+            take_if_completed<Combo>(listener, presses))
             return true;
     }
     return listen_for<Edge::press, Judge>(scheduler, machine, wait);
