@@ -120,7 +120,7 @@ constinit thread_local HandleInUse* handles_in_use = nullptr;
 /// The handle of a `Machine` whose call runs exit actions, which may destroy that `Machine`.
 class HandleInUse {
 public:
-    HandleInUse(MachineData*& handle, const void* address) noexcept
+    HandleInUse(MachineData*& handle, void* address) noexcept
         : handle_(&handle), address_(address), outer_(handles_in_use) {
         handles_in_use = this;
     }
@@ -164,7 +164,7 @@ private:
 
     MachineData** handle_;
     /// Of the `Machine`.
-    const void* address_;
+    void* address_;
     HandleInUse* outer_;
 };
 

@@ -50,6 +50,18 @@ TEST_CASE_METHOD(Fighting, "three taps are one double tap and four are two, for 
     CHECK(notes() == "120: first, second");
 }
 
+TEST_CASE_METHOD(Fighting, "taps that wait in the buffer count once each") {
+    const auto dash = [&]() -> State {
+        for (;;) {
+            co_await input.sequence({Key::right, Key::right}, 250ms, 200ms);
+            note("dash");
+        }
+    };
+    tap_in_turn({Key::right, Key::right, Key::right, Key::right});
+    const Machine machine = spawn(dash());
+    CHECK(notes() == "160: dash, dash");
+}
+
 TEST_CASE_METHOD(Fighting, "the presses of one sequence still count towards another") {
     const Machine dash = spawn(dashing("dash"));
     const Machine triple =
