@@ -11,7 +11,9 @@ public:
         : game(stage.scheduler, stage.transcript), stage_(stage) {}
 
     void feed(Action action, bool down) override {
-        game.input.set(action, down ? 1.0F : 0.0F);
+        // The menu's key would break a sequence that the hero has begun.
+        if (action != Action::menu)
+            game.input.set(action, down ? 1.0F : 0.0F);
         game.menu.input.set(action, down ? 1.0F : 0.0F);
     }
 

@@ -132,7 +132,8 @@ void Arena::after_give_back(Page& page) noexcept {
     SizeClass& size_class = classes_[page.size_class];
     if (host_->scrubs) {
         unpoison(page.free, page.block_size);
-        std::memset(static_cast<void**>(page.free) + 1, 0, page.block_size - sizeof(void*));
+        std::memset(static_cast<char*>(page.free) + sizeof(void*), 0,
+                    page.block_size - sizeof(void*));
         poison(page.free, page.block_size);
     }
     if (!page.listed)
@@ -173,7 +174,9 @@ void Arena::return_from_elsewhere(void* block) noexcept {
         unpoison(block, word);
         *static_cast<void**>(block) = std::exchange(host->returned, block);
         host->has_changes = true;
-        if (host->awaited == 0 || --host->awaited > 0)
+        if (host->awaited == 0)
+            return;
+        if (--host->awaited > 0)
             return;
     }
     delete host;

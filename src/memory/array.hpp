@@ -39,7 +39,7 @@ public:
     /// Gives back memory, if it has far more than `needed` items take and can get a smaller block.
     void shrink_towards(std::size_t needed) noexcept {
         if (capacity_ > 4 * needed + 64) [[unlikely]]
-            attempt([&] { move_to(Arena::of(items_), capacity_ / 2); }, [] {});
+            attempt([&] { move_to(Arena::of(static_cast<void*>(items_)), capacity_ / 2); }, [] {});
     }
 
     void reset() noexcept {

@@ -67,7 +67,7 @@ public:
 
     /// Calls the polls of a page.
     void sweep(SlotPage& page, Lane lane, const float* plain_dt) noexcept;
-    void offer(MachineData& machine, Event& event) noexcept;
+    void offer(MachineData& listening, Event& event) noexcept;
     /// `due` is the first alarm.
     void end_timer(const Alarm& due) noexcept;
     /// The stock owes something to its first waiter.

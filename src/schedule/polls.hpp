@@ -50,6 +50,7 @@ bool call_with_closure(void* closure, std::size_t index, const Sweep& sweep) {
 /// Makes `poll` one of the library's own, whose closure is a `T`.
 template <class T, bool (*Ends)(T, std::size_t index, const Sweep&)>
 void set_poll(Poll& poll, T value) noexcept {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a closure may be a pointer.
     static_assert(sizeof(T) <= sizeof(Poll::closure) && std::is_trivially_copyable_v<T>);
     poll.call = &call_polls<&call_with_closure<T, Ends>>;
     ::new (static_cast<void*>(poll.closure)) T{value};

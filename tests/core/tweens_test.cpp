@@ -28,24 +28,31 @@ TEST_CASE_METHOD(Sliding,
         mail.send();
     });
     Machine machine;
+    const auto check = [&] {
+        run(static_cast<int>(2s / dt), dt);
+        CHECK(x == 0.5F);
+    };
     SECTION("to a timer") {
         machine = spawn(then(race(slide(1s), 500ms), "lost"));
+        check();
     }
     SECTION("to a signal") {
         machine = spawn(then(race(slide(1s), bell), "lost"));
+        check();
     }
     SECTION("to a mailbox") {
         machine = spawn(then(race(slide(1s), mail), "lost"));
+        check();
     }
     SECTION("to a parent's on") {
         machine = spawn(then(race(then(slide(1s), ""), on(500ms, idle())), ""));
+        check();
     }
     SECTION("at another speed") {
         machine = spawn(then(race(slide(300ms), 150ms), "lost"));
         machine.set_speed(0.3);
+        check();
     }
-    run(static_cast<int>(2s / dt), dt);
-    CHECK(x == 0.5F);
 }
 
 TEST_CASE_METHOD(Sliding, "a tween is brought up to an instant once, and before the conditions") {
@@ -59,11 +66,17 @@ TEST_CASE_METHOD(Sliding, "a tween is brought up to an instant once, and before 
 
 TEST_CASE_METHOD(Sliding, "a tween that is due gets its one call with 1, whichever branch wins") {
     Machine machine;
+    const auto check = [&] {
+        run(1, 2s);
+        CHECK(notes() == "0: at 0; 1000: at 1, over");
+    };
     SECTION("an earlier one") {
         machine = spawn(then(race(1s, slide(1s)), "over"));
+        check();
     }
     SECTION("its own") {
         machine = spawn(then(race(slide(1s), 1s), "over"));
+        check();
     }
     SECTION("an earlier one that freezes it") {
         machine = spawn([&]() -> State {
@@ -71,9 +84,8 @@ TEST_CASE_METHOD(Sliding, "a tween that is due gets its one call with 1, whichev
             co_await race(1s, child);
             co_await child;
         });
+        check();
     }
-    run(1, 2s);
-    CHECK(notes() == "0: at 0; 1000: at 1, over");
 }
 
 TEST_CASE_METHOD(Sliding,

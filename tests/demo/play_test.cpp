@@ -297,9 +297,9 @@ TEST_CASE("each scene's tour enters every state, at three rates") {
 
     const std::string fight = run({"keep", fps});
     check(fight, {"story"}, {"cutscene", "question", "advice", "rebuke", "gift", "opening_gate"});
-    check(
-        fight, {"hero"},
-        {"watching", "alive", "ready", "slash", "smash", "dodge", "hurt", "fallen", "victorious"});
+    check(fight, {"hero"},
+          {"watching", "alive", "ready", "slash", "smash", "cleave", "dodge", "hurt", "fallen",
+           "victorious"});
     check(fight, {"guard1", "guard2", "guard3", "guard4", "guard5"},
           {"arriving", "on_duty", "patrol", "investigate", "chase", "attack", "flinch", "fallen"});
     check(fight, {"boss"},
