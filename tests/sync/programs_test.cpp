@@ -255,7 +255,8 @@ void play(World& world, Duration end, Random& steps, int longest) {
             std::min<Duration>(steps.milliseconds(longest), end - world.scheduler.now()));
         broken = broken_rule(world);
     }
-    REQUIRE(std::string{broken} == "");
+    CAPTURE(broken);
+    REQUIRE(std::string{broken}.empty());
 }
 
 } // namespace
@@ -321,7 +322,9 @@ TEST_CASE("all that random sharing uses can be destroyed in any order") {
             endings.back()();
         }
 
-        REQUIRE(std::string{broken_rule(world)} == "");
+        const std::string rule{broken_rule(world)};
+        CAPTURE(rule);
+        REQUIRE(rule.empty());
         for (const Box& box : world.boxes)
             REQUIRE(box.account.gone == box.account.sent);
         for (const Pool& pool : world.pools)
