@@ -12,6 +12,14 @@ bool is_lent(HandleKind kind) noexcept {
     return kind == HandleKind::resumable || kind == HandleKind::lent_wait;
 }
 
+Arena* home_of_target(const void* block, HandleKind kind) noexcept {
+    return is_lent(kind) ? home_of_block(block) : &Arena::of(block);
+}
+
+bool is_in_tracked_arena(const Arena* arena, const void* address) noexcept {
+    return arena && arena->ownership.tracked && arena->contains(address);
+}
+
 void count_loose(Arena& home, HandleKind kind, int change) noexcept {
     const auto index = static_cast<std::size_t>(kind);
     if (is_lent(kind) && &home != current_arena)
@@ -31,8 +39,8 @@ std::string_view handle_name(HandleKind kind) noexcept {
 }
 
 bool count_handle(const void* block, HandleKind kind, void* address) noexcept {
-    Arena* home = is_lent(kind) ? home_of_block(block) : &Arena::of(block);
-    if (home && home->ownership.tracked && home->contains(address))
+    Arena* home = home_of_target(block, kind);
+    if (is_in_tracked_arena(home, address))
         return true;
     if (home)
         count_loose(*home, kind, 1);
@@ -47,14 +55,13 @@ void uncount_handle(const void* block, HandleKind kind, const void* address,
                     bool in_arena) noexcept {
     if (in_arena)
         return;
-    Arena* home = is_lent(kind) ? home_of_block(block) : &Arena::of(block);
+    Arena* home = home_of_target(block, kind);
     if (home)
         count_loose(*home, kind, -1);
     if (!home && kind == HandleKind::resumable)
         note_stray(block, nullptr, nullptr);
     // One that is older than its own Rewind may stand in its own arena, where it is no visitor.
-    else if (is_another_watched(home) &&
-             !(home && home->ownership.tracked && home->contains(address)))
+    else if (is_another_watched(home) && !is_in_tracked_arena(home, address))
         forget_visitor(address, VisitorKind::handle);
 }
 
