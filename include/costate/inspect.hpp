@@ -18,6 +18,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace costate {
@@ -62,14 +63,22 @@ struct MachineView {
 
 namespace detail {
 
-/// Copies of the names of states and files that last as long as the process. The originals go if
-/// their code is unloaded.
+/// Copies of the names of states and files that last as long as the process, and of definitions
+/// that last as long as this. The originals go if their code is unloaded.
 class LastingNames {
 public:
     void put_in(Transition& transition);
 
 private:
+    std::string_view copy_of(std::string_view name);
+    const Definition* copy_of(const Definition& definition);
+
     std::set<std::string_view> known_;
+    /// By line, column, signature and file.
+    std::map<std::tuple<unsigned, unsigned, std::string_view, std::string_view>, const Definition*>
+        definitions_;
+    /// By qualified name, file name, line and column: the instances of a template are one function.
+    std::map<std::tuple<std::string, std::string_view, unsigned, unsigned>, Definition> functions_;
 };
 
 } // namespace detail
@@ -90,10 +99,12 @@ public:
 
 private:
     void record(const Transition& transition);
+    std::string_view keep(std::string_view name);
+    void release(std::string_view name) noexcept;
 
     std::size_t capacity_;
     std::deque<Transition> transitions_;
-    /// The machines' names, and how many transitions use each.
+    /// The machines' names and the labels, and how often each is used.
     std::map<std::string, std::size_t, std::less<>> names_;
     detail::LastingNames code_names_;
     detail::Visitor<detail::VisitorKind::trace> visitor_;

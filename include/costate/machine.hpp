@@ -82,7 +82,8 @@ public:
     /// How long `state()` has run, in the machine's time and not counting while it was frozen.
     [[nodiscard]] Duration time_in_state() const noexcept;
 
-    /// Whether that state is running at any depth. Frozen ones do not count.
+    /// Whether that state is running at any depth. Frozen ones do not count. The name may be
+    /// qualified, wholly or in part, as in "radar::broken".
     [[nodiscard]] bool is_in(std::string_view state) const noexcept;
 
     /// Ends whatever runs, pushed states too, and starts `state`. Restarts a finished machine.

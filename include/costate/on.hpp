@@ -14,14 +14,26 @@
 namespace costate {
 namespace detail {
 
-template <class W>
-struct OnWait : On {
-    template <class T>
-    OnWait(T&& awaited, Make make_successor, bool exit_parent)
-        : On(make_successor, exit_parent), wait(WaitFor<T>::make(std::forward<T>(awaited))) {}
+/// An `On` whose successor has been made already.
+struct OnMade : On {
+    OnMade(FramePtr* next, bool exit_parent) noexcept
+        : On(&take, exit_parent), successor(std::move(*next)) {
+        has_successor = true;
+    }
+
+    static Frame* take(On& on) noexcept { return static_cast<OnMade&>(on).successor.release(); }
+
+    FramePtr successor;
+};
+
+template <class W, class Base = On>
+struct OnWait : Base {
+    template <class T, class Successor>
+    OnWait(T&& awaited, Successor next, bool exit_parent)
+        : Base(next, exit_parent), wait(WaitFor<T>::make(std::forward<T>(awaited))) {}
 
     void link() noexcept {
-        trigger = &wait;
+        this->trigger = &wait;
         wait.parent = this;
         wait.link();
     }
@@ -30,15 +42,11 @@ struct OnWait : On {
 };
 
 template <class W>
-struct [[nodiscard]] OnState : OnWait<W> {
+struct [[nodiscard]] OnState : OnWait<W, OnMade> {
     template <class T, class Next>
     OnState(T&& awaited, Next& next)
-        : OnWait<W>(std::forward<T>(awaited), &take, std::is_same_v<Next, Exit>),
-          successor(std::move(Access::frame(next))) {}
-
-    static Frame* take(On& on) noexcept { return static_cast<OnState&>(on).successor.release(); }
-
-    FramePtr successor;
+        : OnWait<W, OnMade>(std::forward<T>(awaited), &Access::frame(next),
+                            std::is_same_v<Next, Exit>) {}
 };
 
 template <class F, class Result, class... Args>

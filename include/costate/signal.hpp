@@ -8,6 +8,7 @@
 
 #include <concepts>
 #include <optional>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -77,6 +78,11 @@ class Signal {
 public:
     explicit Signal(Scheduler& scheduler)
         : channel_(detail::make_channel(*detail::Access::target(scheduler))) {}
+
+    /// The live tree, traces and diagrams show `name`, which is copied.
+    Signal(Scheduler& scheduler, std::string_view name) : Signal(scheduler) {
+        detail::name_channel(*channel_.get(), name);
+    }
 
     /// Queues an event for the current or the next tick.
     void send()

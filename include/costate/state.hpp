@@ -23,7 +23,8 @@ public:
 
 private:
     friend detail::Access;
-    State(promise_type& promise, const char* function, const char* file, int line) noexcept;
+    State(promise_type& promise, const char* function, std::source_location source,
+          int line) noexcept;
 
     detail::FramePtr frame_;
 };
@@ -35,9 +36,9 @@ struct State::promise_type : detail::Promise {
         : Promise(detail::NodeKind::state, Check{}, parameters...) {}
 
     State get_return_object(const char* in_function = __builtin_FUNCTION(),
-                            const char* in_file = __builtin_FILE(),
+                            std::source_location in_source = std::source_location::current(),
                             int at = __builtin_LINE()) noexcept {
-        return {*this, in_function, in_file, at};
+        return {*this, in_function, in_source, at};
     }
 
     // `line` stays that of the last wait: compilers disagree on the line of a function's end.
@@ -47,9 +48,9 @@ private:
     friend State;
 };
 
-inline State::State(promise_type& promise, const char* function, const char* file,
+inline State::State(promise_type& promise, const char* function, std::source_location source,
                     int line) noexcept
-    : frame_(promise.own(function, file, line)) {}
+    : frame_(promise.own(function, source, line)) {}
 
 /// What `exit_to` gives, for `co_yield` or `on`.
 class [[nodiscard]] detail::Exit {

@@ -16,6 +16,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -74,6 +75,11 @@ class Mailbox {
 public:
     explicit Mailbox(Scheduler& scheduler)
         : channel_(detail::make_mailbox(*detail::Access::target(scheduler))) {}
+
+    /// The live tree, traces and diagrams show `name`, which is copied.
+    Mailbox(Scheduler& scheduler, std::string_view name) : Mailbox(scheduler) {
+        detail::name_channel(channel(), name);
+    }
 
     /// Adds a value. No waiter runs inside this call.
     void send()
@@ -138,6 +144,13 @@ public:
         : channel_(detail::make_semaphore(*detail::Access::target(scheduler),
                                           static_cast<std::intmax_t>(permits))) {}
 
+    /// The live tree, traces and diagrams show `name`, which is copied.
+    template <std::integral Count>
+    Semaphore(Scheduler& scheduler, Count permits, std::string_view name)
+        : Semaphore(scheduler, permits) {
+        detail::name_channel(channel(), name);
+    }
+
     /// Waits for a `Permit`.
     detail::AcquireWait acquire() { return detail::AcquireWait{channel()}; }
 
@@ -172,9 +185,16 @@ public:
         present_ = first.present;
     }
 
+    /// The live tree, traces and diagrams show `name`, which is copied.
+    Property(Scheduler& scheduler, T value, std::string_view name)
+        : Property(scheduler, std::move(value)) {
+        detail::name_channel(channel(), name);
+    }
+
     /// Text would count as `true`.
     template <std::same_as<bool> = T>
-    Property(Scheduler& scheduler, const char* text) = delete; // Pass true or false.
+    Property(Scheduler& scheduler, const char* text,
+             std::string_view name = {}) = delete; // Pass true or false, and then the name.
 
     /// The value of the latest `set`.
     [[nodiscard]] const T& get() const {

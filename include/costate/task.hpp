@@ -58,9 +58,9 @@ public:
             : detail::TaskPromise<T>(detail::NodeKind::task, Check{}, parameters...) {}
 
         Task get_return_object(const char* in_function = __builtin_FUNCTION(),
-                               const char* in_file = __builtin_FILE(),
+                               std::source_location in_source = std::source_location::current(),
                                int at = __builtin_LINE()) noexcept {
-            return {*this, in_function, in_file, at};
+            return {*this, in_function, in_source, at};
         }
 
     private:
@@ -75,8 +75,9 @@ public:
 
 private:
     friend detail::Access;
-    Task(promise_type& promise, const char* function, const char* file, int line) noexcept
-        : frame_(promise.own(function, file, line)) {}
+    Task(promise_type& promise, const char* function, std::source_location source,
+         int line) noexcept
+        : frame_(promise.own(function, source, line)) {}
 
     detail::FramePtr frame_;
 };

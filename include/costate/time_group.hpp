@@ -4,6 +4,8 @@
 #include <costate/machine.hpp>
 #include <costate/scheduler.hpp>
 
+#include <string_view>
+
 namespace costate {
 namespace detail {
 
@@ -22,6 +24,9 @@ public:
     explicit TimeGroup(Scheduler& scheduler);
     /// Inside `parent`, whose speed and pause apply to it too.
     TimeGroup(Scheduler& scheduler, TimeGroup& parent);
+    /// The live tree shows `name`, which is copied, beside each member.
+    TimeGroup(Scheduler& scheduler, std::string_view name);
+    TimeGroup(Scheduler& scheduler, TimeGroup& parent, std::string_view name);
 
     /// Moves the machine here, from any other group.
     void add(Machine& machine);

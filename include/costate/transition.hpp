@@ -6,10 +6,33 @@
 #include <string_view>
 
 namespace costate {
+namespace detail {
+
+/// A state's function, as the compiler describes it.
+struct Definition {
+    const char* name;
+    const char* signature;
+    const char* file;
+    unsigned line;
+    unsigned column;
+};
+
+/// The functions of a transition's states, each null for none. They are valid until the observer
+/// returns. In a `Trace` they last as long as it does, and one function has one address.
+struct Definitions {
+    const Definition* parent = nullptr;
+    const Definition* from = nullptr;
+    const Definition* to = nullptr;
+    /// The state in their place that a push or a `Resumable` keeps frozen, as `to` starts or `from`
+    /// finishes.
+    const Definition* interrupted = nullptr;
+};
+
+} // namespace detail
 
 /// A state was entered, or a machine or child machine ended. A name is empty where there is none.
-/// `machine` is valid until the observer returns; the other views are valid while the code of the
-/// states is loaded. A `Trace` keeps copies of them all.
+/// `machine` and `label` are valid until the observer returns; the other views are valid while the
+/// code of the states is loaded. A `Trace` keeps copies of them all.
 struct Transition {
     /// The scheduler's time.
     Duration at{};
@@ -33,6 +56,10 @@ struct Transition {
     int region = 0;
     /// `from` reached its own end: it was not replaced, cancelled or stopped.
     bool finished = false;
+    /// For the library's own exports.
+    detail::Definitions definitions{};
+    /// The label of the wait that ended, or the name of what it waited on.
+    std::string_view label{};
 };
 
 } // namespace costate

@@ -37,6 +37,9 @@ struct [[nodiscard]] NextUpdate : Wait {
 template <class F>
 using Until = Calling<Condition, std::decay_t<F>>;
 
+template <class Base, class F>
+using LabelledCall = Calling<Labelled<Base>, std::decay_t<F>>;
+
 } // namespace detail
 
 /// Never ends.
@@ -68,9 +71,18 @@ detail::Until<F> until(F&& condition) {
     return detail::Until<F>{std::forward<F>(condition)};
 }
 
-COSTATE_DETAIL_REFUSE(detail::Wait, until(...),
-                      "until takes a function that returns bool, to call again and "
-                      "again, as in until([&] { return hp <= 0; })");
+/// The same, with a string literal that the live tree, traces and diagrams show.
+template <std::predicate F>
+detail::LabelledCall<detail::Condition, F> until(detail::Label label, F&& condition) {
+    detail::gcc12::check_callable<F>();
+    return detail::LabelledCall<detail::Condition, F>{std::forward<F>(condition),
+                                                      detail::WaitKind::labelled_until, label};
+}
+
+COSTATE_DETAIL_REFUSE(
+    detail::Wait, until(...),
+    "until takes a function that returns bool, to call again and "
+    "again, as in until([&] { return hp <= 0; }). A label, which goes first, is a string literal");
 
 COSTATE_DETAIL_REFUSE(detail::Wait, until(detail::AnyCoroutine),
                       "until takes a plain function that returns bool, not a coroutine. co_await a "
@@ -84,9 +96,18 @@ detail::Calling<detail::EachFrame, std::decay_t<F>> each_frame(F&& fn) {
     return detail::Calling<detail::EachFrame, std::decay_t<F>>{std::forward<F>(fn)};
 }
 
-COSTATE_DETAIL_REFUSE(
-    detail::Wait, each_frame(...),
-    "each_frame takes a function of dt, as in each_frame([&](float dt) { x += speed * dt; })");
+/// The same, with a label.
+template <std::invocable<float> F>
+detail::LabelledCall<detail::EachFrame, F> each_frame(detail::Label label, F&& fn) {
+    detail::check_update<F>();
+    detail::gcc12::check_callable<F>();
+    return detail::LabelledCall<detail::EachFrame, F>{std::forward<F>(fn),
+                                                      detail::WaitKind::labelled_each_frame, label};
+}
+
+COSTATE_DETAIL_REFUSE(detail::Wait, each_frame(...),
+                      "each_frame takes a function of dt, as in each_frame([&](float dt) { x += "
+                      "speed * dt; }). A label, which goes first, is a string literal");
 
 /// Ends after `length`. Calls `fn(progress)` with 0 as it begins, then at the end of each tick and
 /// as its machine is woken, and with exactly 1 as it ends. If `length` is zero or less, only that
@@ -99,8 +120,18 @@ detail::Calling<detail::Tween, std::decay_t<F>> over(D length, F&& fn) {
                                                            detail::RawDuration{length}};
 }
 
+/// The same, with a label.
+template <ChronoDuration D, std::invocable<float> F>
+detail::LabelledCall<detail::Tween, F> over(detail::Label label, D length, F&& fn) {
+    detail::check_update<F>();
+    detail::gcc12::check_callable<F>();
+    return detail::LabelledCall<detail::Tween, F>{
+        std::forward<F>(fn), detail::WaitKind::labelled_over, label, detail::RawDuration{length}};
+}
+
 COSTATE_DETAIL_REFUSE(detail::Wait, over(...),
                       "over takes a duration and a function of the progress, as in "
-                      "over(500ms, [&](float progress) { alpha = progress; })");
+                      "over(500ms, [&](float progress) { alpha = progress; }). A label, which goes "
+                      "first, is a string literal");
 
 } // namespace costate

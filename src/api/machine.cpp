@@ -5,6 +5,7 @@
 #include "api/moved_machines.hpp"
 #include "base/ends.hpp"
 #include "machine/frames.hpp"
+#include "machine/qualified_names.hpp"
 #include "machine/tree.hpp"
 #include "run/runner.hpp"
 #include "schedule/call_scope.hpp"
@@ -230,9 +231,10 @@ Duration Machine::time_in_state() const noexcept {
 
 bool Machine::is_in(std::string_view state) const noexcept {
     return machine_ && find_node(machine_->root, [&](Node& node) {
-               return node.kind == NodeKind::state &&
-                      (node.progress != Progress::idle || !node.parent) &&
-                      plain_name(static_cast<Frame&>(node).function) == state;
+               if (node.kind != NodeKind::state || (node.progress == Progress::idle && node.parent))
+                   return false;
+               const auto& frame = static_cast<Frame&>(node);
+               return is_named(frame.function, frame.source.function_name(), state);
            });
 }
 

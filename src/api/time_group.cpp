@@ -78,6 +78,7 @@ void detail::drop(TimeGroupData& group) noexcept {
     }
     if (group.parent)
         leave_list(group);
+    group.~TimeGroupData();
     Arena::deallocate(&group);
 }
 
@@ -91,13 +92,22 @@ void detail::drop(TimeGroupHold& hold) noexcept {
 }
 
 TimeGroup::TimeGroup(Scheduler& scheduler)
-    : group_(&make_in<TimeGroupData>(*Access::target(scheduler))) {}
+    : group_(::new(Access::target(scheduler)->allocate(sizeof(TimeGroupData))) TimeGroupData) {}
 
 TimeGroup::TimeGroup(Scheduler& scheduler, TimeGroup& parent) : TimeGroup(scheduler) {
     if (&scheduler_of(&parent.data()) != Access::target(scheduler))
         refuse("a TimeGroup was given a parent of another scheduler. Make both with the same one");
     data().parent = &parent.data();
     push_front(parent.data().inner_groups, data());
+}
+
+TimeGroup::TimeGroup(Scheduler& scheduler, std::string_view name) : TimeGroup(scheduler) {
+    data().name = {*Access::target(scheduler), name};
+}
+
+TimeGroup::TimeGroup(Scheduler& scheduler, TimeGroup& parent, std::string_view name)
+    : TimeGroup(scheduler, parent) {
+    data().name = {*Access::target(scheduler), name};
 }
 
 TimeGroupData& TimeGroup::data() const {

@@ -10,6 +10,8 @@
 namespace costate {
 namespace {
 
+using detail::Definition;
+
 /// One stay in a state.
 struct Stay {
     const Transition* entry;
@@ -39,11 +41,11 @@ std::map<std::uint64_t, std::vector<Stay>> stays_in(const Trace& trace) {
 
     std::map<std::uint64_t, std::vector<Stay>> stays;
     // The indices of the open stays, by machine, depth, region and state.
-    std::map<std::tuple<std::uint64_t, int, int, std::string_view>, std::vector<std::size_t>> open;
+    std::map<std::tuple<std::uint64_t, int, int, const Definition*>, std::vector<std::size_t>> open;
     for (const Transition& transition : trace.transitions()) {
         std::vector<Stay>& own = stays[transition.id];
-        const auto left =
-            open.find({transition.id, transition.depth, transition.region, transition.from});
+        const auto left = open.find(
+            {transition.id, transition.depth, transition.region, transition.definitions.from});
         if (left != open.end()) {
             // After a rewind, a state can be left at an earlier time than it was entered.
             Stay& stay = own[left->second.back()];
@@ -54,8 +56,8 @@ std::map<std::uint64_t, std::vector<Stay>> stays_in(const Trace& trace) {
                 open.erase(left);
         }
         if (!transition.to.empty()) {
-            open[{transition.id, transition.depth, transition.region, transition.to}].push_back(
-                own.size());
+            open[{transition.id, transition.depth, transition.region, transition.definitions.to}]
+                .push_back(own.size());
             own.push_back({&transition, nullptr, latest, own.size()});
         }
     }
@@ -152,6 +154,25 @@ std::string slice_of(const Stay& stay, std::size_t thread) {
         microseconds(stay.end - stay.entry->at), json_text(left));
 }
 
+/// An instant on the machine's first track.
+std::string instant_of(const Transition& transition, std::size_t thread) {
+    const std::string_view end = transition.finished ? "(finished)" : "(ended)";
+    const std::string name =
+        fmt::format("{}{}-> {}", transition.from, transition.from.empty() ? "" : " ",
+                    transition.to.empty() ? end : transition.to);
+    const detail::Definitions& states = transition.definitions;
+    return fmt::format(
+        R"({{"ph":"i","s":"t","cat":"transition","pid":1,"tid":{},"name":"{}","ts":{},"args":{{)"
+        R"("from_qualified":"{}","to_qualified":"{}","parent_qualified":"{}",)"
+        R"("cause":"{}","label":"{}","file":"{}","line":{},"finished":{}}}}})",
+        thread, json_text(name), microseconds(transition.at),
+        json_text(detail::qualified_name(states.from)),
+        json_text(detail::qualified_name(states.to)),
+        json_text(detail::qualified_name(states.parent)), transition.cause,
+        json_text(transition.label), json_text(transition.file), transition.line,
+        transition.finished);
+}
+
 } // namespace
 
 std::string to_chrome_trace(const Trace& trace) {
@@ -160,15 +181,22 @@ std::string to_chrome_trace(const Trace& trace) {
         out += (out.back() == '[' ? "\n" : ",\n") + event;
     };
 
+    std::map<std::uint64_t, std::vector<const Transition*>> by_machine;
+    for (const Transition& transition : trace.transitions())
+        by_machine[transition.id].push_back(&transition);
+
     std::size_t first_thread = 1;
     for (const auto& [id, stays] : stays_in(trace)) {
         Tracks tracks;
         for (const Stay& stay : stays)
             add(slice_of(stay, first_thread + tracks.place(stay)));
-        for (std::size_t track = 0; track < tracks.count(); ++track) {
+        const std::vector<const Transition*>& transitions = by_machine[id];
+        for (const Transition* transition : transitions)
+            add(instant_of(*transition, first_thread));
+        for (std::size_t track = 0; track < std::max<std::size_t>(tracks.count(), 1); ++track) {
             add(fmt::format(
                 R"({{"ph":"M","pid":1,"tid":{},"name":"thread_name","args":{{"name":"{}{}"}}}})",
-                first_thread++, json_text(stays.front().entry->machine),
+                first_thread++, json_text(transitions.front()->machine),
                 track == 0 ? "" : fmt::format(" ({})", track + 1)));
         }
     }

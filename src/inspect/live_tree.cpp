@@ -50,7 +50,7 @@ void add_tree(const MachineData& machine, Frame& root, std::vector<Activity>& tr
         const auto& frame = static_cast<Frame&>(node);
         row.kind = frame.kind == NodeKind::state ? Activity::Kind::state : Activity::Kind::task;
         row.name = plain_name(frame.function);
-        row.file = frame.file;
+        row.file = frame.source.file_name();
         row.line = frame.line;
         row.elapsed = time_in(machine, frame);
     });

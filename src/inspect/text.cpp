@@ -1,5 +1,7 @@
 #include "inspect/text.hpp"
 
+#include "machine/qualified_names.hpp"
+
 #include <fmt/format.h>
 
 namespace costate::detail {
@@ -40,7 +42,23 @@ std::string cause_of(std::string_view cause, Duration shortest, Duration longest
 }
 
 std::string cause_of(const Transition& transition) {
-    return cause_of(transition.cause, transition.waited, transition.waited);
+    const std::string cause = cause_of(transition.cause, transition.waited, transition.waited);
+    return transition.label.empty() ? cause : cause + ' ' + quoted_label(transition.label);
+}
+
+std::string quoted_label(std::string_view label) {
+    const std::string text = escaped(label, [](char c) -> std::string {
+        if (c == '"' || c == '\\')
+            return {'\\', c};
+        if (c == '\n')
+            return "\\n";
+        return c < ' ' || c == '\x7f' ? fmt::format("\\x{:02x}", static_cast<int>(c)) : "";
+    });
+    return fmt::format("\"{}\"", text);
+}
+
+std::string qualified_name(const Definition* definition) {
+    return definition ? qualified_name(definition->name, definition->signature) : "";
 }
 
 std::string escaped(std::string_view text, std::string (*escape)(char)) {

@@ -15,7 +15,14 @@ std::string seconds(Duration duration);
 
 /// As in "after 2 s", "after 0.5 to 3 s" or "pressed". Only a timer shows its lengths.
 std::string cause_of(std::string_view cause, Duration shortest, Duration longest);
+/// The same with its label, as in `until "sees player"`.
 std::string cause_of(const Transition& transition);
+
+/// `label` in double quotes and on one line, with the escapes of a string literal.
+std::string quoted_label(std::string_view label);
+
+/// As in "keep::Guard::patrol". Empty for none.
+std::string qualified_name(const Definition* definition);
 
 /// `text` with each byte that is not part of valid UTF-8 replaced by U+FFFD, and each ASCII
 /// character replaced by `escape(character)` unless that is empty.

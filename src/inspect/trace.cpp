@@ -16,18 +16,30 @@ void Trace::clear() noexcept {
 void Trace::record(const Transition& transition) {
     Transition kept = transition;
     code_names_.put_in(kept);
-    auto name = names_.find(transition.machine);
-    if (name == names_.end())
-        name = names_.emplace(transition.machine, 0).first;
-    transitions_.emplace_back(kept).machine = name->first;
-    ++name->second;
+    kept.machine = keep(transition.machine);
+    kept.label = keep(transition.label);
+    transitions_.push_back(kept);
 
     if (transitions_.size() > capacity_) {
-        const auto oldest = names_.find(transitions_.front().machine);
+        release(transitions_.front().machine);
+        release(transitions_.front().label);
         transitions_.pop_front();
-        if (--oldest->second == 0)
-            names_.erase(oldest);
     }
+}
+
+std::string_view Trace::keep(std::string_view name) {
+    if (name.empty())
+        return "";
+    auto kept = names_.find(name);
+    if (kept == names_.end())
+        kept = names_.emplace(name, 0).first;
+    ++kept->second;
+    return kept->first;
+}
+
+void Trace::release(std::string_view name) noexcept {
+    if (const auto kept = names_.find(name); kept != names_.end() && --kept->second == 0)
+        names_.erase(kept);
 }
 
 std::string to_string(const Transition& transition) {

@@ -18,6 +18,7 @@ struct TimeGroupData;
 /// Where a child machine runs.
 struct Place {
     const char* parent = nullptr;
+    std::source_location parent_source;
     int depth = 0;
     int region = 0;
 };

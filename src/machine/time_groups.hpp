@@ -3,6 +3,7 @@
 // Which group a machine is in, and what that does to its clock. None of this runs user code.
 
 #include "machine/machine_data.hpp"
+#include "memory/shared_text.hpp"
 
 #include <cstdint>
 
@@ -22,6 +23,7 @@ struct TimeGroupData {
     TimeGroupData* inner_groups = nullptr;
     Membership* members = nullptr;
     TimeGroupHold* holds = nullptr;
+    SharedText name;
     double speed = 1;
     bool paused = false;
 };

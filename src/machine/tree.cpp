@@ -38,8 +38,10 @@ Place place_under(Node* holder) noexcept {
     Place place;
     for (Node* node = holder; node; node = node->parent) {
         if (node->kind == NodeKind::state) {
-            if (place.depth++ == 0)
+            if (place.depth++ == 0) {
                 place.parent = static_cast<Frame*>(node)->function;
+                place.parent_source = static_cast<Frame*>(node)->source;
+            }
         } else if (place.depth == 0 && node->parent->kind == NodeKind::all) {
             // The branches of an inner `all` vary first, so that no two regions share a number.
             const auto& group = static_cast<Group&>(*node->parent);
@@ -63,7 +65,7 @@ std::string_view name_of(const MachineData& machine) noexcept {
 
 Site site_of(Node& node) noexcept {
     const Frame& frame = frame_at(node);
-    return {plain_name(state_at(node).function), frame.file, frame.line};
+    return {plain_name(state_at(node).function), frame.source.file_name(), frame.line};
 }
 
 Site site_of(const MachineData& machine) noexcept {

@@ -34,8 +34,9 @@ Frame* find_frame(const SchedulerData& scheduler, Predicate matches) {
 }
 
 std::string describe(const Frame* frame, std::string_view otherwise) {
-    return frame ? describe(Site{plain_name(frame->function), frame->file, frame->line})
-                 : std::string{otherwise};
+    return frame
+               ? describe(Site{plain_name(frame->function), frame->source.file_name(), frame->line})
+               : std::string{otherwise};
 }
 
 std::string frame_problem(const SchedulerData& scheduler) {

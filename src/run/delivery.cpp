@@ -72,7 +72,7 @@ COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept
 
         const Node* past = listener->parent;
         if (outcome == Outcome::ended && is_frame(*past) && listener->enrolled == with_channel &&
-            !scheduler_.sweep.disturbed) {
+            !scheduler_.sweep.disturbed && (channel.name.empty() || !is_observed(scheduler_))) {
             unlink_listener(*listener);
             Next next{listener->parent, Move::rest};
             past = resume_plainly(listening, *listener, next) ? next.node : run(next);

@@ -31,6 +31,8 @@ inline Runner::Next Runner::ended(Wait& wait) noexcept {
     const WaitType& type = type_of(wait);
     wait.progress = Progress::ready;
     cause_ = {type.name, type.is_timer ? static_cast<Timer&>(wait).length : Duration::zero()};
+    if (is_observed(scheduler_)) [[unlikely]]
+        note_label(wait);
     return {&wait, Move::end};
 }
 
@@ -76,7 +78,8 @@ COSTATE_INLINE Runner::Next Runner::resume(Frame& frame) noexcept {
 
 /// Resumes the frame that awaits `leaf` directly, which has ended. Returns true if that frame, or
 /// the state that it yields, then waits for another leaf and nothing else has happened, as is
-/// usual. Else `next` is for `run`. The runner's own state is set only once it is needed.
+/// usual. Else `next` is for `run`. The runner's own state is set only once it is needed,
+/// so observers would not get the leaf's label.
 COSTATE_INLINE bool Runner::resume_plainly(MachineData& machine, Wait& leaf, Next& next) noexcept {
     const bool& disturbed = scheduler_.sweep.disturbed;
     const WaitKind cause = leaf.wait_kind;

@@ -68,6 +68,16 @@ Node* Runner::run(Next next) noexcept {
     return nullptr;
 }
 
+void Runner::note_label(const Wait& wait) noexcept {
+    const WaitType& type = type_of(wait);
+    if (type.label) {
+        cause_.label = type.label(wait).text;
+    } else if (type.source) {
+        cause_name_ = data_of(type.source(wait)).name;
+        cause_.label = cause_name_.c_str();
+    }
+}
+
 Runner::Next Runner::enter(Node& node) noexcept {
     if (is_frame(node)) {
         auto& frame = static_cast<Frame&>(node);

@@ -116,6 +116,7 @@ private:
     inline Node* wake(Wait& leaf) noexcept;
     inline bool resume_plainly(MachineData& machine, Wait& leaf, Next& next) noexcept;
     inline Next ended(Wait& wait) noexcept;
+    void note_label(const Wait& wait) noexcept;
     inline Next end(Wait& wait) noexcept;
     inline Next transition(Node& origin, Frame* successor, bool exits) noexcept;
     inline Next start(Frame& frame, const Departure& from) noexcept;
@@ -202,6 +203,8 @@ private:
     /// The highest node that the current run has touched. All below it is new or newly entered.
     Node* top_ = nullptr;
     Cause cause_;
+    /// Keeps the label of `cause_` if that is a name, whose owner may end with the state.
+    SharedText cause_name_;
     /// Along the branch that is running: those of the branches before it do not count.
     std::size_t steps_ = 0;
     std::size_t instant_tasks_ = 0;

@@ -153,8 +153,10 @@ std::size_t Runner::sweep_group(PollGroup& group, Lane lane, std::uint64_t bits)
         Wait& leaf = *group.leaves[index];
         prefetch_frame_around(group.leaves[(index + 8) % 64]);
         Next resumed{};
-        const bool is_plain = outcome == Outcome::ended && !sweep.disturbed &&
-                              leaf.enrolled == with_lane(lane) && is_frame(*leaf.parent);
+        const bool is_plain =
+            outcome == Outcome::ended && !sweep.disturbed && leaf.enrolled == with_lane(lane) &&
+            is_frame(*leaf.parent) &&
+            !(leaf.wait_kind == WaitKind::labelled_until && is_observed(scheduler_));
         if (is_plain) [[likely]] {
             MachineData& woken = *sweep.page->machines[slot];
             group.occupied &= ~bit(index);

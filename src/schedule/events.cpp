@@ -40,6 +40,10 @@ Channel* make_channel(SchedulerData& scheduler) {
     return new ChannelData;
 }
 
+void name_channel(Channel& channel, std::string_view name) {
+    data_of(&channel).name = {scheduler_of(&channel), name};
+}
+
 void destroy(Channel& channel) noexcept {
     delete &data_of(&channel);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "memory/shared_text.hpp"
 #include "schedule/scheduler_data.hpp"
 
 #include <costate/detail/channel.hpp>
@@ -21,6 +22,7 @@ struct ChannelData : Channel, InArena {
     /// Switches between its state before and after the event that is being delivered.
     virtual void toggle_arrival() noexcept {}
 
+    SharedText name;
     /// In no order. Those that are yet to be offered an event are in `SlotPage::offers` instead.
     Listener* listeners = nullptr;
     /// The event that is being delivered was taken from a buffer, not by a wait that was offered

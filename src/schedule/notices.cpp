@@ -1,9 +1,50 @@
 #include "schedule/notices.hpp"
 
+#include <array>
+
 namespace costate::detail {
+namespace {
+
+/// The state at `place` that the start of a state there has frozen, or that its finish makes way
+/// for.
+const Frame* interrupted_at(const MachineData& machine, const Place& place, bool starts) noexcept {
+    if (!machine.extras)
+        return nullptr;
+    if (place.depth == 0 && !starts)
+        return machine.root;
+    if (place.depth == 0)
+        return machine.extras->pushed ? machine.extras->pushed->frame : nullptr;
+    for (const ResumableChild* child = machine.extras->children; child; child = child->next) {
+        const Place& own = child->place;
+        if (child->frame && own.parent == place.parent && own.depth == place.depth &&
+            own.region == place.region)
+            return child->frame;
+    }
+    return nullptr;
+}
+
+/// Fills `room` and points to it, unless there is no such function.
+const Definition* define(Definition& room, const char* function,
+                         std::source_location source) noexcept {
+    if (!function)
+        return nullptr;
+    room = {function, source.function_name(), source.file_name(), source.line(), source.column()};
+    return &room;
+}
+
+const Definition* define(Definition& room, const Frame* state) noexcept {
+    return state ? define(room, state->function, state->source) : nullptr;
+}
+
+} // namespace
 
 void notify(SchedulerData& scheduler, const MachineData& machine, const Place& place,
             const Departure& from, const Frame* to, const Cause& cause) noexcept {
+    const Frame* interrupted =
+        !from || from.finished ? interrupted_at(machine, place, !from) : nullptr;
+    if (interrupted && !is_started_state(*interrupted))
+        interrupted = nullptr;
+    std::array<Definition, 4> room{};
     const Transition transition{.at = scheduler.now(),
                                 .id = machine.id,
                                 .machine = name_of(machine),
@@ -11,12 +52,16 @@ void notify(SchedulerData& scheduler, const MachineData& machine, const Place& p
                                 .from = plain_name(from.function),
                                 .to = plain_name(to ? to->function : nullptr),
                                 .cause = cause.name,
-                                .file = from ? from.file : "",
+                                .file = from ? from.left_source.file_name() : "",
                                 .line = from ? from.line : 0,
                                 .waited = cause.waited,
                                 .depth = place.depth,
                                 .region = place.region,
-                                .finished = from.finished};
+                                .finished = from.finished,
+                                .definitions = {define(room[0], place.parent, place.parent_source),
+                                                define(room[1], from.function, from.source),
+                                                define(room[2], to), define(room[3], interrupted)},
+                                .label = cause.label ? cause.label : ""};
     const HookScope scope{scheduler};
     scheduler.hooks->observers.notify(transition, scheduler.hooks->faults);
 }

@@ -12,20 +12,24 @@ struct Cause {
     const char* name = "at once";
     /// The length of that wait, if it was a timer.
     Duration waited{};
+    /// Its label, or the name of what it waited on. It is noted only while there are observers.
+    const char* label = nullptr;
 };
 
 /// What observers are told of a state that has gone. Empty for none.
 struct Departure {
     Departure() noexcept = default;
     Departure(const Frame& state, const Frame& left_in) noexcept
-        : function(state.progress == Progress::idle ? nullptr : state.function), file(left_in.file),
-          line(left_in.line) {}
+        : function(state.progress == Progress::idle ? nullptr : state.function),
+          source(state.source), left_source(left_in.source), line(left_in.line) {}
     explicit Departure(const Frame& state) noexcept : Departure(state, state) {}
 
     explicit operator bool() const noexcept { return function != nullptr; }
 
     const char* function = nullptr;
-    const char* file = nullptr;
+    std::source_location source;
+    /// Of the state or task that it left in.
+    std::source_location left_source;
     int line = 0;
     /// It reached its own end.
     bool finished = false;

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <string>
+#include <utility>
 #include <vector>
 
 namespace costate::sfml::detail {
@@ -21,14 +23,15 @@ public:
 
     [[nodiscard]] Duration now() const noexcept { return scheduler_->now(); }
 
-    /// Oldest first, and without the machine's name.
+    /// Oldest first, and without the machine's name. The labels are valid until the next
+    /// transition.
     [[nodiscard]] std::vector<Transition> of(const Machine& machine) const {
         const std::uint64_t latest = costate::detail::rewound_counter(*scheduler_);
         const std::uint64_t id = machine.id();
         std::vector<Transition> transitions;
         for (const Entry& entry : entries_) {
             if (entry.transition.id == id && entry.stamp <= latest)
-                transitions.push_back(entry.transition);
+                transitions.emplace_back(entry.transition).label = entry.label;
         }
         return transitions;
     }
@@ -37,6 +40,7 @@ private:
     struct Entry {
         std::uint64_t stamp;
         Transition transition;
+        std::string label;
     };
 
     static constexpr std::size_t capacity = 50'000;
@@ -48,8 +52,10 @@ private:
         if (entries_.size() == capacity)
             entries_.pop_front();
         names_.put_in(transition);
-        transition.machine = {}; // valid only during this call
-        entries_.push_back({stamp, transition});
+        // These two are valid only during this call.
+        transition.machine = {};
+        const std::string_view label = std::exchange(transition.label, {});
+        entries_.push_back({stamp, transition, std::string{label}});
     }
 
     const Scheduler* scheduler_;

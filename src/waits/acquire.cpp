@@ -18,6 +18,7 @@ bool begin_acquire(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 
 } // namespace
 
-const WaitType wait_types::acquire{.name = "acquire", .begin = begin_acquire};
+const WaitType wait_types::acquire{
+    .name = "acquire", .begin = begin_acquire, .source = source_of_claim};
 
 } // namespace costate::detail

@@ -167,10 +167,14 @@ WaitDescription describe_combo(const MachineData&, const Wait& wait) {
 
 } // namespace
 
-const WaitType wait_types::chord{
-    .name = "chord", .begin = begin_combo<Chord, judge_chord>, .describe = describe_combo};
+const WaitType wait_types::chord{.name = "chord",
+                                 .begin = begin_combo<Chord, judge_chord>,
+                                 .describe = describe_combo,
+                                 .source = source_of_listener};
 
-const WaitType wait_types::sequence{
-    .name = "sequence", .begin = begin_combo<Sequence, judge_sequence>, .describe = describe_combo};
+const WaitType wait_types::sequence{.name = "sequence",
+                                    .begin = begin_combo<Sequence, judge_sequence>,
+                                    .describe = describe_combo,
+                                    .source = source_of_listener};
 
 } // namespace costate::detail

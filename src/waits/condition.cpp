@@ -20,10 +20,13 @@ void freeze_condition(const SchedulerData&, const MachineData& machine, Wait& wa
     static_cast<Condition&>(wait).poll = enrolled_poll(machine, wait);
 }
 
+constexpr WaitType until_type{
+    .name = "until", .begin = begin_condition, .freeze = freeze_condition};
+
 } // namespace
 
-const WaitType wait_types::until{
-    .name = "until", .begin = begin_condition, .freeze = freeze_condition};
+const WaitType wait_types::until = until_type;
+const WaitType wait_types::labelled_until = with_label<Condition>(until_type);
 
 const WaitType wait_types::finished{
     .name = "finished", .begin = begin_condition, .freeze = freeze_condition};

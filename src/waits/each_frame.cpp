@@ -15,9 +15,12 @@ void freeze_each_frame(const SchedulerData&, const MachineData& machine, Wait& w
     static_cast<EachFrame&>(wait).poll = enrolled_poll(machine, wait);
 }
 
+constexpr WaitType each_frame_type{
+    .name = "each_frame", .begin = begin_each_frame, .freeze = freeze_each_frame};
+
 } // namespace
 
-const WaitType wait_types::each_frame{
-    .name = "each_frame", .begin = begin_each_frame, .freeze = freeze_each_frame};
+const WaitType wait_types::each_frame = each_frame_type;
+const WaitType wait_types::labelled_each_frame = with_label<EachFrame>(each_frame_type);
 
 } // namespace costate::detail

@@ -34,13 +34,17 @@ bool begin_pressed(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 
 } // namespace
 
-const WaitType wait_types::pressed{
-    .name = "pressed", .begin = begin_pressed, .describe = describe_action};
+const WaitType wait_types::pressed{.name = "pressed",
+                                   .begin = begin_pressed,
+                                   .describe = describe_action,
+                                   .source = source_of_listener};
 
 const WaitType wait_types::released{.name = "released",
                                     .begin = listen_for<Edge::release, judge_released>,
-                                    .describe = describe_action};
+                                    .describe = describe_action,
+                                    .source = source_of_listener};
 
-const WaitType wait_types::mute{.name = "mute", .begin = listen_for<Edge::press, judge_mute>};
+const WaitType wait_types::mute{
+    .name = "mute", .begin = listen_for<Edge::press, judge_mute>, .source = source_of_listener};
 
 } // namespace costate::detail

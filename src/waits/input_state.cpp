@@ -39,10 +39,14 @@ bool begin_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wai
 
 } // namespace
 
-const WaitType wait_types::until_down{
-    .name = "until_down", .begin = begin_input_state<true>, .describe = describe_action};
+const WaitType wait_types::until_down{.name = "until_down",
+                                      .begin = begin_input_state<true>,
+                                      .describe = describe_action,
+                                      .source = source_of_listener};
 
-const WaitType wait_types::until_up{
-    .name = "until_up", .begin = begin_input_state<false>, .describe = describe_action};
+const WaitType wait_types::until_up{.name = "until_up",
+                                    .begin = begin_input_state<false>,
+                                    .describe = describe_action,
+                                    .source = source_of_listener};
 
 } // namespace costate::detail

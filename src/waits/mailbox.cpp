@@ -15,6 +15,7 @@ bool begin_mailbox(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 
 } // namespace
 
-const WaitType wait_types::mailbox{.name = "mailbox", .begin = begin_mailbox};
+const WaitType wait_types::mailbox{
+    .name = "mailbox", .begin = begin_mailbox, .source = source_of_claim};
 
 } // namespace costate::detail

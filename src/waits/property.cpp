@@ -24,9 +24,12 @@ WaitDescription describe_property(const MachineData&, const Wait&) {
 
 } // namespace
 
-const WaitType wait_types::property_until{
-    .name = "until", .begin = begin_property, .describe = describe_property};
+const WaitType wait_types::property_until{.name = "until",
+                                          .begin = begin_property,
+                                          .describe = describe_property,
+                                          .source = source_of_listener};
 
-const WaitType wait_types::until_equal{.name = "until_equal", .begin = begin_property};
+const WaitType wait_types::until_equal{
+    .name = "until_equal", .begin = begin_property, .source = source_of_listener};
 
 } // namespace costate::detail

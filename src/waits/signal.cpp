@@ -15,6 +15,7 @@ bool begin_signal(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 
 } // namespace
 
-const WaitType wait_types::signal{.name = "signal", .begin = begin_signal};
+const WaitType wait_types::signal{
+    .name = "signal", .begin = begin_signal, .source = source_of_listener};
 
 } // namespace costate::detail

@@ -40,13 +40,16 @@ void expire_tween(const MachineData& machine, Wait& wait) {
     make_last_call(static_cast<Tween&>(wait), enrolled_poll(machine, wait));
 }
 
+constexpr WaitType over_type{.name = "over",
+                             .begin = begin_tween,
+                             .freeze = freeze_tween,
+                             .expire = expire_tween,
+                             .describe = describe_timer,
+                             .is_timer = true};
+
 } // namespace
 
-const WaitType wait_types::over{.name = "over",
-                                .begin = begin_tween,
-                                .freeze = freeze_tween,
-                                .expire = expire_tween,
-                                .describe = describe_timer,
-                                .is_timer = true};
+const WaitType wait_types::over = over_type;
+const WaitType wait_types::labelled_over = with_label<Tween>(over_type);
 
 } // namespace costate::detail

@@ -2,6 +2,8 @@
 
 #include "schedule/scheduler_data.hpp"
 
+#include <costate/detail/callback.hpp>
+#include <costate/detail/claim.hpp>
 #include <costate/detail/node.hpp>
 
 #include <array>
@@ -31,15 +33,36 @@ struct WaitType {
     /// A timer's deadline has come. It may run user code.
     void (*expire)(const MachineData&, Wait&) = nullptr;
     WaitDescription (*describe)(const MachineData&, const Wait&) = nullptr;
+    /// Its label, and the channel that it waits on.
+    const Label& (*label)(const Wait&) noexcept = nullptr;
+    Channel* (*source)(const Wait&) noexcept = nullptr;
     /// The wait is a `Timer`.
     bool is_timer = false;
 };
 
+/// `type`, whose waits are `Base`s, with a label.
+template <class Base>
+constexpr WaitType with_label(WaitType type) noexcept {
+    type.label = [](const Wait& wait) noexcept -> const Label& {
+        return static_cast<const Labelled<Base>&>(wait).label;
+    };
+    return type;
+}
+
+inline Channel* source_of_listener(const Wait& wait) noexcept {
+    return static_cast<const Listener&>(wait).channel;
+}
+
+inline Channel* source_of_claim(const Wait& wait) noexcept {
+    return static_cast<const Claim&>(wait).stock.get();
+}
+
 /// Each is defined in the file of its kind.
 namespace wait_types {
 extern const WaitType never, after, over, next_frame, frames, next_update, each_frame, until,
-    finished, stopwatch, signal, pressed, released, until_down, until_up, chord, sequence, mute,
-    mailbox, acquire, property_until, until_equal;
+    labelled_over, labelled_each_frame, labelled_until, finished, stopwatch, signal, pressed,
+    released, until_down, until_up, chord, sequence, mute, mailbox, acquire, property_until,
+    until_equal;
 } // namespace wait_types
 
 extern const std::array<const WaitType*, static_cast<std::size_t>(WaitKind::count)> wait_type_table;

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <new>
+#include <source_location>
 #include <type_traits>
 #include <utility>
 
@@ -33,6 +34,29 @@ struct Tween : Timer {
     Poll poll;
 };
 
+/// A string literal that says what a wait is for, and where it was written.
+struct Label {
+    /// An error here means that a label is not a string literal. Text made at run time is not kept.
+    consteval Label(const char* string_literal,
+                    std::source_location written_at = std::source_location::current()) noexcept
+        : text(string_literal), source(written_at) {}
+
+    const char* text;
+    std::source_location source;
+};
+
+/// `Base` (a `Condition`, `EachFrame` or `Tween`) with a label. It is a kind of its own, so that a
+/// wait with no label needs no room for one.
+template <class Base>
+struct Labelled : Base {
+    template <class... Args>
+    Labelled(WaitKind which, Label given, Args... args) noexcept : Base(args...), label(given) {
+        this->wait_kind = which;
+    }
+
+    Label label;
+};
+
 /// Whether `F` can live in a `Poll`, and so be moved as bytes between its wait and the scheduler:
 /// it is a function pointer, or a lambda (little else lacks assignment) that is not `mutable` and
 /// captures little, and trivially.
@@ -53,7 +77,7 @@ bool call_closure(void* closure, [[maybe_unused]] std::size_t index,
     else
         target = *std::launder(static_cast<F**>(closure));
 
-    if constexpr (std::is_same_v<Base, Condition>) {
+    if constexpr (std::is_base_of_v<Condition, Base>) {
         return static_cast<bool>((*target)());
     } else {
         static_cast<void>((*target)(float{sweep.arguments[index]}));
@@ -61,7 +85,7 @@ bool call_closure(void* closure, [[maybe_unused]] std::size_t index,
     }
 }
 
-/// `Base` (a `Condition`, `EachFrame` or `Tween`) with its callable.
+/// `Base` (a `Condition`, `EachFrame` or `Tween`, labelled or not) with its callable.
 template <class Base, class F>
 struct [[nodiscard]] Calling : Base {
     template <class G, class... Args>

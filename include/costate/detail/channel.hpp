@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -18,6 +19,8 @@ struct Channel {
     std::size_t references = 1;
     /// Its scheduler had a `Rewind` when it was made.
     bool is_rewound = false;
+    /// The `Signal` or the like that it stands for has been destroyed.
+    bool is_orphaned = false;
 };
 
 inline bool counts_waits(const Channel* channel) noexcept {
@@ -25,6 +28,8 @@ inline bool counts_waits(const Channel* channel) noexcept {
 }
 
 Channel* make_channel(SchedulerData& scheduler);
+/// Gives it a copy of `name`.
+void name_channel(Channel& channel, std::string_view name);
 void destroy(Channel& channel) noexcept;
 [[noreturn]] void refuse_moved_channel();
 
@@ -43,6 +48,11 @@ inline Channel* share(Channel* channel) {
 inline void drop(Channel& channel) noexcept {
     if (--channel.references == 0) [[unlikely]]
         destroy(channel);
+}
+
+inline void drop_handle(Channel& channel) noexcept {
+    channel.is_orphaned = true;
+    drop(channel);
 }
 
 /// It is not polymorphic, so that a queued event of plain data needs none of its sender's code,

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <source_location>
 
 namespace costate::detail {
 
@@ -43,8 +44,9 @@ struct Frame : Node {
     std::uint8_t header_offset = 0;
     /// Of the latest `co_await` or `co_yield`.
     int line = 0;
+    /// Its function's unqualified name; and that function's signature, file and line.
     const char* function = nullptr;
-    const char* file = nullptr;
+    std::source_location source;
     /// The wait that it is suspended on, or the successor that it has yielded.
     Node* child = nullptr;
     /// The first of what it keeps alive, if anything.

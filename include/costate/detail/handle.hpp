@@ -37,7 +37,14 @@ enum class HandleKind : std::uint8_t {
 void uncount_handle(const void* block, HandleKind kind, const void* address,
                     bool in_arena) noexcept;
 
-/// A move-only pointer to a block in an arena that ends in `drop(T&)`, and is counted as above.
+/// What the end of a handle does to its target, unless there is an overload for that type.
+template <class T>
+void drop_handle(T& target) noexcept {
+    drop(target);
+}
+
+/// A move-only pointer to a block in an arena that ends in `drop_handle(T&)`, and is counted as
+/// above.
 template <class T, HandleKind Kind>
 class Handle {
 public:
@@ -54,7 +61,7 @@ public:
 
     ~Handle() {
         if (T* target = release())
-            drop(*target);
+            drop_handle(*target);
     }
 
     [[nodiscard]] T* get() const noexcept { return target_; }

@@ -133,6 +133,8 @@ struct On : Wait {
     Wait* trigger = nullptr;
     Make make;
     bool exits;
+    /// It is an `OnMade`.
+    bool has_successor = false;
 };
 
 } // namespace costate::detail

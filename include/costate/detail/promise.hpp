@@ -155,9 +155,9 @@ struct Promise : Frame {
     }
 
 protected:
-    FramePtr own(const char* in_function, const char* in_file, int at) noexcept {
+    FramePtr own(const char* in_function, std::source_location in_source, int at) noexcept {
         function = in_function;
-        file = in_file;
+        source = in_source;
         line = at;
         return FramePtr{*this};
     }

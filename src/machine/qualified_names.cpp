@@ -1,0 +1,99 @@
+#include "machine/qualified_names.hpp"
+
+#include "machine/tree.hpp"
+
+#include <algorithm>
+
+namespace costate::detail {
+namespace {
+
+constexpr std::string_view scope_separator = "::";
+
+/// The name that `text` begins with. It is empty if that is a bracket, as for what has no name.
+std::string_view leading_name(std::string_view text) noexcept {
+    return text.substr(0, text.find_first_of("<({[`: *&"));
+}
+
+/// Where the first space or "::" outside any brackets is, or the size of `text`.
+std::size_t next_separator(std::string_view text) noexcept {
+    int depth = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (std::string_view{"<({[`"}.find(text[at]) != std::string_view::npos)
+            ++depth;
+        else if (std::string_view{">)}]'"}.find(text[at]) != std::string_view::npos)
+            depth = std::max(depth - 1, 0);
+        else if (depth == 0 && (text[at] == ' ' || text.substr(at).starts_with(scope_separator)))
+            return at;
+    }
+    return text.size();
+}
+
+/// The part of the signature between the return type and the function's own name.
+std::string_view scopes_in(const char* function, std::string_view signature) noexcept {
+    const std::string_view own_name = leading_name(function);
+    std::size_t begin = 0;
+    for (std::size_t at = 0; at < signature.size();) {
+        const std::string_view rest = signature.substr(at);
+        const std::string_view name = leading_name(rest);
+        const std::size_t length = next_separator(rest);
+        const bool is_own = name == own_name && rest.substr(0, length).ends_with(')');
+        if (is_own || rest.starts_with("<lambda"))
+            return signature.substr(begin, at - begin);
+        const bool is_space = rest.substr(length).starts_with(' ');
+        at += length + (is_space ? 1 : scope_separator.size());
+        // g++ writes "f() const::<lambda()>".
+        if (is_space && !rest.substr(length).starts_with(" const::"))
+            begin = at;
+    }
+    return {};
+}
+
+/// Takes the first named scope off `scopes`. It is empty once there are no more.
+std::string_view take_scope(std::string_view& scopes) noexcept {
+    std::string_view name;
+    while (!scopes.empty() && (name.empty() || name == "const")) {
+        name = leading_name(scopes);
+        scopes.remove_prefix(next_separator(scopes));
+        scopes.remove_prefix(std::min(scopes.find_first_not_of(": "), scopes.size()));
+    }
+    return name == "const" ? "" : name;
+}
+
+/// Whether `wanted`, as in "keep::Guard::", is all of `scopes`.
+bool are_scopes(std::string_view wanted, std::string_view scopes) noexcept {
+    for (std::string_view scope = take_scope(scopes); !scope.empty(); scope = take_scope(scopes)) {
+        if (!wanted.starts_with(scope) || !wanted.substr(scope.size()).starts_with(scope_separator))
+            return false;
+        wanted.remove_prefix(scope.size() + scope_separator.size());
+    }
+    return wanted.empty();
+}
+
+} // namespace
+
+std::string qualified_name(const char* function, std::string_view signature) {
+    std::string name;
+    std::string_view scopes = scopes_in(function, signature);
+    for (std::string_view scope = take_scope(scopes); !scope.empty(); scope = take_scope(scopes))
+        name.append(scope).append(scope_separator);
+    return name.append(plain_name(function));
+}
+
+bool is_named(const char* function, const char* signature, std::string_view name) noexcept {
+    const std::string_view plain = plain_name(function);
+    if (!name.ends_with(plain))
+        return false;
+    name.remove_suffix(plain.size());
+    if (name.empty())
+        return true;
+    std::string_view scopes = scopes_in(function, signature);
+    if (name.starts_with(scope_separator))
+        return are_scopes(name.substr(scope_separator.size()), scopes);
+    while (!are_scopes(name, scopes)) {
+        if (take_scope(scopes).empty())
+            return false;
+    }
+    return true;
+}
+
+} // namespace costate::detail

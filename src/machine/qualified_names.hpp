@@ -1,0 +1,18 @@
+#pragma once
+
+// The namespaces and classes around a function, read from the signature that the compiler gives it.
+// Anonymous namespaces and template arguments are left out, and a lambda's last scope is the
+// function that it is written in. `function` is as in `Frame`.
+
+#include <string>
+#include <string_view>
+
+namespace costate::detail {
+
+/// As in "keep::Guard::patrol".
+std::string qualified_name(const char* function, std::string_view signature);
+
+/// Whether `name` is that, or some of its last parts. One that begins with "::" must be all of it.
+bool is_named(const char* function, const char* signature, std::string_view name) noexcept;
+
+} // namespace costate::detail
