@@ -8,7 +8,7 @@
 
 namespace costate {
 
-/// Ends with the first branch that does, and cancels the rest before the next line runs. Gives a
+/// Ends when the first branch ends, and cancels the others before the next line runs. Gives a
 /// `std::variant` of the results (`std::monostate` for none), whose `index()` is the winner.
 /// Branches start in order, and an earlier one wins a tie.
 template <Awaitable... Ts>
@@ -27,7 +27,8 @@ COSTATE_DETAIL_REFUSE(detail::Wait, race(...),
                       "race takes waits. Give a number a unit (500ms), wrap a lambda in until(...) "
                       "or each_frame(...), call a coroutine, and std::move a named wait");
 
-/// Ends with the last branch. Gives a `std::tuple` of the results (`std::monostate` for none).
+/// Ends when every branch has ended. Gives a `std::tuple` of the results (`std::monostate` for
+/// none).
 template <Awaitable... Ts>
     requires(sizeof...(Ts) > 0)
 detail::All<detail::WaitOf<Ts>...> all(Ts&&... branches) {
@@ -44,8 +45,8 @@ COSTATE_DETAIL_REFUSE(detail::Wait, all(...),
                       "all takes waits. Give a number a unit (500ms), wrap a lambda in until(...) "
                       "or each_frame(...), call a coroutine, and std::move a named wait");
 
-/// Races `wait` against `limit`. Gives whether `wait` made it: a `std::optional` of its result, or
-/// `bool` if it has none.
+/// Awaits `wait` with a timeout of `limit`. Gives whether `wait` ended in time: a `std::optional`
+/// of its result, or a `bool` if it has no result.
 template <ChronoDuration D, Awaitable T>
 detail::Within<detail::WaitOf<T>> within(D limit, T&& wait) {
     return {detail::WaitKind::within, std::forward<T>(wait), limit};

@@ -1,6 +1,7 @@
 #pragma once
 
-// The whole library, but for its opt-in parts: inspect.hpp, testing.hpp, rewind.hpp and sfml.hpp.
+// The core of the library. Opt-in parts, such as sync.hpp, guards.hpp, time_group.hpp, inspect.hpp,
+// testing.hpp, rewind.hpp and sfml.hpp, are included separately.
 
 #include <costate/detail/config.hpp>
 

@@ -14,8 +14,9 @@ using Duration = std::chrono::nanoseconds;
 
 namespace detail {
 
-/// Any chrono duration in nanoseconds, as `whole + rest`: integers lose no digit, and fractions,
-/// NaN and overflow survive in `rest` for the receiver to judge.
+/// Any chrono duration in nanoseconds, stored as `whole + rest`. An integer count goes in `whole`
+/// and loses no digits. A fraction, NaN or overflow is kept in `rest`, so that the receiver can
+/// check it.
 struct RawDuration {
     std::int64_t whole = 0;
     double rest = 0;

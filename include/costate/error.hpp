@@ -8,8 +8,9 @@
 
 namespace costate {
 
-/// A misuse or a runaway. The message names the state, the cause and the fix.
-/// Without exceptions, the library prints that message and aborts.
+/// Thrown for a misuse of the library, or when a machine exceeds one of `Scheduler::Limits`. The
+/// message names the state, the cause and the fix. Without exceptions, the library prints that
+/// message and aborts.
 class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;

@@ -9,10 +9,11 @@
 
 namespace costate {
 
-/// Turns the uneven time between drawn frames into ticks of one length.
+/// A fixed timestep. It turns the uneven time between drawn frames into ticks of one length.
 class FixedStep {
 public:
-    /// Steps of `1 / rate` seconds. What one call brings beyond `max_catch_up` is dropped.
+    /// Each step is `1 / rate` seconds long. After a long frame, `advance` catches up by at most
+    /// `max_catch_up`, and skips the rest of that frame's time.
     template <ChronoDuration D = std::chrono::milliseconds>
     FixedStep(Scheduler& scheduler, double rate, D max_catch_up = std::chrono::milliseconds{250})
         : scheduler_(&scheduler) {
@@ -25,7 +26,8 @@ public:
         return advance(elapsed, [] {});
     }
 
-    /// The same, calling `before_step()` before each tick: the place to feed recorded input.
+    /// The same, but calls `before_step()` before each tick. That is the place to feed recorded
+    /// input.
     template <ChronoDuration D, std::invocable F>
     int advance(D elapsed, F&& before_step) {
         detail::check_callback<F>();
@@ -38,15 +40,15 @@ public:
         return steps;
     }
 
-    /// Lets it run up to `jitter` ahead of or behind the time given, to keep the steps of each
-    /// frame even when the frames' timestamps wobble. No time is gained or lost. The default is
-    /// zero.
+    /// Lets the steps run up to `jitter` ahead of or behind the frame times, so that noisy frame
+    /// times do not change the number of steps from frame to frame. No time is gained or lost
+    /// overall. The default is zero.
     template <ChronoDuration D>
     void set_jitter(D jitter) {
         allow_jitter(jitter);
     }
 
-    /// The part of a step that is left over, from 0 to 1, for drawing between steps.
+    /// The fraction of a step that is left over, from 0 to 1, for interpolating when drawing.
     [[nodiscard]] float alpha() const noexcept;
 
 private:
@@ -63,7 +65,8 @@ private:
     Nanoseconds max_catch_up_{};
     Nanoseconds pending_{};
     Nanoseconds jitter_{};
-    /// Time that was given but is not yet in `pending_`; negative for time that is in it early.
+    /// Time that `advance` was given but has not yet added to `pending_`. It is negative if time
+    /// was added early.
     Nanoseconds withheld_{};
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Guards that know more than `on_exit` does: whether their state is frozen, and how it ended.
+// Scope guards like `on_exit`, which react to their state being frozen or cancelled.
 
 #include <costate/detail/guard.hpp>
 #include <costate/detail/mistakes.hpp>
@@ -39,9 +39,9 @@ private:
     Off off_;
 };
 
-/// Calls `on()` now and whenever its state or task thaws, and `off()` whenever that is frozen, by a
-/// `push` or a `Resumable`, and as the scope of the result ends. The two strictly alternate. A
-/// pause is no freeze. They may do what exit actions may, and must not throw.
+/// Calls `on()` now, and whenever its state or task thaws. Calls `off()` whenever a `push` or a
+/// `Resumable` freezes that state or task, and when the guard is destroyed. The two calls strictly
+/// alternate. A pause does not call `off()`. Both may do what exit actions may, and must not throw.
 template <std::invocable On, std::invocable Off>
 [[nodiscard]] ActiveGuard<std::decay_t<On>, std::decay_t<Off>> while_active(On&& on, Off&& off) {
     detail::check_callback<On>();
@@ -64,9 +64,9 @@ private:
     F fn_;
 };
 
-/// Calls `fn` only if its state or task is ended while it waits at a `co_await`, or an exception
-/// unwinds the result. Its own `co_yield` or end, or leaving the block, calls nothing. `fn` may do
-/// what exit actions may, and must not throw.
+/// Calls `fn` only if its state or task is cancelled while it waits at a `co_await`, or if an
+/// exception unwinds the guard. It does not call `fn` if the coroutine reaches its own `co_yield`
+/// or end, or leaves the guard's block. `fn` may do what exit actions may, and must not throw.
 template <std::invocable F>
 [[nodiscard]] CancelGuard<std::decay_t<F>> on_cancel(F&& fn) {
     detail::check_callback<F>();

@@ -42,7 +42,8 @@ private:
 } // namespace detail
 
 /// A player's input, as the game's own enum. Presses and releases are events: they are queued when
-/// fed and delivered in the tick, and all that reads the input sees only those delivered so far.
+/// you feed them, and delivered in the tick. Waits and queries see only the events delivered so
+/// far.
 ///
 /// The live tree names the actions if there is a `std::string_view format_as(Action)` beside the
 /// enum.
@@ -58,23 +59,26 @@ public:
     explicit Input(Scheduler& scheduler)
         : channel_(detail::make_input(*detail::Access::target(scheduler))) {}
 
-    /// A press of what is already down, such as a key repeat, is ignored.
+    /// Pressing an action that is already down, as a key repeat does, has no effect.
     void press(Action action) { set(action, 1); }
     void release(Action action) { set(action, 0); }
     void release_all() { detail::release_actions(channel()); }
 
-    /// Feeds an analog amount, clamped to 0 to 1. It is down from 0.5, and up again below 0.3.
+    /// Feeds an analog amount, clamped to the range 0 to 1. The action goes down when the amount
+    /// reaches 0.5, and up again when it falls below 0.3.
     void set(Action action, float amount) { detail::set_action(channel(), id(action), amount); }
 
-    /// Forgets queued events, buffered presses and what is down.
+    /// Drops the queued events and the buffered presses, and marks every action as up.
     void clear() { detail::clear_input(channel()); }
 
-    /// For a menu. While suspended it delivers and buffers nothing, no wait on it ends, and its
-    /// windows stand still. Go on feeding it, though `down` and `value` read as up.
+    /// Call this when a menu opens, and keep feeding the input. While suspended it delivers and
+    /// buffers nothing, and no wait on it ends. Time does not count against its buffer and combo
+    /// windows, and `down` and `value` read as up.
     void suspend() { detail::suspend_input(channel()); }
 
-    /// Events fed before `suspend` are delivered. Then an action that was let go meanwhile gets its
-    /// release, and one that is held is down, with no press.
+    /// Ends the suspension. Events that were queued before `suspend` are delivered. Then an action
+    /// that was released meanwhile sends its release. One that is being held reads as down, but
+    /// sends no press.
     void resume() { detail::resume_input(channel()); }
 
     [[nodiscard]] bool suspended() const { return detail::is_input_suspended(channel()); }
@@ -89,17 +93,19 @@ public:
 
     [[nodiscard]] float axis(Action minus, Action plus) const { return value(plus) - value(minus); }
 
-    /// True, once, if the latest press of `action` was taken by no wait, and was delivered in the
-    /// latest tick or at most `window` ago. All machines share this buffer.
+    /// Consumes the latest press of `action` and returns true, if nothing has consumed it yet and
+    /// it was delivered in the latest tick or at most `window` ago. All machines share this buffer.
     template <ChronoDuration D = Duration>
     bool take(Action action, D window = D::zero()) {
         return detail::take_press(channel(), id(action), window);
     }
 
-    /// Waits for the next press. `.when(predicate)` declines some.
+    /// Waits for the next press. Add `.when(predicate)` to accept a press only while the predicate
+    /// is true.
     Press pressed(Action action) const { return {Kind::pressed, channel(), namer(), id(action)}; }
 
-    /// The same, but first tries `take(action, window)` as it begins or thaws.
+    /// The same, but accepts a buffered press: it tries `take(action, window)` whenever it begins
+    /// or thaws.
     template <ChronoDuration D>
     Press pressed(Action action, D window) const {
         Press wait = pressed(action);
@@ -110,15 +116,16 @@ public:
     /// Waits for the next release. For a held key prefer `until_up`, which a pause cannot miss.
     Plain released(Action action) const { return {Kind::released, channel(), namer(), id(action)}; }
 
-    /// Conditions that end at once if already so, else at that event or the next check.
-    /// They leave the event to other branches.
+    /// These end at once if the action is already down, or up. Otherwise they end at the press or
+    /// release, or at the next check. They do not take the event from other branches.
     Plain until_down(Action action) const {
         return {Kind::until_down, channel(), namer(), id(action)};
     }
     Plain until_up(Action action) const { return {Kind::until_up, channel(), namer(), id(action)}; }
 
-    /// Waits for the press that has all of `actions` down, the first at most `window` before. If
-    /// they are all fed before one tick, it keeps each of them from the later branches.
+    /// Waits until all of `actions` are held down together, with the first pressed at most `window`
+    /// before the last. If they are all pressed between the same two ticks, later branches get none
+    /// of those presses.
     template <ChronoDuration D>
     Presses chord(const detail::Combo<Action>& actions, D window) const {
         return {Kind::chord, channel(), namer(), *detail::Access::target(actions),
@@ -134,8 +141,9 @@ public:
         return wait;
     }
 
-    /// Waits for the press that completes `actions`, with no other press between, within `window`.
-    /// Presses that have completed this sequence once do not count towards it again.
+    /// Waits until `actions` have been pressed in order, with no other press between them, and with
+    /// at most `window` from the first to the last. Presses that have completed this sequence once
+    /// do not count towards it again.
     template <ChronoDuration D>
     Presses sequence(const detail::Combo<Action>& actions, D window) const {
         return {Kind::sequence, channel(), namer(), *detail::Access::target(actions),
@@ -150,7 +158,8 @@ public:
         return wait;
     }
 
-    /// Never ends. Keeps presses from the later branches of its races, and leaves them buffered.
+    /// Never ends. It blocks presses from reaching the later branches of any race that it is
+    /// inside, and leaves them in the buffer.
     Plain mute() const { return {Kind::mute, channel(), namer(), detail::ActionId{}}; }
 
 private:

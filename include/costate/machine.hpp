@@ -60,14 +60,14 @@ class [[nodiscard]] Machine {
 public:
     /// Empty, and not running.
     Machine() noexcept = default;
-    /// Not running, but ready for `go`, so its first state can use it. With no name it takes that
-    /// state's.
+    /// Creates a machine that is not running yet. Start it with `go`, and its first state can
+    /// already use this object. If it is given no name, it takes the name of that state.
     explicit Machine(Scheduler& scheduler, std::string_view name = {});
     Machine(Machine&& other) noexcept;
     Machine& operator=(Machine&& other) noexcept;
     ~Machine();
 
-    /// Whether it has a state, even a paused one.
+    /// Whether it has a state. A paused machine counts as running.
     [[nodiscard]] bool running() const noexcept { return detail::is_running(machine_); }
 
     /// The name given to `spawn`, else that of its first state.
@@ -86,7 +86,8 @@ public:
     /// qualified, wholly or in part, as in "radar::broken".
     [[nodiscard]] bool is_in(std::string_view state) const noexcept;
 
-    /// Ends whatever runs, pushed states too, and starts `state`. Restarts a finished machine.
+    /// Ends all its states, including those frozen by a `push`, and starts `state`. Restarts a
+    /// finished machine.
     void go(State state) { start_instead(detail::factory_of(state)); }
 
     /// The same for `fn(args...)`. Lvalues pass by reference; `fn` and rvalues are kept alive
@@ -102,7 +103,8 @@ public:
                           "go takes a State, as in go(idle(hero)), or a function that returns "
                           "State and all its arguments. For a Task, co_await it in a State");
 
-    /// Freezes what runs, runs `state` until it finishes, then thaws.
+    /// Freezes the running states, and runs `state` and its successors. When those finish, the
+    /// frozen states continue.
     void push(State state) { start_above(detail::factory_of(state)); }
 
     template <class F, class... Args>
@@ -118,29 +120,31 @@ public:
 
     void stop() noexcept;
 
-    /// Lets the machine run on, owned by the scheduler until it finishes. This becomes empty.
+    /// Hands the machine to the scheduler, which runs it until it finishes. This object becomes
+    /// empty.
     void detach() noexcept;
 
-    /// While paused, nothing of it runs, its time stands still, and events pass it by. A pause
-    /// outlasts `go` and `stop`; a state given meanwhile starts as the pause ends.
+    /// While the machine is paused, nothing in it runs, its time stands still, and it misses
+    /// events. `go` and `stop` do not end a pause: a new state starts when the pause ends.
     void pause();
     void resume();
 
     /// Whether `pause` or a hold is in force, on it or on its `TimeGroup`.
     [[nodiscard]] bool paused() const noexcept;
 
-    /// Pauses it while the result lives, whatever `resume` says.
+    /// Keeps the machine paused for as long as the result exists, even if `resume` is called.
     Hold hold();
 
-    /// Scales its time, what is left of running waits included, and its `dt`.
+    /// Scales its time and its `dt`. That includes the time left on waits that are already running.
     void set_speed(double speed);
-    /// Its own, whatever its `TimeGroup` multiplies that by.
+    /// The machine's own speed, which does not include that of its `TimeGroup`.
     [[nodiscard]] double speed() const noexcept;
 
-    /// Runs its time on at once, from deadline to deadline, so that each timer and tween ends in
-    /// order. It stops when the machine finishes, has no timer or has used `limit`, and returns
-    /// whether it has finished. No other clock moves, and no frame passes. It does nothing while
-    /// the machine is paused, and is an error from the machine's own code.
+    /// Skips ahead through the machine's time, from each deadline to the next, so that its timers
+    /// and tweens end in order. It stops when the machine finishes or has no timer, or after
+    /// `limit`, and returns whether the machine has finished. No other clock moves, and no frame
+    /// passes. It does nothing while the machine is paused. Calling it from the machine's own code
+    /// is an error.
     template <ChronoDuration D = std::chrono::minutes>
     bool fast_forward(D limit = std::chrono::minutes{10}) {
         return run_ahead(limit);

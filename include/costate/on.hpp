@@ -81,7 +81,8 @@ struct [[nodiscard]] OnCall : OnWait<W> {
 
 } // namespace detail
 
-/// Never ends. When `wait` does, the enclosing state yields `next`, a state or an `exit_to`.
+/// A transition. When `wait` ends, the enclosing state yields `next`, which is a state or an
+/// `exit_to`. The `on` itself never ends.
 template <Awaitable T, class Next>
     requires std::same_as<Next, State> || std::same_as<Next, detail::Exit>
 detail::OnState<detail::WaitOf<T>> on(T&& wait, Next&& next) {
@@ -99,8 +100,8 @@ detail::OnCall<detail::WaitOf<T>, std::decay_t<F>, Args...> on(T&& wait, F&& fn,
 }
 
 #if __has_cpp_attribute(clang::lifetimebound)
-// The same, warning of a wait that outlives its arguments. The attribute marks a whole pack, and
-// would be wrong for rvalues, which are stored.
+// The same, but clang warns if the wait outlives its arguments. This overload is for lvalues only:
+// the attribute marks a whole pack, and would give a false warning for rvalues, which are stored.
 template <Awaitable T, class F, class... Args>
     requires detail::MakesSuccessor<T, F, Args...> && (std::is_lvalue_reference_v<Args> && ...)
 detail::OnCall<detail::WaitOf<T>, std::decay_t<F>, Args...> on(T&& wait, F&& fn,

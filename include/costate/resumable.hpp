@@ -17,7 +17,7 @@ void drop(ResumableChild& child) noexcept;
 /// Ends the child machine.
 void abandon(ResumableChild* child) noexcept;
 
-/// Says where its `Resumable` now stands.
+/// Records the current address of the `Resumable` that owns `child`.
 void note_holder(ResumableChild* child, const void* holder) noexcept;
 
 struct ResumableWait : ResumableCall {
@@ -29,8 +29,8 @@ struct ResumableWait : ResumableCall {
 } // namespace detail
 
 /// A child machine that is frozen, not destroyed, when the wait on it is cancelled. Awaiting it
-/// again goes on where it was, and timers with what they had left. Once the child has finished, a
-/// wait on it ends at once. It takes one wait at a time.
+/// again continues where it was, and its timers continue with the time that they had left. Once the
+/// child has finished, a wait on it ends at once. Only one wait may be on it at a time.
 class Resumable {
 public:
     /// `state` starts when this is first awaited.

@@ -41,14 +41,14 @@ struct Made final : KeepAlive {
 
 } // namespace detail
 
-/// A copy of a scheduler's arena. It is good for the `Rewind` that took it, any number of times and
-/// in any order. It is not a save file, and means nothing to another process.
+/// A copy of a scheduler's arena. The `Rewind` that took it can restore it any number of times, and
+/// can restore snapshots in any order. It is not a save file, and means nothing to another process.
 class Snapshot {
 public:
     /// The scheduler's time when it was taken.
     [[nodiscard]] Duration time() const noexcept { return time_; }
 
-    /// In bytes; zero until one is taken into it.
+    /// Its size in bytes, which is zero for an empty snapshot.
     [[nodiscard]] std::size_t size() const noexcept { return bytes_.size(); }
 
 private:
@@ -67,7 +67,7 @@ public:
     explicit Rewind(Scheduler& scheduler);
     Rewind(const Rewind&) = delete;
     Rewind& operator=(const Rewind&) = delete;
-    /// Stops the detached machines, and then destroys what `make` made, newest first.
+    /// Stops the detached machines, and then destroys the objects from `make`, newest first.
     ~Rewind();
 
     /// Makes a `T` in the arena, where snapshots include it. Game data, machines, signals and
@@ -92,7 +92,8 @@ public:
     /// Reuses the memory of `into`.
     void snapshot(Snapshot& into) const;
 
-    /// Runs no exit action, entry code or destructor. Observers and `on_error` are not rewound.
+    /// Returns the arena to what it was in `snapshot`. It runs no exit action, entry code or
+    /// destructor. Observers and `on_error` are not rewound.
     void restore(const Snapshot& snapshot);
 
 private:

@@ -46,11 +46,13 @@ private:
     detail::Subscription* subscription_ = nullptr;
 };
 
-/// Runs machines on a clock of its own. A scheduler and all on it belong to one thread at a time,
-/// but for `post`; schedulers share nothing.
+/// Runs machines on a clock of its own. Only one thread at a time may use a scheduler and the
+/// objects that belong to it, except that any thread may `post`. Schedulers share nothing with each
+/// other.
 class Scheduler {
 public:
-    /// Bounds on runaways. Passing one stops the guilty machine with an `Error`.
+    /// Limits that keep a runaway machine from hanging the game. A machine that exceeds one is
+    /// stopped with an `Error`.
     struct Limits {
         /// Transitions, and waits that end at once, with no real wait between.
         std::size_t instant_steps = 100'000;
@@ -128,8 +130,8 @@ public:
         handle_with(new detail::FunctionOf<F, detail::Unpooled, const Fault&>{std::move(fn)});
     }
 
-    /// Calls `fn` as the outermost call into the scheduler returns, or now if there is none.
-    /// This is how a state removes its own owner.
+    /// Calls `fn` just before the outermost call into the scheduler, such as `tick`, returns. If no
+    /// such call is in progress, calls `fn` at once. This is how a state removes its own owner.
     template <std::invocable F>
     void defer(F fn) {
         detail::check_callback<F>();
@@ -139,15 +141,16 @@ public:
         queue(make, detail::address_of(fn));
     }
 
-    /// Has the next tick call `fn` before its first step, in the order posted. It is the one call
-    /// that any thread may make. Those left when the scheduler is destroyed are dropped.
+    /// Queues `fn` for the start of the next tick, which calls such functions in the order in which
+    /// they were posted. It is the only call that any thread may make. Functions that have not run
+    /// when the scheduler is destroyed are dropped.
     template <std::invocable F>
     void post(F fn) {
         detail::check_callback<F>();
         add_post(*new detail::FunctionOf<F, detail::Posting>{std::move(fn)});
     }
 
-    /// The most bytes that its arena has had in use, free blocks among them included.
+    /// The most bytes that its arena has had in use, including the free blocks between used ones.
     [[nodiscard]] std::size_t peak_memory() const noexcept;
 
 private:
@@ -162,7 +165,7 @@ private:
     void add_post(detail::Posted& owned) noexcept;
 
     detail::SchedulerData* scheduler_;
-    /// Other threads may not reach it through the arena, which a restore overwrites.
+    /// Kept here because other threads must not read the arena, which a restore overwrites.
     detail::Posts* posts_;
     detail::Visitor<detail::VisitorKind::scheduler> visitor_;
 };

@@ -61,8 +61,8 @@ private:
     FramePtr frame_;
 };
 
-/// Yielding this ends the parent state too, and `next` takes the parent's place.
-/// In a top state it is a plain `co_yield`.
+/// Yielding this ends the parent state too, and `next` takes the parent's place. In a state with no
+/// parent it acts as a plain `co_yield`.
 inline detail::Exit exit_to(State&& next) noexcept {
     return detail::Access::make<detail::Exit>(std::move(next));
 }

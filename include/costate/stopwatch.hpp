@@ -11,7 +11,8 @@ namespace costate {
 /// Measures a machine's time. It may outlive the state that started it, as a cooldown does.
 class Stopwatch {
 public:
-    /// One that was never started: it reads `Duration::max()`, so a cooldown begins ready.
+    /// A stopwatch that was never started. It reads `Duration::max()`, so a cooldown is ready at
+    /// first.
     Stopwatch() noexcept = default;
 
     Stopwatch(const Stopwatch& other) noexcept
@@ -21,8 +22,9 @@ public:
     Stopwatch& operator=(Stopwatch&&) noexcept = default;
     ~Stopwatch() = default;
 
-    /// The machine's time since the start: scaled by its speed, and still while it is paused or
-    /// once it is destroyed.
+    /// How much of the machine's time has passed since the start. It follows the machine's speed,
+    /// and stops while the machine is paused or once it is destroyed. It keeps running while a
+    /// state is frozen.
     [[nodiscard]] Duration elapsed() const noexcept;
 
 private:

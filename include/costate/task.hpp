@@ -9,7 +9,7 @@
 namespace costate {
 namespace detail {
 
-/// The result is kept by the awaiting side, so a task's frame goes as soon as it returns.
+/// The result is kept by the awaiting side, so a task's frame is freed as soon as it returns.
 template <class T>
 struct TaskCall : OwningCall {
     using Result = T;

@@ -103,7 +103,7 @@ private:
     Scheduler& scheduler_;
     double rate_;
     std::multimap<Duration, std::function<void()>> planned_;
-    /// Each with its machine's name.
+    /// Each entry is paired with the name of its machine.
     std::vector<std::pair<std::string, Entered>> entered_;
     detail::Visitor<detail::VisitorKind::simulation> visitor_;
     Watch watch_;
@@ -116,9 +116,9 @@ struct Desync {
     std::uint64_t second_checksum = 0;
 };
 
-/// Finds game state that a rewind misses. Calls `step(tick)` for ticks 1 to `ticks`; it is to feed
-/// that tick's input and tick once. After each, rolls back `rollback` ticks and steps through them
-/// again. Gives the first tick after which `checksum()` differs from the first time, if any.
+/// Finds game state that a rewind misses. Calls `step(tick)` for ticks 1 to `ticks`. `step` must
+/// feed that tick's input and tick once. After each, rolls back `rollback` ticks and steps through
+/// them again. Gives the first tick after which `checksum()` differs from the first time, if any.
 [[nodiscard]] std::optional<Desync> sync_test(Rewind& rewind, int ticks,
                                               const std::function<void(int tick)>& step,
                                               const std::function<std::uint64_t()>& checksum,

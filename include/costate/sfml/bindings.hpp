@@ -13,8 +13,8 @@ namespace costate::sfml {
 
 /// Feeds an `Input` from a window's events. The `Input` must outlive it.
 ///
-/// An action may have several sources, and has the amount of the strongest: it is down while any
-/// is. A source may have several actions. Key repeat is never a press.
+/// An action may be bound to several sources. Its amount is that of the strongest, so it is down
+/// while any of them is. A source may have several actions. Key repeat is never a press.
 template <class Action>
     requires std::is_enum_v<Action>
 class Bindings {
@@ -74,7 +74,7 @@ public:
 
     /// Call it with every event of the window. Unplugging a joystick releases what it held. Losing
     /// focus releases everything, and joysticks and the wheel are ignored until focus returns. A
-    /// `JoystickStick` or a whole axis that is held then counts at once.
+    /// `JoystickStick` or a whole axis that is being held when focus returns counts at once.
     void handle(const sf::Event& event) {
         for (const detail::BindingTable::Change& change : table_.handle(event))
             input_->set(static_cast<Action>(change.action), change.amount);

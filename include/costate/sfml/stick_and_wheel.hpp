@@ -12,8 +12,9 @@
 namespace costate::sfml {
 
 /// Two axes that feed four actions: left, right, up and down. All four read 0 while the stick is
-/// within `dead_zone` of the centre. Outside that circle each reads its part of the stick's
-/// position. A position beyond the unit circle is scaled back to it, so a diagonal is no faster.
+/// within `dead_zone` of the centre. Outside that circle each action reads the component of the
+/// stick's position in its own direction. A position beyond the unit circle is scaled back to it,
+/// so a diagonal is no faster.
 struct JoystickStick {
     sf::Joystick::Axis x = sf::Joystick::Axis::X;
     sf::Joystick::Axis y = sf::Joystick::Axis::Y;
@@ -21,8 +22,8 @@ struct JoystickStick {
     float dead_zone = 0.15F;
 };
 
-/// A way to turn the wheel. Each notch is a press and a release. A touchpad's fractions of a notch
-/// add up until it turns the other way.
+/// A direction in which the mouse wheel turns. Each notch is a press and a release. A touchpad's
+/// fractions of a notch add up until it turns the other way.
 enum class MouseWheel : std::uint8_t { up, down, left, right };
 
 namespace detail {
