@@ -4,7 +4,7 @@
 
 namespace demo {
 
-/// The corner of the sand that fighters keep to.
+/// Fighters stay in the rectangle from `-arena_corner` to `arena_corner`.
 inline constexpr Vec2 arena_corner{10, 3.6F};
 
 struct Duelist {

@@ -4,7 +4,7 @@
 
 namespace demo {
 
-/// It has no input and makes one decision. Its owner chooses the rest, with `Machine::go`.
+/// It reads no input. Its attack ends by itself, and the scene picks all else with `Machine::go`.
 struct Orc {
     Orc(Scheduler& scheduler, const Vec2& enemy) : target(enemy), struck(scheduler) {}
 

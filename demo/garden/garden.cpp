@@ -41,7 +41,7 @@ void Garden::explode(Bomb& bomb) {
             continue;
         if (&*plot.bomb == &bomb) {
             plot.blown_at = now();
-            // The bomb's own state is the caller, so the bomb must stay until that has returned.
+            // The bomb's own state is calling this, so remove the bomb only after it returns.
             scheduler_.defer([&plot] { plot.bomb.reset(); });
         } else if (nearer_than(Bomb::reach, plot.position, bomb.position)) {
             plot.bomb->blast_nearby.send();

@@ -36,7 +36,7 @@ void GardenScene::play() {
         next_ = (next_ + 1) % history_.size();
         kept_ = std::min(kept_ + 1, history_.size());
     }
-    // A restored `Input` holds the keys of the past, so tell it those of the present.
+    // A restored `Input` has the keys that were held then, so feed it the keys that are held now.
     for (const Action action : {Action::left, Action::right, Action::up, Action::down})
         garden_.player.input.set(action, held_[index_of(action)] ? 1.0F : 0.0F);
     stage_.scheduler.tick(stage_.dt());

@@ -33,10 +33,10 @@ private:
     Stage stage_;
     Rewind rewind_;
     Garden& garden_;
-    std::array<bool, action_count> held_{}; // outside the garden: fingers are not rewound
+    std::array<bool, action_count> held_{}; // the player's real keys, which are not rewound
     int ticks_per_snapshot_;
     int ticks_to_next_ = 0;         // until a snapshot is taken or, while rewinding, restored
-    std::vector<Snapshot> history_; // a ring
+    std::vector<Snapshot> history_; // a ring buffer
     std::size_t next_ = 0;
     std::size_t kept_ = 0;
 };

@@ -30,7 +30,7 @@ State picking(Player& player) {
                   each_frame([&](float dt) { walk(player, dt); }));
 }
 
-// The round is won. The next has fresh fruit and fresh health.
+// The round is won. The next round starts with new fruit and full health.
 State cheering(Player& player) {
     co_await cheer_time;
     for (Fruit& fruit : player.fruit)

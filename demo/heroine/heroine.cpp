@@ -27,7 +27,7 @@ Task<> fly(Heroine& heroine) {
                   on(heroine.input.pressed(Action::down), dive, heroine));
 }
 
-// Pushdown: losing the race freezes her moves, and the next lap takes them up where they were.
+// A pushdown: firing wins the race and freezes her moves, which continue on the loop's next pass.
 Task<> move_or_fire(Heroine& heroine) {
     Resumable moves{on_ground(heroine)};
     for (;;) {
@@ -70,7 +70,7 @@ State jump(Heroine& heroine) {
     co_await fly(heroine);
 }
 
-// A press that comes too late for the ledge stays in the buffer, for the landing.
+// A jump pressed too long after leaving a ledge stays in the buffer, and may count on landing.
 State fall(Heroine& heroine) {
     const Stopwatch off_ledge = co_await stopwatch();
     const auto in_time = [&] { return off_ledge.elapsed() <= ledge_grace; };

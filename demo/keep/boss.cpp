@@ -60,7 +60,7 @@ State staggered(Boss& /*boss*/) {
     co_await Boss::stagger_time;
 }
 
-// The phase changes between two moves, so it cuts no committed swing short.
+// The phase changes between two moves, so it never interrupts a committed swing.
 State calm(Boss& boss) {
     while (boss.health.get() > Boss::enraged_health) {
         co_await stalk(boss, Boss::calm_stalk_time);

@@ -23,7 +23,7 @@ struct Fighter {
     [[nodiscard]] bool near(float distance, const Fighter& other) const;
     void face(Vec2 place);
 
-    /// Slides along a wall that is in the way.
+    /// Moves by `step`, and slides along any wall that is in the way.
     void move(Vec2 step);
 
     /// Faces `place` and goes `distance` towards it, but no nearer than `gap`.

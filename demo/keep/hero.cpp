@@ -40,7 +40,7 @@ Hero::Hero(Keep& world)
     left_limit = meadow.low.x;
 }
 
-// Skipping runs the rest of the story at once, so its outcome is written only there.
+// A skip runs the rest of the story at once, so the outcome need not be repeated here.
 State watching(Hero& hero) {
     Machine& story = hero.keep.story.machine;
     co_await race(story.finished(), hero.keep.input.pressed(Action::skip));

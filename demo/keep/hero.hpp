@@ -4,7 +4,7 @@
 
 namespace demo::keep {
 
-/// One of the hero's attacks. Its blow lands between the two times.
+/// One of the hero's attacks. Its blow lands after the wind-up and before the recovery.
 struct Swing {
     Duration wind_up;
     Duration recovery;

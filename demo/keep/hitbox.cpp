@@ -14,7 +14,7 @@ State armed(Hitbox& hitbox) {
     co_yield spent(hitbox);
 }
 
-// One touch is one blow, and the hero has time to get away.
+// After a hit it is harmless for a while, so one touch hurts once and the hero can get away.
 State spent(Hitbox& hitbox) {
     co_await Hitbox::spent_time;
     co_yield armed(hitbox);

@@ -31,7 +31,7 @@ State cutscene(Story& story) {
     co_yield question(story);
 }
 
-// Silence is an answer too.
+// If the player does not answer in time, the story goes straight to the gift.
 State question(Story& story) {
     const Input<Action>& input = story.keep.input;
     co_await race(show(story, "hermit", "So you have come for the warlord?"),

@@ -8,7 +8,7 @@
 
 namespace demo {
 
-/// Names each move that the knight's two machines make together, and swings back to test his guard.
+/// Calls out each move that the knight's two machines combine into, and swings to test his guard.
 struct Dummy {
     static constexpr float reach = 2.4F;
     static constexpr Vec2 position{3, 0};
