@@ -6,7 +6,8 @@
 
 namespace costate::detail {
 
-// For sets that are kept as words of 64 bits. `index` counts through all the words.
+// Helpers for bit sets that are stored as arrays of 64-bit words. `index` is a position in the
+// whole set, not in one word.
 
 constexpr std::uint64_t bit(std::size_t index) noexcept {
     return std::uint64_t{1} << (index % 64);

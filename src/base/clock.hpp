@@ -9,8 +9,8 @@ namespace costate::detail {
 
 inline constexpr Duration endless = RawDuration::endless;
 
-/// How far past its end a tick, or an input window, reaches. It absorbs the rounding of tick
-/// lengths that are not whole nanoseconds.
+/// A deadline this far past the end of a tick, or of an input window, still counts as inside it. It
+/// absorbs the rounding of tick lengths that are not whole nanoseconds.
 inline constexpr Duration slack = std::chrono::microseconds{1};
 
 /// Adds two times that are not negative, stopping at `endless`.

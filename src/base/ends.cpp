@@ -12,7 +12,7 @@ bool EndScope::postpone(End end) noexcept {
     EndScope* outermost = innermost;
     while (outermost->outer_)
         outermost = outermost->outer_;
-    // Without the memory for that, recursion is all that is left.
+    // If there is no memory to postpone it, the caller ends it recursively after all.
     if (!attempt([&] { outermost->postponed_.push_back(end); }, [] {}))
         return false;
     has_postponed = true;
@@ -20,7 +20,7 @@ bool EndScope::postpone(End end) noexcept {
 }
 
 void EndScope::run_postponed() noexcept {
-    // By index, since each may postpone more.
+    // Loop by index, since each call may add to the vector.
     // NOLINTNEXTLINE(modernize-loop-convert)
     for (std::size_t next = 0; next < postponed_.size(); ++next) {
         const End end = postponed_[next];

@@ -1,14 +1,15 @@
 #pragma once
 
-// What ends may own other things that end with it, in a chain of any length. Past a depth, the rest
-// of the chain waits for the outermost end, so the stack stays small.
+// An object that ends may own others that end with it, in a chain of any length. Beyond a fixed
+// depth, the rest of the chain is postponed until the outermost end, so the stack stays small.
 
 #include <cstddef>
 #include <vector>
 
 namespace costate::detail {
 
-/// Spans the end of a machine, a `Resumable`, an unstarted state, an observer or a scheduler.
+/// Exists while a machine, a `Resumable`, an unstarted state, an observer or a scheduler is being
+/// ended.
 class EndScope {
 public:
     static constexpr std::size_t deepest = 64;
@@ -25,14 +26,14 @@ public:
         innermost = outer_;
     }
 
-    /// If ends are nested too deep for another, has the outermost call `end(thing)` and returns
-    /// true.
+    /// If ends are already nested too deep, arranges for the outermost scope to call `end(thing)`
+    /// later, and returns true.
     static bool postpones(void (*end)(void*), void* thing) noexcept {
         return innermost && innermost->depth_ >= deepest && postpone({end, thing});
     }
 
-    /// Counts a state that is to start, and returns how many have since ends first had to wait.
-    /// Only new states can keep a chain from running out.
+    /// Counts a state that is about to start, and returns how many have started since the first end
+    /// was postponed. A chain can be endless only if it keeps starting new states.
     static std::size_t count_start() noexcept { return has_postponed ? ++late_starts : 0; }
 
 private:

@@ -51,7 +51,7 @@ void print_unreported([[maybe_unused]] const Fault& fault) noexcept {
     // Not through fmt, since the fault may be that memory has run out.
     const auto print = [&fault](const char* what) {
         std::fputs("costate: a fault was not thrown (use on_error to get each one)", stderr);
-        // The library's own messages say where already.
+        // The library's own messages already name the state and line.
         constexpr std::string_view prefix = "costate: ";
         const bool is_own = std::string_view{what}.starts_with(prefix);
         if (is_own)

@@ -14,7 +14,7 @@
 
 namespace costate::detail {
 
-/// A place in a user's state, or nowhere.
+/// A source location in a user's state. It is empty if no state is involved.
 struct Site {
     std::string_view state;
     std::string_view file;
@@ -44,7 +44,7 @@ COSTATE_INLINE bool attempt(Action&& action, [[maybe_unused]] Recover recover) n
     return true;
 }
 
-/// Runs `action`. If that throws, runs `undo` on the way out.
+/// Runs `action`. If that throws, runs `undo` and lets the exception propagate.
 template <class Action, class Undo>
 void undo_on_failure(Action action, Undo undo) {
     struct Guard {
@@ -58,7 +58,7 @@ void undo_on_failure(Action action, Undo undo) {
     guard.pending = nullptr;
 }
 
-/// Prints a fault that no call is left to throw.
+/// Prints a fault that cannot be thrown to any caller.
 void print_unreported(const Fault& fault) noexcept;
 
 } // namespace costate::detail

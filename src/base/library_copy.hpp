@@ -7,7 +7,7 @@
 
 namespace costate::detail {
 
-/// Its address tells this copy from any other.
+/// The address of this variable identifies this copy of the library.
 extern char this_library;
 
 inline constexpr std::string_view two_libraries =
@@ -15,7 +15,7 @@ inline constexpr std::string_view two_libraries =
     "library, and a state or scheduler of one has reached the other. Build costate with "
     "BUILD_SHARED_LIBS=ON, and link both to that shared library";
 
-/// For a call that cannot throw.
+/// Prints `two_libraries` and aborts. It is for calls that cannot throw.
 [[noreturn]] void abort_for_two_libraries() noexcept;
 
 } // namespace costate::detail

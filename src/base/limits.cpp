@@ -8,7 +8,7 @@
 namespace costate::detail {
 namespace {
 
-/// The shortest run of steps that the latest ones repeat, else just the latest few.
+/// The shortest cycle that the latest steps repeat, or just the last few steps if there is none.
 std::span<const Site> cycle_of(std::span<const Site> steps) {
     const auto same = [](const Site& a, const Site& b) {
         return a.state == b.state && a.line == b.line;

@@ -17,17 +17,18 @@ struct Limits {
     std::size_t events = 0;
 };
 
-/// How deep `spawn`, `go`, `push` and `resume` may nest, each inside the code that the last ran.
+/// How deep `spawn`, `go`, `push` and `resume` may nest, when each is called by code that the
+/// previous one ran.
 inline constexpr std::size_t deepest_calls = 64;
 
-/// How many of its last steps a runaway is searched for a cycle in.
+/// How many of a runaway's last steps are searched for a cycle to show in the error.
 inline constexpr std::size_t steps_shown = 64;
 
-/// Whether something that brings about more of its kind in one instant is to be stopped. It is in
-/// this generation, and there have been `count` in all.
+/// Whether to stop a chain of deferred functions or spawns that create more of themselves in one
+/// instant. `generation` is how deep the chain is, and `count` is its total so far.
 constexpr bool is_endless_chain(std::size_t generation, std::size_t count,
                                 const Limits& limits) noexcept {
-    // One that doubles would fill memory long before its generations were many.
+    // The total matters too, since a chain that doubles would fill memory within few generations.
     return generation > std::max(deepest_calls, limits.instant_steps) ||
            (generation > 2 && count > std::max(limits.events, limits.instant_steps));
 }

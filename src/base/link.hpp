@@ -4,11 +4,12 @@
 
 namespace costate::detail {
 
-/// The member `link` of an item in a list that any item can leave at once. A list is a `T*`.
+/// The `link` member of an item in an intrusive list, which any item can leave in constant time.
+/// The list itself is a `T*` to its first item.
 template <class T>
 struct Link {
     T* next = nullptr;
-    /// What points to the item.
+    /// The pointer that points to this item: the list's head, or the previous item's `next`.
     T** place = nullptr;
 };
 

@@ -5,8 +5,8 @@
 
 namespace costate::detail {
 
-/// Takes `count` items, at least one, off `list`, and returns them in order. `next(item)` is the
-/// link of an item. It needs no memory.
+/// A merge sort that allocates nothing. Removes the first `count` items, at least one, from `list`,
+/// and returns them sorted. `next(item)` gives a reference to an item's link.
 template <class T, class Next, class Before>
 T* take_sorted(T*& list, std::size_t count, Next next, Before before) noexcept {
     if (count == 1) {

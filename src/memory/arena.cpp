@@ -22,9 +22,9 @@ struct Arena::Host {
 
     // Any thread may use these.
     std::mutex mutex;
-    /// Lent blocks that have come back, as a list like that of free blocks.
+    /// Lent blocks that were freed elsewhere, linked in the same way as free blocks.
     void* returned = nullptr;
-    /// What is yet to be added to `ownership`.
+    /// Changes that the next `collect` adds to `ownership`.
     Ownership changes;
     std::atomic<bool> has_changes = false;
     std::atomic<std::size_t> watched_chunks = 0;
@@ -72,7 +72,8 @@ void* Arena::find_block(std::size_t size) {
 
     Page* page = page_with_room(size_class);
     if (!page && size <= largest_small) {
-        // States of one machine differ a little in size, and a crowd moves from one to the next.
+        // Try slightly larger size classes too. The states of one machine differ a little in size,
+        // and a crowd that moves from one state to the next can then reuse the same pages.
         const std::size_t alignment = std::min<std::size_t>(block_size & (0 - block_size), 64);
         const std::size_t most = std::min(largest_small, block_size + block_size / 4);
         for (std::size_t larger = block_size + alignment; !page && larger <= most;
@@ -107,7 +108,7 @@ Arena::Page* Arena::page_with_room(std::size_t size_class) noexcept {
 }
 
 Arena::Page& Arena::open_page(std::size_t size_class, std::size_t block_size) {
-    // The arena's own memory is not a state's, whatever state it grows in.
+    // The arena's own heap memory must not be attributed to the state that happens to be running.
     const ArenaScope outside{nullptr};
     const std::size_t count = (sizeof(Page) + block_size - 1) / page_size + 1;
     const std::size_t number = host_->pages.take(count);
@@ -140,7 +141,8 @@ void Arena::after_give_back(Page& page) noexcept {
         list(page);
     if (host_->before_allocation)
         size_class.recent = nullptr;
-    // The last page of a class stays, so that a lone block does not open and close one each time.
+    // Keep the last page of a class, or allocating and freeing a single block would open and close
+    // a page each time.
     if (page.live_blocks > 0 || (page.size_class != 0 && !page.next && !page.previous))
         return;
 

@@ -15,11 +15,12 @@
 
 namespace costate::detail {
 
-/// Blocks in pages of one size class each. An empty page goes back to a common pool.
+/// An allocator whose pages each hold blocks of one size class. An empty page goes back to a common
+/// pool.
 ///
-/// The arena stands in its own first page, so a copy of the pages in use is a copy of all its
-/// state. A block is aligned to the largest power of two, up to 64, that its size is a multiple of.
-/// The arena ends with its last block.
+/// The arena object is stored in its own first page, so a copy of the pages in use is a copy of all
+/// its state. A block is aligned to the largest power of two, up to 64, that its size is a multiple
+/// of. The arena is destroyed when its last block is freed.
 class Arena {
 public:
     /// Makes a `T`, which derives from `Arena`, in a new arena. The caller `release`s it.
@@ -36,7 +37,7 @@ public:
     static Arena& of(const void* block) noexcept { return *page_of(block).arena; }
     static std::size_t size_of(const void* block) noexcept { return page_of(block).block_size; }
 
-    /// A block that only the arena's own thread gives back.
+    /// Allocates a block that only the arena's own thread may free.
     [[nodiscard]] void* allocate(std::size_t size) {
         void* block = take_block(size);
         ++users_;
@@ -49,7 +50,7 @@ public:
         arena.release();
     }
 
-    /// A block that another scheduler may take over, and so give back from its own thread.
+    /// Allocates a block that another scheduler may take over, and so may free from its own thread.
     [[nodiscard]] void* lend(std::size_t size) {
         void* block = take_block(size);
         ++lent_;
@@ -58,7 +59,7 @@ public:
 
     static void take_back(void* block) noexcept;
 
-    /// These change a count of `ownership`, from any thread, as of the next `collect`.
+    /// Any thread may call these two. They change a count in `ownership` at the next `collect`.
     void note_loose_frame_dropped() noexcept;
     void count_from_elsewhere(std::size_t handle_kind, int change) noexcept;
 
@@ -75,11 +76,12 @@ public:
         return is_in_any(pages().chunks(), address);
     }
 
-    /// The bytes of its pages that have been handed out, free blocks among them included.
+    /// The bytes of its pages that have been handed out, including blocks that are free again.
     [[nodiscard]] std::size_t used() const noexcept { return used_; }
     [[nodiscard]] std::size_t peak() const noexcept;
 
-    /// Calls `visit(bytes)` for the used part of each page. Those, end to end, are an image.
+    /// Calls `visit(bytes)` for the used part of each page. Joined together, those parts are the
+    /// image that `restore` takes.
     template <class Visit>
     void for_each_part(Visit visit) const {
         for (std::size_t number = 0; number < pages().size();) {
@@ -90,10 +92,10 @@ public:
         }
     }
 
-    /// Becomes what it was when `image` was made.
+    /// Returns the arena to what it was when `image` was made.
     void restore(std::span<const std::byte> image) noexcept;
 
-    /// Under ASan, opens the free blocks of its pages for reading, and closes them again.
+    /// Under ASan, `expose` makes the free blocks readable, and `guard` poisons them again.
     void expose() const noexcept;
     void guard() const noexcept;
 
@@ -101,7 +103,8 @@ public:
     /// `rewind_check`.
     void start_scrubbing() noexcept;
 
-    /// Has the register of visitors know its chunks, new ones too, or forget them.
+    /// Adds the arena's chunks, including future ones, to the registry of visitors, or removes
+    /// them.
     void watch_chunks();
     void unwatch_chunks() noexcept;
     [[nodiscard]] bool has_watched_chunks() const noexcept;
@@ -114,7 +117,7 @@ public:
     const void* library = &this_library;
 
 private:
-    /// What is not rewound.
+    /// The part of the arena's data that is on the heap, and so is not rewound.
     struct Host;
 
     /// The header of a page, or of the run of pages that one large block has.
@@ -128,7 +131,7 @@ private:
         Arena* arena = nullptr;
         /// Each free block starts with the address of the next.
         void* free = nullptr;
-        /// Among the pages of its class that may have room.
+        /// Links in the list of the pages of this size class that may have room.
         Page* next = nullptr;
         Page* previous = nullptr;
         std::size_t block_size = 0;
@@ -209,13 +212,14 @@ private:
     void close() noexcept;
 
     Host* host_ = nullptr;
-    /// Its own blocks, and others who keep it alive.
+    /// A reference count: one for each block from `allocate`, and one for each other user.
     std::size_t users_ = 1;
     std::size_t lent_ = 0;
     std::size_t used_ = 0;
-    /// It scrubs, or has a hook.
+    /// True if it zeroes free blocks or has an allocation hook, either of which rules out a fast
+    /// path.
     bool careful_ = false;
-    /// The first is for no size, and stands for large blocks.
+    /// Entry 0 matches no small size, and is used for large blocks.
     std::array<SizeClass, classes> classes_{};
 };
 
@@ -241,14 +245,15 @@ private:
     Arena* outer_;
 };
 
-/// Makes a `T` that `Arena::deallocate` alone can end.
+/// Creates a `T` that needs no destructor, so `Arena::deallocate` is enough to free it.
 template <class T>
     requires std::is_trivially_destructible_v<T>
 T& make_in(Arena& arena) {
     return *::new (arena.allocate(sizeof(T))) T{};
 }
 
-/// A base for what is always in the arena of the running scheduler, and has a destructor.
+/// A base class for objects that have a destructor, and are always allocated in the arena of the
+/// running scheduler.
 struct InArena {
     static void* operator new(std::size_t size) { return current_arena->allocate(size); }
     static void operator delete(void* block) noexcept { Arena::deallocate(block); }

@@ -33,10 +33,11 @@ public:
         items_[size_++] = item;
     }
 
-    /// To at most its capacity. New items are not initialised.
+    /// `size` must not exceed the capacity. New items are not initialised.
     void resize(std::size_t size) noexcept { size_ = size; }
 
-    /// Gives back memory, if it has far more than `needed` items take and can get a smaller block.
+    /// Halves the capacity if it is far more than `needed` items, and a smaller block can be
+    /// allocated.
     void shrink_towards(std::size_t needed) noexcept {
         if (capacity_ > 4 * needed + 64) [[unlikely]]
             attempt([&] { move_to(Arena::of(static_cast<void*>(items_)), capacity_ / 2); }, [] {});

@@ -9,10 +9,11 @@
 namespace costate::detail {
 namespace {
 
-/// Stands just before a block, inside a larger one that leaves room to align it.
+/// Stored just before a block. Both are inside a larger allocation, which leaves room for
+/// alignment.
 struct BlockHeader {
     std::size_t size;
-    /// From the start of the larger block.
+    /// The block's offset from the start of the larger allocation.
     std::uint32_t offset;
     bool on_heap;
     const void* library;

@@ -13,13 +13,14 @@ namespace costate::detail {
 /// The arena of a block from `allocate`, or null if it is on the heap.
 Arena* home_of_block(const void* block) noexcept;
 
-// Of a block from `allocate`, or of a frame on the heap.
+// These two take a block from `allocate`, or a frame that is on the heap.
 const void* library_of_block(const void* block) noexcept;
 std::size_t size_of_block(const void* block) noexcept;
 
-/// A frame in an arena has no header, so only its promise knows where it is, and that has gone when
-/// `deallocate_frame` is called. That takes it to be in an arena if a scheduler is running, which
-/// is right for a frame that fails as it is made. Whoever destroys another leaves word here.
+/// Tells `deallocate_frame` whether a frame is on the heap. A frame in an arena has no header, so
+/// only its promise knows, and the promise is already destroyed by then. Code that destroys a frame
+/// therefore records the answer here first. Without a record, `deallocate_frame` assumes an arena
+/// if a scheduler is running, which is right for a frame whose construction fails.
 struct FrameBeingDestroyed {
     const void* block = nullptr;
     bool on_heap = false;

@@ -7,7 +7,8 @@
 namespace costate::detail {
 namespace {
 
-/// Whether the target may be made where no scheduler runs, and be ended by another.
+/// Whether the handle's target may be created outside any scheduler, or destroyed by a different
+/// one.
 bool is_lent(HandleKind kind) noexcept {
     return kind == HandleKind::resumable || kind == HandleKind::lent_wait;
 }
@@ -60,7 +61,8 @@ void uncount_handle(const void* block, HandleKind kind, const void* address,
         count_loose(*home, kind, -1);
     if (!home && kind == HandleKind::resumable)
         note_stray(block, nullptr, nullptr);
-    // One that is older than its own Rewind may stand in its own arena, where it is no visitor.
+    // A handle that is older than its scheduler's Rewind may be in its own arena, and is no
+    // visitor.
     else if (is_another_watched(home) && !is_in_tracked_arena(home, address))
         forget_visitor(address, VisitorKind::handle);
 }

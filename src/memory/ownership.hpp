@@ -16,15 +16,15 @@ std::string_view handle_name(HandleKind kind) noexcept;
 /// Counts the pointers that cross an arena's border. While there are any, a restore would leave one
 /// dangling, so a `Rewind` refuses it.
 struct Ownership {
-    /// A `Rewind` needs to know where handles and the owners of frames are.
+    /// True if a `Rewind` needs to know where handles and the owners of frames are stored.
     bool tracked = false;
-    /// Frames from this arena that nothing in it is known to own.
+    /// Frames allocated in this arena whose owner is not known to be in it.
     std::size_t loose_frames = 0;
-    /// Some of them, for an error to name.
+    /// A few of those frames, so that an error message can name one.
     std::array<const Frame*, 4> named_loose_frames{};
-    /// Frames and resumables that its machines have, but that are not in it.
+    /// Frames and resumables that this arena's machines use, but that were allocated elsewhere.
     std::size_t foreign_frames = 0;
-    /// Handles to this arena that are not known to stand in it, by `HandleKind`.
+    /// Handles to this arena that are not known to be stored in it, by `HandleKind`.
     std::array<std::size_t, static_cast<std::size_t>(HandleKind::count)> loose_handles{};
 };
 

@@ -25,7 +25,7 @@ public:
     std::size_t take(std::size_t count);
     void set_taken(std::size_t first, std::size_t count, bool taken) noexcept;
 
-    /// The first page from `number` on that is taken, or that is not; else `size()`.
+    /// The first page from `number` on whose state matches `taken`, or `size()` if there is none.
     [[nodiscard]] std::size_t find(std::size_t number, bool taken) const noexcept;
 
     [[nodiscard]] std::size_t size() const noexcept { return pages_.size(); }

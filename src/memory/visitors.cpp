@@ -32,7 +32,7 @@ struct WatchedArenas {
     std::map<const Arena*, WatchedArena> by_arena;
 };
 
-/// Lets a program with no `Rewind` take no lock.
+/// While this is zero, as in a program with no `Rewind`, no lock is taken.
 constinit std::atomic<std::size_t> watched_count{0};
 
 template <class Visit>
@@ -47,7 +47,7 @@ void with_arena_at(const void* address, Visit visit) noexcept {
     }
 }
 
-/// `arena` is watched.
+/// `arena` must be one that is being watched.
 template <class Visit>
 auto with_arena(const Arena& arena, Visit visit) noexcept {
     auto& watched = immortal<WatchedArenas>();
@@ -72,7 +72,7 @@ Census census_of(const WatchedArena& arena) noexcept {
 void note_visitor(void* address, VisitorKind kind) noexcept {
     with_arena_at(address, [&](WatchedArena& arena) {
         const ArenaScope outside{nullptr};
-        // One that cannot be noted counts as a change that never ends.
+        // If there is no memory to record it, count a change, so that older snapshots are refused.
         attempt([&] { arena.visitors[address] = {++arena.arrivals, kind}; },
                 [&] {
                     ++arena.unknown_departures;

@@ -27,7 +27,8 @@ COSTATE_READS_ANY_HEAP_BYTE T read_heap(const std::byte* place) noexcept {
 }
 
 /// Microsoft's STL pads a buffer of 4096 bytes or more, to align it to 32. The word before the
-/// buffer holds the block's address. Gives that buffer, if it is what starts `offset` bytes in.
+/// buffer holds the block's address. Returns the buffer if such a one starts `offset` bytes into
+/// `block`.
 inline std::optional<std::span<const std::byte>> padded_buffer(std::span<const std::byte> block,
                                                                std::size_t offset) noexcept {
     constexpr std::size_t smallest = 4096;
@@ -66,7 +67,7 @@ inline bool is_container(std::span<const std::byte> part, const std::byte* place
     constexpr std::uintptr_t top_bit = ~(~std::uintptr_t{0} >> 1);
     constexpr std::ptrdiff_t inline_words = 16 / word_size;
 
-    // Start, end, end of the capacity.
+    // A vector: pointers to the start, the end and the end of the capacity.
     if (word(2) == word(0) + size && word(0) <= word(1) && word(1) <= word(2))
         return true;
     // libc++ on Emscripten and Apple's arm64: data, length, capacity with a flag.

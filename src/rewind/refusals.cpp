@@ -16,7 +16,7 @@
 namespace costate::detail {
 namespace {
 
-/// Any frame of any machine that `matches`, frozen ones too.
+/// Finds a frame that `matches`, in any machine. Frozen frames are searched too.
 template <class Predicate>
 Frame* find_frame(const SchedulerData& scheduler, Predicate matches) {
     Node* found = nullptr;
@@ -85,7 +85,7 @@ bool lies_in_kept(const void* place, const KeepAlive* kept) noexcept {
     return kept != nullptr;
 }
 
-/// What in the arena has `place` in it.
+/// Describes the object in the arena that contains the address `place`, for an error message.
 std::string describe_holder(const SchedulerData& scheduler, const void* place) {
     const Frame* frame = find_frame(scheduler, [place](Frame& each) {
         return lies_in(place, storage_of(each)) || lies_in_kept(place, each.kept);
@@ -104,7 +104,7 @@ std::string describe_holder(const SchedulerData& scheduler, const void* place) {
 std::string heap_problem(SchedulerData& scheduler) {
     if (!heap_check())
         return {};
-    // Kept between calls, so that a warm snapshot allocates nothing here either.
+    // Kept between calls, so that a snapshot that reuses its memory allocates nothing.
     thread_local std::vector<std::span<const std::byte>> parts;
     parts.clear();
     scheduler.for_each_part([](std::span<const std::byte> part) { parts.push_back(part); });

@@ -28,7 +28,7 @@ void* ArenaResource::do_allocate(std::size_t size, std::size_t alignment) {
     Arena& arena = Arena::of(this);
     const ArenaScope scope{&arena};
     void* block = detail::allocate(size, alignment);
-    // A container that outlives its scheduler can still grow.
+    // Keep the arena alive, so that a container that outlives its scheduler can still grow.
     arena.retain();
     return block;
 }
@@ -57,8 +57,8 @@ Rewind::Rewind(Scheduler& scheduler) : scheduler_(Access::target(scheduler)), id
 }
 
 Rewind::~Rewind() {
-    // Detached machines may refer to what was made, and nothing else can stop them before that
-    // goes.
+    // Detached machines may refer to the objects from `make`, and have no owner that could stop
+    // them before those objects are destroyed.
     scheduler_->stops_detached = true;
     stop_detached(*scheduler_);
     while (scheduler_->rewind->made)

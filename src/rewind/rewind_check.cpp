@@ -43,7 +43,8 @@ struct Block {
     /// What `malloc` returned, which differs from the block's address if that is over-aligned.
     void* memory;
     std::size_t size;
-    /// Set if an arena that points to the block owns it.
+    /// Where the block was allocated. If this is set, a pointer to it from an arena counts as
+    /// owning.
     std::optional<Site> site;
     /// It has been deleted, but an arena or a snapshot may have a stale pointer to it. So it is not
     /// reused yet, or that pointer would seem to own the next block at its address.
@@ -111,7 +112,8 @@ public:
             for_each_word(part, [&](const std::byte* place, std::uintptr_t word) {
                 const Pointee pointee = pointee_of(word);
                 Block* block = pointee.block;
-                // The layout gives away a container that was filled outside any state.
+                // A container that was filled outside any state has no site, but its layout
+                // identifies it.
                 if (!block || !(block->site || is_container(part, place, pointee.buffer)))
                     return;
                 if (block->retired)
@@ -120,8 +122,8 @@ public:
                     claim = HeapClaim{place, block->size, block->site.value_or(Site{})};
             });
         }
-        // What an earlier search saw may come back with a snapshot, so it stays while there is
-        // room.
+        // A stale pointer that an earlier search saw may come back with a snapshot, so its block
+        // stays retired while there is room.
         const std::uint64_t oldest_kept = retired_bytes_ < remembered_bytes ? 1 : searches_;
         std::erase_if(blocks_, [&](const auto& entry) {
             const Block& block = entry.second;
@@ -149,7 +151,7 @@ private:
         return reinterpret_cast<std::uintptr_t>(pointer);
     }
 
-    /// A block may outlive the code of the state that allocated it.
+    /// Names are copied, since a block may outlive the code of the state that allocated it.
     std::string_view copy_of(std::string_view name) {
         const auto found = names_.find(name);
         return found != names_.end() ? *found : *names_.emplace(name).first;
@@ -167,8 +169,8 @@ private:
         }
     }
 
-    /// The block whose data starts at `address`, or just after a header as an array or a shared
-    /// object does. A pointer deeper inside is taken for a mere reference.
+    /// The block whose data starts at `address`. The data may follow a header, as that of an array
+    /// or a shared object does. A pointer deeper into a block is assumed not to own it.
     Pointee pointee_of(std::uintptr_t address) noexcept {
         auto found = blocks_.upper_bound(address);
         if (found == blocks_.begin())
