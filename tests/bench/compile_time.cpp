@@ -64,6 +64,7 @@ void compile(benchmark::State& state, const char* level, const std::string& inpu
                     COSTATE_BENCH_INCLUDE, COSTATE_BENCH_CXX, level, input);
     const double before = children_milliseconds();
     for ([[maybe_unused]] auto iteration : state) {
+        // NOLINTNEXTLINE(bugprone-command-processor): the build wrote the whole command.
         if (std::system(command.c_str()) != 0)
             throw std::runtime_error("this failed: " + command);
     }

@@ -8,6 +8,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <optional>
 #include <string>
 #include <vector>
@@ -318,9 +319,9 @@ int status_under_memory_cap(Action succeeds) {
     const pid_t child = fork();
     REQUIRE(child >= 0);
     if (child == 0) {
-        std::FILE* sizes = std::fopen("/proc/self/statm", "r");
+        std::ifstream sizes{"/proc/self/statm"};
         unsigned long pages = 0;
-        if (!sizes || std::fscanf(sizes, "%lu", &pages) != 1)
+        if (!(sizes >> pages))
             std::_Exit(2);
         const rlim_t cap = pages * static_cast<rlim_t>(sysconf(_SC_PAGESIZE)) + (rlim_t{8} << 20);
         const rlimit limit{cap, cap};
