@@ -18,15 +18,47 @@ if(NOT MSVC)
     target_compile_options(costate_catch PRIVATE -O0 -g0)
 endif()
 
-# costate_add_test(<name> SOURCES <file>... [LIBRARIES <target>...])
-# Builds the Catch2 program <name>, linked to costate, and registers it with CTest.
-function(costate_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
-    add_executable(${name} ${arg_SOURCES})
-    target_link_libraries(${name} PRIVATE costate_catch costate::costate ${arg_LIBRARIES})
+# The flags of a test program, which those of its precompiled header must match.
+function(costate_compile_as_test target optimised)
+    target_link_libraries(${target} PRIVATE costate_catch costate::costate Threads::Threads)
     # The checks for dangling references are tested in optimised builds too.
-    target_compile_options(${name} PRIVATE -UNDEBUG)
-    costate_warnings(${name})
+    target_compile_options(${target} PRIVATE -UNDEBUG)
+    if(NOT optimised)
+        target_compile_options(${target} PRIVATE -O0)
+    endif()
+    costate_warnings(${target})
+endfunction()
+
+function(costate_precompile_test_headers target optimised)
+    file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+    add_library(${target} STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+    target_precompile_headers(${target} PRIVATE support/precompiled.hpp)
+    costate_compile_as_test(${target} ${optimised})
+endfunction()
+
+find_package(Threads REQUIRED)
+costate_precompile_test_headers(costate_test_headers ON)
+costate_precompile_test_headers(costate_test_headers_unoptimised OFF)
+
+# costate_add_test(<name> [RULES] SOURCES <file>... [LIBRARIES <target>...])
+# Builds the Catch2 program <name>, linked to costate, and registers it with CTest. RULES marks a
+# program that tests the compiled engine rather than what a compiler makes of the headers. With
+# COSTATE_QUICK_TESTS its own code is not optimised, which saves half of its compile time.
+function(costate_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "RULES" "" "SOURCES;LIBRARIES")
+    add_executable(${name} ${arg_SOURCES})
+    if(arg_RULES AND COSTATE_QUICK_TESTS)
+        costate_compile_as_test(${name} OFF)
+        set(headers costate_test_headers_unoptimised)
+    else()
+        costate_compile_as_test(${name} ON)
+        set(headers costate_test_headers)
+    endif()
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+    # A header that was compiled with -fPIC does not suit a program that is compiled with -fPIE.
+    if(NOT CMAKE_POSITION_INDEPENDENT_CODE)
+        target_precompile_headers(${name} REUSE_FROM ${headers})
+    endif()
     add_test(NAME ${name} COMMAND ${name} --warn NoAssertions)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()

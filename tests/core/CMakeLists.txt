@@ -3,17 +3,13 @@ target_link_libraries(costate_scene PUBLIC costate::costate)
 target_compile_options(costate_scene PRIVATE -UNDEBUG)
 costate_warnings(costate_scene)
 
-find_package(Threads REQUIRED)
-costate_add_test(test_core
+costate_add_test(test_core RULES
     SOURCES
-        alignment_test.cpp
         chains_test.cpp
         combinators_test.cpp
-        compilers_test.cpp
         crowds_test.cpp
         endless_test.cpp
         events_test.cpp
-        every_header.cpp
         faults_test.cpp
         invariants_test.cpp
         machines_test.cpp
@@ -24,15 +20,20 @@ costate_add_test(test_core
         states_test.cpp
         time_test.cpp
         waits_test.cpp
-    LIBRARIES costate_scene Threads::Threads)
+    LIBRARIES costate_scene)
 # To look at the tables of polls, and to break the invariants of a machine.
 target_include_directories(test_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
-costate_add_test(test_guards_and_groups
+costate_add_test(test_guards_and_groups RULES
     SOURCES fast_forward_test.cpp guards_test.cpp time_group_test.cpp
     LIBRARIES costate_scene)
 
-costate_add_test(test_edges SOURCES combos_test.cpp jitter_test.cpp suspension_test.cpp tweens_test.cpp
+costate_add_test(test_edges RULES
+    SOURCES combos_test.cpp jitter_test.cpp suspension_test.cpp tweens_test.cpp
+    LIBRARIES costate_scene)
+
+# How frames are laid out and destroyed is up to the compiler and its optimiser.
+costate_add_test(test_frames SOURCES alignment_test.cpp compilers_test.cpp every_header.cpp
     LIBRARIES costate_scene)
 
 costate_add_test(test_memory SOURCES frame_layout_test.cpp memory_test.cpp LIBRARIES costate_scene)

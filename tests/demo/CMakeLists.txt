@@ -1,15 +1,15 @@
-costate_add_test(demo_test
+costate_add_test(demo_test RULES
     SOURCES characters_test.cpp garden_test.cpp play_test.cpp
     LIBRARIES costate_demo_game)
 set_target_properties(demo_test PROPERTIES UNITY_BUILD ON)
 
 # A program of its own, because the keep's states share names with those of other scenes.
-costate_add_test(demo_keep_test
+costate_add_test(demo_keep_test RULES
     SOURCES keep_test.cpp
     LIBRARIES costate_demo_game)
 
 # A program of its own, because the check replaces the global operator new.
-costate_add_test(demo_rewind_test
+costate_add_test(demo_rewind_test RULES
     SOURCES rewind_test.cpp
     LIBRARIES costate_demo_game costate::rewind_check)
 

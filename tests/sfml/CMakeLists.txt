@@ -1,4 +1,4 @@
-costate_add_test(sfml_test
+costate_add_test(sfml_test RULES
     SOURCES bindings_test.cpp inspector_test.cpp rewound_test.cpp stick_test.cpp trigger_test.cpp
         wheel_test.cpp
     LIBRARIES costate::sfml)

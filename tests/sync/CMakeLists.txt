@@ -1,4 +1,4 @@
-costate_add_test(test_sync
+costate_add_test(test_sync RULES
     SOURCES
         mailbox_test.cpp
         post_test.cpp
