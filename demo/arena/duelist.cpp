@@ -14,7 +14,8 @@ void step(Duelist& duelist, float dt) {
 
 // Plays 90% of an animation; the rest is for blending into the next.
 Task<> animate(Duelist& duelist, Duration length) {
-    co_await over(length * 9 / 10, [&](float progress) { duelist.animation = 0.9F * progress; });
+    co_await over("animate", length * 9 / 10,
+                  [&](float progress) { duelist.animation = 0.9F * progress; });
 }
 
 Task<> strike_after(Duelist& duelist, Duration delay) {
@@ -31,7 +32,7 @@ Task<> attack(Duelist& duelist, Duration length) {
 Task<> leap(Duelist& duelist) {
     co_await (jump_animation * 2 / 10);
     const Vec2 from = duelist.position;
-    co_await over(jump_animation * 5 / 10, [&](float progress) {
+    co_await over("leap", jump_animation * 5 / 10, [&](float progress) {
         duelist.position = inside(arena_corner, from + duelist.facing * (jump_length * progress));
     });
 }
@@ -47,14 +48,14 @@ Task<> attack_or_jump(Duelist& duelist) {
 
 State idle(Duelist& duelist) {
     co_await race(attack_or_jump(duelist),
-                  until([&] { return steering(duelist.input) != Vec2{}; }));
+                  until("steered", [&] { return steering(duelist.input) != Vec2{}; }));
     co_yield run(duelist);
 }
 
 State run(Duelist& duelist) {
     duelist.facing = steering(duelist.input);
-    co_await race(attack_or_jump(duelist), each_frame([&](float dt) { step(duelist, dt); }),
-                  until([&] { return steering(duelist.input) == Vec2{}; }));
+    co_await race(attack_or_jump(duelist), each_frame("step", [&](float dt) { step(duelist, dt); }),
+                  until("not steered", [&] { return steering(duelist.input) == Vec2{}; }));
     co_yield idle(duelist);
 }
 

@@ -21,11 +21,11 @@ State idle(Orc& /*orc*/) {
 }
 
 State walk(Orc& orc) {
-    co_await each_frame([&](float dt) { chase(orc, walk_speed * dt); });
+    co_await each_frame("chase", [&](float dt) { chase(orc, walk_speed * dt); });
 }
 
 State run(Orc& orc) {
-    co_await each_frame([&](float dt) { chase(orc, run_speed * dt); });
+    co_await each_frame("chase", [&](float dt) { chase(orc, run_speed * dt); });
 }
 
 State attack(Orc& orc) {

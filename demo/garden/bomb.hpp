@@ -11,7 +11,8 @@ struct Bomb {
     static constexpr Duration lit_time = 500ms;
 
     Bomb(Scheduler& scheduler, Surroundings& surroundings, const Vec2& target, Vec2 place)
-        : world(surroundings), player(target), position(place), blast_nearby(scheduler) {}
+        : world(surroundings), player(target), position(place),
+          blast_nearby(scheduler, "blast nearby") {}
 
     [[nodiscard]] bool player_near() const { return nearer_than(reach, position, player); }
     void explode() { world.explode(*this); }

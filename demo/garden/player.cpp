@@ -25,9 +25,9 @@ bool picked_all(const Player& player) {
 } // namespace
 
 State picking(Player& player) {
-    co_await race(on(until([&] { return player.health <= 0; }), fainted, player),
-                  on(until([&] { return picked_all(player); }), cheering, player),
-                  each_frame([&](float dt) { walk(player, dt); }));
+    co_await race(on(until("no health", [&] { return player.health <= 0; }), fainted, player),
+                  on(until("picked all", [&] { return picked_all(player); }), cheering, player),
+                  each_frame("walk", [&](float dt) { walk(player, dt); }));
 }
 
 // The round is won. The next round starts with new fruit and full health.

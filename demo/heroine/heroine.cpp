@@ -12,13 +12,13 @@ constexpr auto jump_buffer = 100ms;
 constexpr auto ledge_grace = 100ms;
 
 Task<> steer(Heroine& heroine, float speed) {
-    co_await each_frame([&](float dt) {
+    co_await each_frame("steer", [&](float dt) {
         heroine.body.walk(heroine.input.axis(Action::left, Action::right) * speed * dt);
     });
 }
 
 Task<> land(Heroine& heroine) {
-    co_await until([&] { return heroine.body.grounded(); });
+    co_await until("landed", [&] { return heroine.body.grounded(); });
     co_yield on_ground(heroine);
 }
 
@@ -40,7 +40,8 @@ Task<> move_or_fire(Heroine& heroine) {
 
 // Gravity is a region of its own, so it goes on whatever she does.
 State alive(Heroine& heroine) {
-    co_await all(move_or_fire(heroine), each_frame([&](float dt) { heroine.body.drop(dt); }));
+    co_await all(move_or_fire(heroine),
+                 each_frame("gravity", [&](float dt) { heroine.body.drop(dt); }));
 }
 
 State firing(Heroine& heroine) {
@@ -50,9 +51,9 @@ State firing(Heroine& heroine) {
 
 // The parent of `stand` and `sneak`: it jumps and falls for both.
 State on_ground(Heroine& heroine) {
-    co_await race(stand(heroine),
-                  on(heroine.input.pressed(Action::jump, jump_buffer), jump, heroine),
-                  on(until([&] { return !heroine.body.grounded(); }), fall, heroine));
+    co_await race(
+        stand(heroine), on(heroine.input.pressed(Action::jump, jump_buffer), jump, heroine),
+        on(until("off the ground", [&] { return !heroine.body.grounded(); }), fall, heroine));
 }
 
 State stand(Heroine& heroine) {

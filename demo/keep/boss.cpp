@@ -36,17 +36,17 @@ Task<> thrown_off_balance(Boss& boss) {
 } // namespace
 
 Boss::Boss(Keep& world)
-    : Fighter(world, throne, full_health, 0.9F), footing(world.scheduler, 1),
+    : Fighter(world, throne, full_health, 0.9F), footing(world.scheduler, 1, "footing"),
       machine(world.scheduler, "boss") {}
 
 State waiting(Boss& boss) {
-    co_await until([&] { return boss.near(Boss::waking_distance, boss.keep.hero); });
+    co_await until("hero near", [&] { return boss.near(Boss::waking_distance, boss.keep.hero); });
     co_yield awake(boss);
 }
 
 State awake(Boss& boss) {
-    co_await race(on(boss.health.until_equal(0), defeated, boss),
-                  on(boss.keep.hero.health.until_equal(0), gloating, boss),
+    co_await race(on(boss.health.until_equal(0), defeated(boss)),
+                  on(boss.keep.hero.health.until_equal(0), gloating(boss)),
                   fighting(boss, calm(boss)));
 }
 
@@ -79,7 +79,7 @@ State enraged(Boss& boss) {
 
 State stalk(Boss& boss, Duration time) {
     const Vec2& target = boss.keep.hero.position;
-    co_await race(time, each_frame([&](float dt) {
+    co_await race(time, each_frame("approach hero", [&](float dt) {
                       boss.approach(target, Boss::speed * dt, Boss::stalking_distance);
                   }));
 }

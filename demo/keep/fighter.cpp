@@ -13,8 +13,8 @@ constexpr float heavy_recoil = 2;
 } // namespace
 
 Fighter::Fighter(Keep& world, Vec2 place, int full_health, float size)
-    : keep(world), position(place), radius(size), health(world.scheduler, full_health),
-      blows(world.scheduler) {}
+    : keep(world), position(place), radius(size), health(world.scheduler, full_health, "health"),
+      blows(world.scheduler, "blows") {}
 
 bool Fighter::near(float distance, const Fighter& other) const {
     return nearer_than(distance, position, other.position);
@@ -38,7 +38,7 @@ void Fighter::approach(Vec2 place, float distance, float gap) {
 
 Task<> slide(Fighter& fighter, Vec2 way, Duration time) {
     float done = 0;
-    co_await over(time, [&](float progress) {
+    co_await over("slide", time, [&](float progress) {
         fighter.move(way * (progress - done));
         done = progress;
     });

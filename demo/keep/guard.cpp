@@ -28,8 +28,8 @@ Task<> walk_beat(Guard& guard) {
     for (;;) {
         for (const Vec2 end : {far_end, guard.post}) {
             co_await race(
-                until([&] { return nearer_than(0.1F, guard.position, end); }),
-                each_frame([&](float dt) { guard.approach(end, Guard::walk_speed * dt); }));
+                until("end of beat", [&] { return nearer_than(0.1F, guard.position, end); }),
+                each_frame("walk", [&](float dt) { guard.approach(end, Guard::walk_speed * dt); }));
             co_await Guard::rest_time;
         }
     }
@@ -37,7 +37,8 @@ Task<> walk_beat(Guard& guard) {
 
 // A guard joins the queue once it is near enough to use its turn.
 Task<Permit> wait_for_turn(Guard& guard) {
-    co_await until([&] { return guard.near(Guard::queueing_distance, guard.keep.hero); });
+    co_await until("hero near",
+                   [&] { return guard.near(Guard::queueing_distance, guard.keep.hero); });
     co_return co_await guard.keep.squad.turns.acquire();
 }
 
@@ -58,14 +59,15 @@ State arriving(Guard& guard) {
 
 State patrol(Guard& guard) {
     const auto reported = [](std::optional<Vec2> place) { return place.has_value(); };
-    co_await race(on(until([&] { return sees_hero(guard); }), chase, guard),
+    co_await race(on(until("sees hero", [&] { return sees_hero(guard); }), chase(guard)),
                   on(guard.keep.squad.sighting.until(reported), investigate, guard),
                   walk_beat(guard));
 }
 
 State investigate(Guard& guard, std::optional<Vec2> place) {
-    co_await race(on(until([&] { return sees_hero(guard); }), chase, guard), Guard::search_time,
-                  each_frame([&](float dt) { run_to(guard, *place, dt); }));
+    co_await race(on(until("sees hero", [&] { return sees_hero(guard); }), chase(guard)),
+                  Guard::search_time,
+                  each_frame("run to sighting", [&](float dt) { run_to(guard, *place, dt); }));
     guard.keep.squad.sighting.set(std::nullopt);
     co_yield patrol(guard);
 }
@@ -73,9 +75,9 @@ State investigate(Guard& guard, std::optional<Vec2> place) {
 State chase(Guard& guard) {
     const Vec2& target = guard.keep.hero.position;
     guard.keep.squad.sighting.set(target);
-    co_await race(until([&] { return !can_follow_hero(guard); }),
+    co_await race(until("hero lost", [&] { return !can_follow_hero(guard); }),
                   on(wait_for_turn(guard), attack, guard),
-                  each_frame([&](float dt) { run_to(guard, target, dt); }));
+                  each_frame("run to hero", [&](float dt) { run_to(guard, target, dt); }));
     co_yield investigate(guard, target);
 }
 

@@ -12,7 +12,8 @@ struct Squad {
     static constexpr int most_attackers = 2;
 
     explicit Squad(Scheduler& scheduler)
-        : turns(scheduler, most_attackers), sighting(scheduler, std::nullopt) {}
+        : turns(scheduler, most_attackers, "turn to attack"),
+          sighting(scheduler, std::nullopt, "sighting") {}
 
     Semaphore turns;
     Property<std::optional<Vec2>> sighting; ///< Where the hero was seen, until a search fails.

@@ -62,7 +62,7 @@ State ready(Hero& hero) {
                      cleave, hero),
                   on(input.pressed(Action::heavy, Hero::buffer), smash, hero),
                   on(input.pressed(Action::attack, Hero::buffer), slash, hero),
-                  each_frame([&](float dt) { walk(hero, dt); }));
+                  each_frame("walk", [&](float dt) { walk(hero, dt); }));
 }
 
 State slash(Hero& hero) {

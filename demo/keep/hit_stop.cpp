@@ -5,7 +5,7 @@
 namespace demo::keep {
 
 HitStop::HitStop(Keep& world)
-    : keep(world), impacts(world.scheduler), machine(world.scheduler, "hit_stop") {}
+    : keep(world), impacts(world.scheduler, "impacts"), machine(world.scheduler, "hit_stop") {}
 
 State idle(HitStop& stop) {
     co_await on(stop.impacts, holding, stop);

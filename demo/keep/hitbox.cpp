@@ -9,7 +9,8 @@ Hitbox::Hitbox(Keep& world) : keep(world), machine(world.scheduler, "hitbox") {}
 State armed(Hitbox& hitbox) {
     Hero& hero = hitbox.keep.hero;
     const Boss& boss = hitbox.keep.boss;
-    co_await until([&] { return boss.near(hitbox.radius, hero) && hero.can_be_hit(); });
+    co_await until("touches hero",
+                   [&] { return boss.near(hitbox.radius, hero) && hero.can_be_hit(); });
     hitbox.keep.land(hero, {.heavy = true, .from = boss.position});
     co_yield spent(hitbox);
 }

@@ -39,9 +39,9 @@ struct Keep {
     Transcript& transcript;
     Input<Action> input{scheduler};
 
-    TimeGroup world{scheduler};             ///< The menu holds it.
-    TimeGroup fighters{scheduler, world};   ///< A hit-stop holds it.
-    TimeGroup enemies{scheduler, fighters}; ///< The hourglass slows it.
+    TimeGroup world{scheduler, "world"};               ///< The menu holds it.
+    TimeGroup fighters{scheduler, world, "fighters"};  ///< A hit-stop holds it.
+    TimeGroup enemies{scheduler, fighters, "enemies"}; ///< The hourglass slows it.
 
     float gate = 0; ///< From 0, shut, to 1, open.
     Squad squad{scheduler};

@@ -24,9 +24,10 @@ Task<> say(Story& story, std::string_view speaker, std::string_view words) {
 Story::Story(Keep& world) : keep(world), machine(world.scheduler, "story") {}
 
 State cutscene(Story& story) {
-    co_await over(Story::pan_time, [&](float progress) { story.pan = progress; });
+    co_await over("pan to the keep", Story::pan_time,
+                  [&](float progress) { story.pan = progress; });
     co_await say(story, "warlord", "The keep is mine. Let nobody in!");
-    co_await over(Story::pan_time, [&](float progress) { story.pan = 1 - progress; });
+    co_await over("pan back", Story::pan_time, [&](float progress) { story.pan = 1 - progress; });
     co_await slide(story.keep.hero, road_end - road_start, Story::walk_time);
     co_yield question(story);
 }
@@ -57,7 +58,8 @@ State gift(Story& story) {
 }
 
 State opening_gate(Story& story) {
-    co_await over(Story::gate_time, [&](float progress) { story.keep.gate = progress; });
+    co_await over("open the gate", Story::gate_time,
+                  [&](float progress) { story.keep.gate = progress; });
 }
 
 } // namespace demo::keep

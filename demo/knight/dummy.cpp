@@ -25,13 +25,13 @@ Task<> take_blows(Dummy& dummy) {
 } // namespace
 
 State resting(Dummy& dummy) {
-    co_await race(take_blows(dummy), until([&] { return dummy.knight_near(); }));
+    co_await race(take_blows(dummy), until("knight near", [&] { return dummy.knight_near(); }));
     co_yield winding_up(dummy);
 }
 
 State winding_up(Dummy& dummy) {
     co_await race(take_blows(dummy),
-                  on(until([&] { return !dummy.knight_near(); }), resting, dummy),
+                  on(until("knight gone", [&] { return !dummy.knight_near(); }), resting, dummy),
                   on(Dummy::wind_up_time, swinging, dummy));
 }
 

@@ -10,7 +10,7 @@ namespace demo {
 struct Knight {
     static constexpr float wall = 7.5F; ///< The yard runs from `-wall` to `wall`.
 
-    explicit Knight(Scheduler& scheduler) : input(scheduler), struck(scheduler) {}
+    explicit Knight(Scheduler& scheduler) : input(scheduler), struck(scheduler, "struck") {}
 
     [[nodiscard]] float steering() const { return input.axis(Action::left, Action::right); }
 

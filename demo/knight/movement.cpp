@@ -26,13 +26,13 @@ void fly(Knight& knight, float dt) {
 }
 
 Task<> start_moving(Knight& knight) {
-    co_await until([&] { return knight.steering() != 0; });
+    co_await until("steered", [&] { return knight.steering() != 0; });
 }
 
 // Moves for as long as the player steers.
 Task<> move(Knight& knight, float speed) {
-    co_await race(until([&] { return knight.steering() == 0; }),
-                  each_frame([&](float dt) { steer(knight, speed * dt); }));
+    co_await race(until("not steered", [&] { return knight.steering() == 0; }),
+                  each_frame("steer", [&](float dt) { steer(knight, speed * dt); }));
 }
 
 // What every upright state can do. A task's transition ends the state that it runs under.
@@ -62,8 +62,8 @@ State run(Knight& knight) {
 
 State jump(Knight& knight) {
     knight.rise = jump_speed;
-    co_await race(until([&] { return knight.rise < 0 && knight.position.y <= 0; }),
-                  each_frame([&](float dt) { fly(knight, dt); }));
+    co_await race(until("landed", [&] { return knight.rise < 0 && knight.position.y <= 0; }),
+                  each_frame("fly", [&](float dt) { fly(knight, dt); }));
     co_yield idle(knight);
 }
 

@@ -50,7 +50,7 @@ Vec2 SwarmScene::corner() const {
 }
 
 State SwarmScene::roaming() {
-    co_await each_frame([this](float dt) {
+    co_await each_frame("walk", [this](float dt) {
         player = inside(corner() + Vec2{4, 4}, player + steering(input_) * (player_speed * dt));
     });
 }

@@ -32,9 +32,10 @@ struct Activity {
     int depth = 0;
     /// The function of a state or task, or the kind of wait: "after", "until", "race", ...
     std::string_view name;
-    /// More about a wait, such as "2 s" or "action 3". Empty if there is no more.
+    /// More about a wait, such as "2 s", "action 3" or, for an `on`, "-> chase". Empty if there is
+    /// no more.
     std::string detail;
-    /// Where a state or task is suspended.
+    /// Where a state or task is suspended, or a labelled wait was written.
     std::string_view file;
     int line = 0;
     /// It is under a push, or in a `Resumable` that nothing awaits.
@@ -44,6 +45,10 @@ struct Activity {
     /// What a timer has left, and of how much.
     std::optional<Duration> left;
     Duration length{};
+    /// A wait's label, or the name of the `Signal` or the like that it waits on.
+    std::string label{};
+    /// That `Signal` or the like has been destroyed.
+    bool source_destroyed = false;
 };
 
 /// A copy of what one machine is doing.
@@ -53,8 +58,11 @@ struct MachineView {
     bool running = false;
     bool paused = false;
     double speed = 1;
-    /// What runs, then what is frozen; parents before their children.
+    /// What runs, then what is frozen; parents before their children. The frozen child of a
+    /// `Resumable` that is a local comes last under the state or task that has it.
     std::vector<Activity> tree;
+    /// The name of its `TimeGroup`.
+    std::string group{};
 };
 
 [[nodiscard]] MachineView inspect(const Machine& machine);

@@ -1,12 +1,16 @@
 #include "inspect/diagram.hpp"
 
 #include "inspect/text.hpp"
+#include "machine/tree.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 namespace costate::detail {
 namespace {
+
+using EdgeKind = Diagram::Edge::Kind;
 
 /// Deeper states are left out, which bounds the recursion of the writers.
 constexpr int deepest_drawn = 32;
@@ -32,34 +36,111 @@ Origin origin_of(const Transition& transition) noexcept {
     return {transition.cause, transition.file, transition.line};
 }
 
+bool is_cancelled(const Transition& transition) noexcept {
+    return transition.to.empty() && !transition.finished;
+}
+
+/// The last `count` parts of a qualified name.
+std::string_view tail_of(std::string_view name, int count) noexcept {
+    std::size_t start = name.size();
+    for (; count > 0 && start != std::string_view::npos; --count)
+        start = name.substr(0, start).rfind("::");
+    return start == std::string_view::npos ? name : name.substr(start + 2);
+}
+
+/// The shortest tail of the state's qualified name that none of its `namesakes` has, which include
+/// it. Overloads and lambdas, which have none, get their place in the code.
+std::string distinct_name(const Definition* state, const std::set<const Definition*>& namesakes) {
+    const std::string name = qualified_name(state);
+    for (int count = 1;; ++count) {
+        const std::string_view tail = tail_of(name, count);
+        if (std::ranges::none_of(namesakes, [&](const Definition* other) {
+                return other != state && tail_of(qualified_name(other), count) == tail;
+            }))
+            return std::string{tail};
+        if (count > 1 && tail_of(name, count - 1) == name) {
+            return fmt::format("{} ({}:{})", tail_of(name, 1), file_name_of(state->file),
+                               state->line);
+        }
+    }
+}
+
 class DiagramBuilder {
 public:
     explicit DiagramBuilder(Diagram& diagram) noexcept : diagram_(diagram) {}
 
-    void add(const Transition& transition) {
-        // That a state was cancelled shows in its parent's edge.
-        const bool is_cancelled = transition.to.empty() && !transition.finished;
-        if (is_cancelled || transition.depth > deepest_drawn)
-            return;
-        const std::size_t parent = parent_of(transition);
-        const std::size_t from = state(parent, transition.region, transition.from);
-        const std::size_t to = state(parent, transition.region, transition.to);
-        if (to != Diagram::terminal)
-            latest_[{transition.id, transition.depth, transition.to}] = to;
+    void add(const std::deque<Transition>& transitions) {
+        for (std::size_t index = 0; index < transitions.size(); ++index) {
+            const Transition& transition = transitions[index];
+            // That a state was cancelled shows in its parent's edge.
+            if (is_cancelled(transition) || transition.depth > deepest_drawn)
+                continue;
+            const auto [parent, from, to, interrupted] = transition.definitions;
+            if (!interrupted || (from && to)) {
+                add_edge(transition, from, to, EdgeKind::replaces);
+            } else if (!from) {
+                add_edge(transition, interrupted, to, EdgeKind::interrupts);
+            } else {
+                const bool is_last = index + 1 == transitions.size();
+                if (add_way_back(transition, is_last ? nullptr : &transitions[index + 1]))
+                    ++index;
+            }
+        }
+        name_states();
+    }
+
+private:
+    /// A state of one machine's box.
+    struct StateBox {
+        std::size_t box;
+        std::size_t machine;
+        const Definition* function;
+    };
+
+    /// An interruption has finished. Observers are not told of a thaw, so a `Resumable` is taken to
+    /// go on unless `next` ends it or interrupts it again. Returns whether the edge stands for
+    /// `next` too.
+    bool add_way_back(const Transition& finish, const Transition* next) {
+        const Definitions& states = finish.definitions;
+        const bool follows =
+            finish.depth > 0 && next && next->id == finish.id && next->at == finish.at;
+        if (follows && next->from.empty() && next->definitions.interrupted == states.interrupted) {
+            add_edge(finish, states.from, next->definitions.to, EdgeKind::replaces);
+            return true;
+        }
+        if (follows && is_cancelled(*next) && next->depth >= finish.depth && next->cause == "stop")
+            add_edge(finish, states.from, nullptr, EdgeKind::replaces);
+        else
+            add_edge(finish, states.from, states.interrupted, EdgeKind::resumes);
+        return false;
+    }
+
+    void add_edge(const Transition& transition, const Definition* left, const Definition* entered,
+                  EdgeKind kind) {
+        const std::size_t top = machine(transition.machine);
+        const std::size_t parent = parent_of(transition, top);
+        const std::size_t from = state(top, parent, transition.region, left);
+        const std::size_t to = state(top, parent, transition.region, entered);
+        if (entered)
+            latest_[{transition.id, transition.depth, entered}] = to;
 
         auto& edges = diagram_.boxes[parent].regions[transition.region].edges;
         const auto [cause, file, line] = origin_of(transition);
+        const std::string_view label = without_number(transition.label);
         const auto [entry, is_new] = edges_.try_emplace(
-            {parent, transition.region, from, to, cause, file, line}, edges.size());
-        if (is_new)
-            edges.push_back({from, to, cause, line, transition.waited, transition.waited, 0});
+            {parent, transition.region, from, to, kind, cause, label, file, line}, edges.size());
+        if (is_new) {
+            edges.push_back({from, to, kind, cause, transition.label, line, transition.waited,
+                             transition.waited, 0});
+        }
         Diagram::Edge& edge = edges[entry->second];
+        if (edge.label != transition.label)
+            edge.label = label;
         edge.shortest = std::min(edge.shortest, transition.waited);
         edge.longest = std::max(edge.longest, transition.waited);
         ++edge.count;
     }
 
-private:
     std::size_t add_box(std::string_view name) {
         diagram_.boxes.push_back({std::string{name}, {}});
         return diagram_.boxes.size() - 1;
@@ -74,52 +155,68 @@ private:
         return entry->second;
     }
 
-    std::size_t state(std::size_t parent, int region, std::string_view name) {
-        if (name.empty())
+    std::size_t state(std::size_t top, std::size_t parent, int region, const Definition* function) {
+        if (!function)
             return Diagram::terminal;
-        const auto [entry, is_new] = states_.try_emplace({parent, region, name});
+        const auto [entry, is_new] = states_.try_emplace({parent, region, function});
         if (is_new) {
-            entry->second = add_box(name);
+            entry->second = add_box(plain_name(function->name));
             diagram_.boxes[parent].regions[region].boxes.push_back(entry->second);
+            state_boxes_.push_back({entry->second, top, function});
         }
         return entry->second;
     }
 
-    std::size_t parent_of(const Transition& transition) {
-        const std::size_t top = machine(transition.machine);
+    std::size_t parent_of(const Transition& transition, std::size_t top) {
         if (transition.depth == 0)
             return top;
         // A parent that was entered before the trace began is taken for a top state.
-        const auto known = latest_.find({transition.id, transition.depth - 1, transition.parent});
-        return known != latest_.end() ? known->second : state(top, 0, transition.parent);
+        const Definition* parent = transition.definitions.parent;
+        const auto known = latest_.find({transition.id, transition.depth - 1, parent});
+        return known != latest_.end() ? known->second : state(top, top, 0, parent);
+    }
+
+    /// Qualifies the names that different states of one machine share.
+    void name_states() {
+        std::map<std::pair<std::size_t, std::string_view>, std::set<const Definition*>> namesakes;
+        for (const auto& [box, top, function] : state_boxes_)
+            namesakes[{top, plain_name(function->name)}].insert(function);
+        for (const auto& [box, top, function] : state_boxes_) {
+            if (const auto& all = namesakes[{top, plain_name(function->name)}]; all.size() > 1)
+                diagram_.boxes[box].name = distinct_name(function, all);
+        }
     }
 
     Diagram& diagram_;
     std::map<std::string_view, std::size_t> machines_;
-    /// The box of each state, by its parent's box, its region and its name.
-    std::map<std::tuple<std::size_t, int, std::string_view>, std::size_t> states_;
-    /// Each edge's index in its region, by that region, its two ends and its origin.
-    std::map<std::tuple<std::size_t, int, std::size_t, std::size_t, std::string_view,
-                        std::string_view, int>,
+    /// The box of each state, by its parent's box, its region and its function.
+    std::map<std::tuple<std::size_t, int, const Definition*>, std::size_t> states_;
+    std::vector<StateBox> state_boxes_;
+    /// Each edge's index in its region, by that region, its two ends, its kind and its origin.
+    std::map<std::tuple<std::size_t, int, std::size_t, std::size_t, EdgeKind, std::string_view,
+                        std::string_view, std::string_view, int>,
              std::size_t>
         edges_;
-    /// The box of the state of each name and depth that each machine entered last.
-    std::map<std::tuple<std::uint64_t, int, std::string_view>, std::size_t> latest_;
+    /// The box of the state of each function and depth that each machine entered last.
+    std::map<std::tuple<std::uint64_t, int, const Definition*>, std::size_t> latest_;
 };
 
 } // namespace
 
-std::string Diagram::Edge::label() const {
-    if (cause.empty())
-        return "";
-    return fmt::format("{}{} ({}x)", cause_of(cause, shortest, longest),
-                       line == 0 ? "" : fmt::format(", line {}", line), count);
+std::string Diagram::Edge::text(std::string (*escape)(std::string_view)) const {
+    std::string words = cause_of(cause, shortest, longest);
+    if (!label.empty())
+        words += ' ' + escape(label);
+    if (line != 0)
+        words += fmt::format(", line {}", line);
+    if (kind != Kind::replaces)
+        words += fmt::format("{}{}", words.empty() ? "" : ", ",
+                             kind == Kind::interrupts ? "interrupts" : "resumes");
+    return words.empty() ? words : fmt::format("{} ({}x)", words, count);
 }
 
 Diagram::Diagram(const Trace& trace) {
-    DiagramBuilder builder{*this};
-    for (const Transition& transition : trace.transitions())
-        builder.add(transition);
+    DiagramBuilder{*this}.add(trace.transitions());
 }
 
 } // namespace costate::detail

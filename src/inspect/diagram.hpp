@@ -5,6 +5,7 @@
 #include <costate/inspect.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
@@ -18,18 +19,24 @@ struct Diagram {
 
     /// The transitions that one kind of wait caused at one place in the code.
     struct Edge {
+        /// A push or a `Resumable` freezes `from`, or goes back to `to`.
+        enum class Kind : std::uint8_t { replaces, interrupts, resumes };
+
         std::size_t from;
         std::size_t to;
+        Kind kind;
         /// Empty for a plain start.
         std::string_view cause;
+        std::string_view label;
         /// 0 if the cause is not in the code of `from`.
         int line;
         Duration shortest;
         Duration longest;
         std::size_t count;
 
-        /// The cause, the line and the count, or nothing for a plain start.
-        [[nodiscard]] std::string label() const;
+        /// The cause, the label as `escape` writes it, the line and the count. The rest needs no
+        /// escapes. A plain start has no text.
+        [[nodiscard]] std::string text(std::string (*escape)(std::string_view)) const;
     };
 
     /// States that take turns, and the edges between them.

@@ -104,8 +104,9 @@ private:
             return box == Diagram::terminal ? id + terminal : fmt::format("s{}", box);
         };
         for (const Diagram::Edge& edge : region.edges) {
-            line("{}{} -> {} [label=\" {} \"];", indent, node(edge.from, "_start"),
-                 node(edge.to, "_end"), edge.label());
+            line("{}{} -> {} [label=\" {} \"{}];", indent, node(edge.from, "_start"),
+                 node(edge.to, "_end"), edge.text(dot_text),
+                 edge.kind == Diagram::Edge::Kind::replaces ? "" : ", style=dashed");
         }
     }
 

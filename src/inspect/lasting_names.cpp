@@ -1,6 +1,7 @@
 #include <costate/inspect.hpp>
 
 #include "base/immortal.hpp"
+#include "inspect/text.hpp"
 #include "machine/qualified_names.hpp"
 
 #include <mutex>
@@ -47,9 +48,8 @@ const Definition* LastingNames::copy_of(const Definition& definition) {
     const std::string_view signature = copy_of(original_signature);
     const std::string_view file = copy_of(original_file);
     // Two files may reach one header by different paths.
-    const std::string_view file_name = file.substr(file.find_last_of("/\\") + 1);
     const auto function = functions_.try_emplace(
-        {qualified_name(name, signature), file_name, line, column},
+        {qualified_name(name, signature), file_name_of(file), line, column},
         Definition{copy_of(name).data(), signature.data(), file.data(), line, column});
     return definitions_[{line, column, signature, file}] = &function.first->second;
 }

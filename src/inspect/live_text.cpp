@@ -10,7 +10,7 @@ using namespace detail;
 
 namespace {
 
-std::string line_of(const Activity& row) {
+std::string line_of(const Activity& row, bool has_frozen_parent) {
     std::string line(static_cast<std::size_t>(row.depth + 1) * 2, ' ');
     line += row.kind == Activity::Kind::task ? "task " : "";
     line += row.name;
@@ -18,21 +18,34 @@ std::string line_of(const Activity& row) {
         line += fmt::format(" at {}:{}, for {} s", row.file, row.line, seconds(row.elapsed));
     if (!row.detail.empty())
         line += ' ' + row.detail;
+    if (!row.label.empty())
+        line += ' ' + quoted_label(row.label);
+    if (row.kind == Activity::Kind::wait && !row.file.empty())
+        line += fmt::format(" at {}:{}", row.file, row.line);
+    if (row.source_destroyed)
+        line += " (source destroyed)";
     if (row.left)
         line += fmt::format(", {} s left", seconds(*row.left));
-    return row.frozen && row.depth == 0 ? line + " (frozen)" : line;
+    return row.frozen && !has_frozen_parent ? line + " (frozen)" : line;
 }
 
 std::string text_of(const MachineView& view) {
     std::string text = view.id == 0 ? "(empty Machine)" : view.name;
     if (view.id != 0 && !view.running)
         text += " (not running)";
+    if (!view.group.empty())
+        text += fmt::format(" (group {})", quoted_label(view.group));
     if (view.paused)
         text += " (paused)";
     if (view.speed != 1)
         text += fmt::format(" (speed {:g})", view.speed);
-    for (const Activity& row : view.tree)
-        text += '\n' + line_of(row);
+    // Whether the latest row of each depth is frozen.
+    std::vector<bool> frozen;
+    for (const Activity& row : view.tree) {
+        frozen.resize(static_cast<std::size_t>(row.depth));
+        text += '\n' + line_of(row, !frozen.empty() && frozen.back());
+        frozen.push_back(row.frozen);
+    }
     return text;
 }
 

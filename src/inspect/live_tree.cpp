@@ -1,7 +1,16 @@
 #include <costate/inspect.hpp>
 
+#include "machine/frames.hpp"
+#include "machine/time_groups.hpp"
 #include "machine/tree.hpp"
+#include "schedule/events.hpp"
 #include "waits/wait_type.hpp"
+
+#include <costate/on.hpp>
+
+#include <algorithm>
+#include <map>
+#include <set>
 
 namespace costate {
 
@@ -9,15 +18,32 @@ using namespace detail;
 
 namespace {
 
-/// Calls are only the joint between a wait and its frame, and ended waits are history.
-bool is_shown(const Node& node) noexcept {
-    return node.kind != NodeKind::call && node.progress != Progress::done;
+/// Where it leads. A function that is yet to be called has no name to read.
+std::string successor_of(const On& on) {
+    const Frame* next = on.has_successor ? static_cast<const OnMade&>(on).successor.get() : nullptr;
+    if (!next)
+        return "";
+    return fmt::format("-> {}{}", on.exits ? "exit_to " : "", plain_name(next->function));
 }
 
 void describe_wait(const MachineData& machine, const Wait& wait, Activity& row) {
     const WaitType& type = type_of(wait);
     row.kind = Activity::Kind::wait;
     row.name = type.name;
+    if (wait.kind == NodeKind::on)
+        row.detail = successor_of(static_cast<const On&>(wait));
+    if (type.label) {
+        const Label& label = type.label(wait);
+        row.label = label.text;
+        row.file = label.source.file_name();
+        row.line = static_cast<int>(label.source.line());
+    }
+    // One that has been moved from has no share of its source.
+    if (Channel* source =
+            type.source && wait.progress != Progress::spent ? type.source(wait) : nullptr) {
+        row.label = data_of(source).name.c_str();
+        row.source_destroyed = source->is_orphaned;
+    }
     if (!type.describe)
         return;
     WaitDescription description = type.describe(machine, wait);
@@ -26,42 +52,105 @@ void describe_wait(const MachineData& machine, const Wait& wait, Activity& row) 
     row.length = description.length;
 }
 
-void add_tree(const MachineData& machine, Frame& root, std::vector<Activity>& tree) {
-    std::vector<const Node*> path;
-    for_each_node(&root, [&](Node& node) {
-        if (!is_shown(node))
-            return;
-        const Node* parent = node.parent;
-        while (parent && !is_shown(*parent))
-            parent = parent->parent;
-        while (!path.empty() && path.back() != parent)
-            path.pop_back();
-        // What is below an ended wait has ended too.
-        if (parent && parent != node.parent && node.parent->kind != NodeKind::call)
-            return;
-
-        Activity& row = tree.emplace_back();
-        row.depth = static_cast<int>(path.size());
-        row.frozen = &root != machine.root;
-        path.push_back(&node);
-        if (!is_frame(node))
-            return describe_wait(machine, static_cast<Wait&>(node), row);
-
-        const auto& frame = static_cast<Frame&>(node);
-        row.kind = frame.kind == NodeKind::state ? Activity::Kind::state : Activity::Kind::task;
-        row.name = plain_name(frame.function);
-        row.file = frame.source.file_name();
-        row.line = frame.line;
-        row.elapsed = time_in(machine, frame);
-    });
+void describe_frame(const MachineData& machine, const Frame& frame, Activity& row) {
+    row.kind = frame.kind == NodeKind::state ? Activity::Kind::state : Activity::Kind::task;
+    row.name = plain_name(frame.function);
+    row.file = frame.source.file_name();
+    row.line = frame.line;
+    row.elapsed = time_in(machine, frame);
 }
 
+/// Lists a machine's rows. It does not recurse, so depth costs no stack.
+class TreeLister {
+public:
+    explicit TreeLister(const MachineData& machine) : machine_(machine) {
+        const ResumableChild* child = machine.extras ? machine.extras->children : nullptr;
+        for (; child; child = child->next) {
+            if (child->frame)
+                frozen_children_.emplace(child->holder, child->frame);
+        }
+    }
+
+    std::vector<Activity> list() && {
+        std::vector<Frame*> roots;
+        for_each_root(machine_, [&](Frame& root) { roots.push_back(&root); });
+        for (Frame* root : roots)
+            for_each_node(root, [this](Node& node) { note_children_of(node); });
+        for (Frame* root : roots) {
+            if (!owned_.contains(root))
+                add_tree(*root);
+        }
+        return std::move(rows_);
+    }
+
+private:
+    struct Pending {
+        Node* node;
+        int depth;
+        bool frozen;
+    };
+
+    /// Finds the frozen children whose `Resumable`s stand in a frame.
+    void note_children_of(Node& node) {
+        if (!is_frame(node) || frozen_children_.empty())
+            return;
+        const Referent storage = storage_of(static_cast<Frame&>(node));
+        for (auto child = frozen_children_.lower_bound(storage.address);
+             child != frozen_children_.end() && lies_in(child->first, storage); ++child) {
+            children_of_[&node].push_back(child->second);
+            owned_.insert(child->second);
+        }
+    }
+
+    void add_tree(Frame& root) {
+        std::vector<Pending> pending{{&root, 0, &root != machine_.root}};
+        while (!pending.empty()) {
+            const auto [node, depth, frozen] = pending.back();
+            pending.pop_back();
+            // An ended wait is history, and a call is only the joint between a wait and its frame.
+            if (node->progress == Progress::done)
+                continue;
+            const bool is_shown = node->kind != NodeKind::call;
+            if (is_shown)
+                add_row(*node, depth, frozen);
+
+            const auto first = static_cast<std::ptrdiff_t>(pending.size());
+            for (Node* child = first_child(*node); child; child = next_sibling(*child))
+                pending.push_back({child, is_shown ? depth + 1 : depth, frozen});
+            if (const auto children = children_of_.find(node); children != children_of_.end()) {
+                for (Frame* child : children->second)
+                    pending.push_back({child, depth + 1, true});
+            }
+            std::reverse(pending.begin() + first, pending.end());
+        }
+    }
+
+    void add_row(const Node& node, int depth, bool frozen) {
+        Activity& row = rows_.emplace_back();
+        row.depth = depth;
+        row.frozen = frozen;
+        if (is_frame(node))
+            describe_frame(machine_, static_cast<const Frame&>(node), row);
+        else
+            describe_wait(machine_, static_cast<const Wait&>(node), row);
+    }
+
+    const MachineData& machine_;
+    /// By the address of each one's `Resumable`.
+    std::multimap<const volatile void*, Frame*> frozen_children_;
+    std::map<const Node*, std::vector<Frame*>> children_of_;
+    std::set<const Frame*> owned_;
+    std::vector<Activity> rows_;
+};
+
 MachineView view_of(const MachineData& machine) {
-    MachineView view{machine.id,         std::string{name_of(machine)},
-                     machine.is.running, machine.wants_pause(),
-                     machine.speed(),    {}};
-    for_each_root(machine, [&](Frame& root) { add_tree(machine, root, view.tree); });
-    return view;
+    return {.id = machine.id,
+            .name = std::string{name_of(machine)},
+            .running = machine.is.running,
+            .paused = machine.wants_pause(),
+            .speed = machine.speed(),
+            .tree = TreeLister{machine}.list(),
+            .group = machine.group() ? machine.group()->name.c_str() : ""};
 }
 
 } // namespace

@@ -1,10 +1,20 @@
 #include "inspect/diagram.hpp"
 #include "inspect/text.hpp"
 
+#include <algorithm>
+
 namespace costate {
 namespace {
 
 using detail::Diagram;
+
+bool ends_with_direction(std::string_view text) noexcept {
+    constexpr std::string_view word = "direction";
+    return text.size() >= word.size() &&
+           std::ranges::equal(text.substr(text.size() - word.size()), word, [](char c, char lower) {
+               return c == lower || c == lower - 'a' + 'A';
+           });
+}
 
 std::string mermaid_text(std::string_view name) {
     std::string text = detail::escaped(name, [](char c) {
@@ -17,7 +27,8 @@ std::string mermaid_text(std::string_view name) {
     for (std::size_t i = 0; i < text.size(); ++i) {
         const bool outer =
             i == 0 || i + 1 == text.size() || text[i - 1] == ' ' || text[i + 1] == ' ';
-        const bool command = text[i] == ' ' && i > 0 && (text[i - 1] == 'n' || text[i - 1] == 'N');
+        const bool command =
+            text[i] == ' ' && ends_with_direction(std::string_view{text}.substr(0, i));
         if (command || (text[i] == '_' && outer))
             safe += fmt::format("#{};", static_cast<int>(text[i]));
         else
@@ -45,8 +56,9 @@ void write_mermaid(const Diagram& diagram, std::size_t index, const std::string&
         for (const std::size_t child : region.boxes)
             write_mermaid(diagram, child, inner, out);
         for (const Diagram::Edge& edge : region.edges) {
+            const std::string text = edge.text(mermaid_text);
             out += fmt::format("{}{} --> {}{}{}\n", inner, mermaid_id(edge.from),
-                               mermaid_id(edge.to), edge.cause.empty() ? "" : " : ", edge.label());
+                               mermaid_id(edge.to), text.empty() ? "" : " : ", text);
         }
     }
     out += indent + "}\n";

@@ -57,6 +57,10 @@ std::string quoted_label(std::string_view label) {
     return fmt::format("\"{}\"", text);
 }
 
+std::string_view file_name_of(std::string_view path) noexcept {
+    return path.substr(path.find_last_of("/\\") + 1);
+}
+
 std::string qualified_name(const Definition* definition) {
     return definition ? qualified_name(definition->name, definition->signature) : "";
 }

@@ -21,6 +21,9 @@ std::string cause_of(const Transition& transition);
 /// `label` in double quotes and on one line, with the escapes of a string literal.
 std::string quoted_label(std::string_view label);
 
+/// The last part of a path.
+std::string_view file_name_of(std::string_view path) noexcept;
+
 /// As in "keep::Guard::patrol". Empty for none.
 std::string qualified_name(const Definition* definition);
 

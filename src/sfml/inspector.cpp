@@ -40,6 +40,8 @@ const sf::Color dim{140, 151, 173};
 const sf::Color state_colour{255, 209, 102};
 const sf::Color task_colour{200, 170, 255};
 const sf::Color frozen_colour{125, 200, 255};
+const sf::Color label_colour{150, 225, 185};
+const sf::Color warning_colour{255, 125, 115};
 const sf::Color timer_colour{92, 200, 140};
 
 float seconds(Duration time) {
@@ -80,7 +82,7 @@ float draw_rule(Panel& panel, float top) {
     return top + 12;
 }
 
-float draw_heading(Panel& panel, float top, const Machine& machine) {
+float draw_heading(Panel& panel, float top, const Machine& machine, std::string_view group) {
     std::string status = "not running";
     if (machine.running())
         status = fmt::format("{}{:.2f} s in {}", machine.paused() ? "paused, " : "",
@@ -88,7 +90,10 @@ float draw_heading(Panel& panel, float top, const Machine& machine) {
     if (machine.running() && machine.speed() != 1)
         status += fmt::format(", speed {:g}", machine.speed());
     const float end = panel.text_before(right_edge, top, status, dim);
-    panel.text(left_edge, end - 8, top, machine.id() == 0 ? "no machine" : machine.name(), plain);
+    const float after = panel.text(left_edge, end - 8, top,
+                                   machine.id() == 0 ? "no machine" : machine.name(), plain);
+    if (!group.empty())
+        panel.text(after + 6, end - 8, top, fmt::format("({})", group), dim);
     return top + row;
 }
 
@@ -108,7 +113,7 @@ void draw_activity(Panel& panel, float top, const Activity& activity) {
                   activity.frozen ? frozen_colour : timer_colour);
         end = panel.text_before(end - 6, top, fmt::format("{:.2f} s left", seconds(*activity.left)),
                                 plain);
-    } else if (activity.kind != Activity::Kind::wait) {
+    } else if (!activity.file.empty()) {
         end = panel.text_before(end, top, place(activity.file, activity.line), dim);
     }
     end -= 8;
@@ -121,8 +126,14 @@ void draw_activity(Panel& panel, float top, const Activity& activity) {
         colour = state_colour;
     const float left =
         left_edge + (indent * static_cast<float>(std::min(activity.depth, deepest_indent)));
-    const float after = panel.text(left, end, top, activity.name, colour);
-    panel.text(after + 6, end, top, is_state && activity.frozen ? "frozen" : activity.detail, dim);
+    float after = panel.text(left, end, top, activity.name, colour);
+    const auto add = [&](std::string_view words, sf::Color words_colour) {
+        if (!words.empty())
+            after = panel.text(after + 6, end, top, words, words_colour);
+    };
+    add(is_state && activity.frozen ? "frozen" : activity.detail, dim);
+    add(activity.source_destroyed ? "source destroyed" : "", warning_colour);
+    add(activity.label, label_colour);
 }
 
 float draw_tree(Panel& panel, float top, std::span<const Activity> tree) {
@@ -176,8 +187,9 @@ float draw_list(Panel& panel, float top, std::span<const Transition> transitions
                                    : transition.to.empty()
                                        ? fmt::format("{} ends", transition.from)
                                        : fmt::format("{} > {}", transition.from, transition.to);
-        panel.text(panel.text(left_edge + 62, end, top, change, plain) + 8, end, top,
-                   transition.cause, dim);
+        float after = panel.text(left_edge + 62, end, top, change, plain);
+        after = panel.text(after + 8, end, top, transition.cause, dim);
+        panel.text(after + 6, end, top, transition.label, label_colour);
         top += row;
     }
     return top;
@@ -193,9 +205,10 @@ Inspector::~Inspector() = default;
 void Inspector::draw(sf::RenderTarget& target, const Machine& machine, sf::Vector2f corner) const {
     const std::vector<Transition> transitions = history_->of(machine);
     Panel panel{*font_};
-    float top = draw_heading(panel, 10, machine);
+    const MachineView view = inspect(machine);
+    float top = draw_heading(panel, 10, machine, view.group);
     if (machine.running())
-        top = draw_tree(panel, draw_rule(panel, top), inspect(machine).tree);
+        top = draw_tree(panel, draw_rule(panel, top), view.tree);
     if (!transitions.empty()) {
         top = draw_timeline(panel, draw_rule(panel, top), transitions, history_->now());
         top = draw_list(panel, draw_rule(panel, top), transitions);

@@ -8,10 +8,18 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace costate::sfml::detail {
+
+/// `words` with a space for each control character, so that a label stays in its row.
+inline std::string on_one_line(std::string_view words) {
+    std::string line{words};
+    std::ranges::replace_if(line, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
+    return line;
+}
 
 /// Boxes and texts, gathered first because the backdrop's height is known only at the end.
 class Panel {
@@ -68,7 +76,8 @@ public:
 
 private:
     [[nodiscard]] sf::Text make(std::string_view words, sf::Color colour) const {
-        const sf::String string = sf::String::fromUtf8(words.begin(), words.end());
+        const std::string line = on_one_line(words);
+        const sf::String string = sf::String::fromUtf8(line.begin(), line.end());
 #if SFML_VERSION_MAJOR >= 3
         sf::Text text{*font_, string, text_size};
 #else

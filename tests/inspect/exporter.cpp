@@ -26,6 +26,10 @@ State shift() {
     co_yield rest();
 }
 
+State hear(Signal<>& signal) {
+    co_await signal;
+}
+
 } // namespace
 
 /// Where the debugger stops.
@@ -40,6 +44,9 @@ int main(int argc, char** argv) {
         machines.push_back(scheduler.spawn(name, shift));
     scheduler.tick(750ms);
     look_at(machines.front());
+    Signal<> signal{scheduler, "a \"label\" \\E [x] {y} <z> &lt; 标签 \xff\nand more"};
+    machines.push_back(scheduler.spawn(hear(signal)));
+    signal.send();
     scheduler.tick(5s);
 
     const std::string_view format = argc > 1 ? argv[1] : "";

@@ -92,8 +92,8 @@ stagger (paused) (speed 0.5)
     all
       frames (2 left)
       after forever
-  walk at hero.cpp:109, for 0.500 s (frozen)
-    after 2 s, 1.500 s left
+    walk at hero.cpp:109, for 0.500 s
+      after 2 s, 1.500 s left
 walk (not running))");
     CHECK(fmt::format("{}", Machine{}) == "(empty Machine)");
 }

@@ -18,15 +18,19 @@ case $reader in
 dot)
     seen=$("$exporter" dot | dot -Tsvg 2>&1)
     expect '>say &quot;hi&quot; \N<' '>[a] {b} &lt;c&gt; &amp;amp; %% d;<' '>two<' '>lines<' \
-        '>捕蝇草<' '>_bad � byte_<' 'after 0.5 s, line 21 (1x)'
+        '>捕蝇草<' '>_bad � byte_<' 'after 0.5 s, line 21 (1x)' \
+        'signal a &quot;label&quot; \E [x] {y} &lt;z&gt; &amp;lt; 标签 �<' '>and more, line 30 (1x)'
     case $seen in *Warning*) echo "$seen"; exit 1 ;; esac
     ;;
 jq)
     seen=$("$exporter" json | jq -r '.traceEvents[] | if .ph == "M" then "<\(.args.name)>"
+        elif .ph == "i" then "<\(.args.from_qualified)>\(.args.to_qualified) \(.args.label)>"
         else "<\(.tid) \(.name) \(.ts + 0) \(.dur + 0)>" end')
     expect '<say "hi" \N>' '<[a] {b} <c> &amp; %% d;>' '<two
 lines>' '<捕蝇草>' '<_bad � byte_>' '<1 shift 0 1500000>' '<2 work 0 500000>' \
-        '<2 rest 500000 1000000>' '<1 rest 1500000 1000000>'
+        '<2 rest 500000 1000000>' '<1 rest 1500000 1000000>' '<work>rest >' \
+        '<hear> a "label" \E [x] {y} <z> &lt; 标签 �
+and more>'
     ;;
 gdb)
     gdb -nx -batch -ex starti "$exporter" >/dev/null 2>&1 ||

@@ -131,6 +131,22 @@ TEST_CASE("the history forgets what a rewind undoes, even at the time of the sna
     CHECK(entered() == Rows{"startled", "resting"});
 }
 
+TEST_CASE("the history keeps a name after its signal has gone, and a panel puts it on one line") {
+    Scheduler scheduler;
+    const sfml::detail::History history{scheduler};
+    const Machine machine = scheduler.spawn([&]() -> State {
+        Signal<> alarm{scheduler, "the\talarm\n警报"};
+        alarm.send();
+        co_await alarm;
+        co_yield resting();
+    });
+    scheduler.tick(1s);
+    const Signal<> in_its_place{scheduler, "a name of like size"};
+    const std::vector<Transition> transitions = history.of(machine);
+    REQUIRE(transitions.size() == 2);
+    CHECK(sfml::detail::on_one_line(transitions.back().label) == "the alarm 警报");
+}
+
 TEST_CASE("a panel leaves out its text while the font is not loaded") {
     const sf::Font font;
     sfml::detail::Panel panel{font};
