@@ -2,13 +2,14 @@
 
 #include "play/session.hpp"
 
+#include <costate/sfml/stick_and_wheel.hpp>
+
+#include <utility>
+
 namespace demo {
 namespace {
 
 using Key = sf::Keyboard::Key;
-using Axis = sf::Joystick::Axis;
-using sfml::Direction;
-using sfml::JoystickAxis;
 using sfml::JoystickButton;
 
 template <class Enum, class... Sources>
@@ -21,10 +22,11 @@ void bind_all(sfml::Bindings<Enum>& bindings, Enum action, Sources... sources) {
 // One table serves every scene: the session drops the actions that its scene lacks.
 Controls::Controls() {
     auto& keys = action_keys_;
-    bind_all(keys, Action::left, Key::A, Key::Left, JoystickAxis{Axis::X, Direction::minus});
-    bind_all(keys, Action::right, Key::D, Key::Right, JoystickAxis{Axis::X, Direction::plus});
-    bind_all(keys, Action::up, Key::W, Key::Up, JoystickAxis{Axis::Y, Direction::minus});
-    bind_all(keys, Action::down, Key::S, Key::Down, JoystickAxis{Axis::Y, Direction::plus});
+    keys.bind(sfml::JoystickStick{}, Action::left, Action::right, Action::up, Action::down);
+    bind_all(keys, Action::left, Key::A, Key::Left);
+    bind_all(keys, Action::right, Key::D, Key::Right);
+    bind_all(keys, Action::up, Key::W, Key::Up);
+    bind_all(keys, Action::down, Key::S, Key::Down);
     bind_all(keys, Action::rewind, Key::Backspace, JoystickButton{4});
     bind_all(keys, Action::sprint, Key::LShift, Key::RShift, JoystickButton{5});
     bind_all(keys, Action::attack, Key::J, JoystickButton{2});
@@ -44,9 +46,9 @@ Controls::Controls() {
     bind_all(keys, Action::answer_1, Key::Num1, Key::Numpad1, JoystickButton{4});
     bind_all(keys, Action::answer_2, Key::Num2, Key::Numpad2, JoystickButton{5});
     bind_all(keys, Action::menu, Key::M, JoystickButton{7});
-    bind_all(keys, Action::restart, Key::R);
-    bind_all(keys, Action::next_scene, Key::Tab);
 
+    bind_all(shortcut_keys_, Shortcut::restart, Key::R);
+    bind_all(shortcut_keys_, Shortcut::next_scene, Key::Tab);
     bind_all(shortcut_keys_, Shortcut::quit, Key::Escape);
     bind_all(shortcut_keys_, Shortcut::pause, Key::P);
     bind_all(shortcut_keys_, Shortcut::step, Key::Period);
@@ -57,15 +59,42 @@ Controls::Controls() {
 }
 
 void Controls::handle(const sf::Event& event, Session& session) {
-    action_keys_.handle(event);
     shortcut_keys_.handle(event);
-    scheduler_.tick(0s); // delivers it
-    for (std::size_t i = 0; i < action_count; ++i) {
+    if (paused())
+        meanwhile_.push_back(event);
+    else
+        action_keys_.handle(event);
+    feed(session);
+}
+
+void Controls::pause() {
+    actions_.suspend();
+}
+
+void Controls::step(Session& session) {
+    actions_.resume();
+    for (const sf::Event& event : std::exchange(meanwhile_, {})) {
+        action_keys_.handle(event);
+        feed(session);
+    }
+    actions_.suspend();
+    session.step();
+}
+
+void Controls::resume(Session& session) {
+    for (const sf::Event& event : std::exchange(meanwhile_, {}))
+        action_keys_.handle(event);
+    actions_.resume();
+    feed(session);
+}
+
+void Controls::feed(Session& session) {
+    scheduler_.tick(0s); // delivers what has been handled
+    for (std::size_t i = 0; i < action_count && !paused(); ++i) {
         const auto action = static_cast<Action>(i);
         if (fed_[i] != actions_.down(action)) {
             fed_[i] = !fed_[i];
-            session.feed(action == Action::next_scene ? session.entry().action_to_next() : action,
-                         fed_[i]);
+            session.feed(action, fed_[i]);
         }
     }
 }

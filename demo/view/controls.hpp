@@ -6,13 +6,25 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 namespace demo {
 
 class Session;
 
-/// What the window does itself. None of it changes the play, so none of it is recorded.
-enum class Shortcut : std::uint8_t { quit, pause, step, slower, faster, inspect, pick };
+/// What the window does itself, even in a pause. Only the last two change the play, and are
+/// recorded.
+enum class Shortcut : std::uint8_t {
+    quit,
+    pause,
+    step,
+    slower,
+    faster,
+    inspect,
+    pick,
+    restart,
+    next_scene
+};
 
 /// The keyboard, mouse and joysticks. They have a scheduler of their own, because they go on while
 /// the scene is paused, rewound or replaced.
@@ -24,16 +36,30 @@ public:
     /// a recording can hold all that the scene saw.
     void handle(const sf::Event& event, Session& session);
 
+    /// Holds back the scene's keys until `step` or `resume`.
+    void pause();
+    [[nodiscard]] bool paused() const { return actions_.suspended(); }
+
+    /// In a pause, plays one tick with the keys that were pressed and released meanwhile.
+    void step(Session& session);
+
+    /// Ends the pause. Keys that were only tapped in it are forgotten.
+    void resume(Session& session);
+
     /// Whether the latest event pressed `shortcut`.
     [[nodiscard]] bool take(Shortcut shortcut) { return shortcuts_.take(shortcut); }
 
 private:
+    void feed(Session& session);
+
     Scheduler scheduler_;
     Input<Action> actions_{scheduler_};
     Input<Shortcut> shortcuts_{scheduler_};
     sfml::Bindings<Action> action_keys_{actions_};
     sfml::Bindings<Shortcut> shortcut_keys_{shortcuts_};
     std::array<bool, action_count> fed_{};
+    /// The events since the pause began, or since its latest step.
+    std::vector<sf::Event> meanwhile_;
 };
 
 } // namespace demo

@@ -86,10 +86,19 @@ private:
     }
 
     void follow_shortcuts() {
-        if (controls_.take(Shortcut::pause))
-            picture_.paused = !picture_.paused;
+        if (controls_.take(Shortcut::restart))
+            session_.feed(Action::restart, true);
+        if (controls_.take(Shortcut::next_scene))
+            session_.feed(session_.entry().action_to_next(), true);
+        if (controls_.take(Shortcut::pause)) {
+            if (controls_.paused())
+                controls_.resume(session_);
+            else
+                controls_.pause();
+            picture_.paused = controls_.paused();
+        }
         if (controls_.take(Shortcut::step) && picture_.paused)
-            session_.step();
+            controls_.step(session_);
         if (controls_.take(Shortcut::slower))
             picture_.speed = std::max(slowest, picture_.speed / 2);
         if (controls_.take(Shortcut::faster))

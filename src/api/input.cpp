@@ -8,9 +8,6 @@
 namespace costate::detail {
 namespace {
 
-constexpr float down_from = 0.5F;
-constexpr float up_below = 0.3F;
-
 Duration checked_window(RawDuration window) {
     if (window.clamped() == RawDuration::not_a_number)
         refuse("an input window is not a number (NaN). Check the arithmetic that gives it");
@@ -31,7 +28,7 @@ void post_event(InputChannel& input) {
     constexpr auto make = [](void* erased) -> Event* {
         return new InputEvent{static_cast<InputChannel*>(erased)->clears};
     };
-    post(&input, make, &input);
+    post_uncounted(&input, make, &input);
 }
 
 /// Queues the change from what the action will be to `level`. Going down is `down_edge`.
@@ -52,13 +49,31 @@ void queue_change(InputChannel& input, ActionState& action, Level level, Edge do
         *last = change;
     } else {
         input.changes.make_room(scheduler);
-        // No event is queued past the limit on them, or once the scheduler has gone.
-        const Event* before = scheduler.events.first ? scheduler.events.last : nullptr;
-        post_event(input);
-        if (scheduler.events.first && scheduler.events.last != before)
+        // What a resume queues counts towards the limit on events, but is not dropped past it.
+        if (!scheduler.closed && (admit_event(scheduler) || down_edge == Edge::hold)) {
+            post_event(input);
             input.changes.push_back(scheduler, change);
+        }
     }
     action.queued = level;
+}
+
+/// Has the action read at once as it was last fed, unless a press of it is yet to be delivered.
+void bring_up_to_date(InputChannel& input, ActionState& action) noexcept {
+    const auto index = static_cast<std::size_t>(&action - input.actions.begin());
+    if (std::ranges::any_of(input.queued(), [&](const Change& change) {
+            return change.index == index && change.edge == Edge::press;
+        }))
+        return;
+    action.seen.down = action.fed.down;
+    action.seen.amount = action.fed.amount;
+    // Its older changes must not undo that, but for a release, which has to be delivered.
+    for (Change& change : input.queued()) {
+        if (change.index != index || change.edge == Edge::release)
+            continue;
+        change.amount = action.fed.amount;
+        change.edge = action.fed.down ? change.edge : Edge::none;
+    }
 }
 
 } // namespace
@@ -108,14 +123,10 @@ void resume_input(Channel* channel) {
     // If memory runs out it stays suspended, and another call goes on from there.
     for (; input.held_back > 0; --input.held_back)
         post_event(input);
-    const bool is_up_to_date = input.queued().empty();
-    for (ActionState& action : input.actions) {
+    for (ActionState& action : input.actions)
         queue_change(input, action, action.fed, Edge::hold);
-        if (is_up_to_date && action.fed.down) {
-            action.seen.down = true;
-            action.seen.amount = action.fed.amount;
-        }
-    }
+    for (ActionState& action : input.actions)
+        bring_up_to_date(input, action);
     const SchedulerData& scheduler = scheduler_of(&input);
     input.suspended_for = {scheduler.instant - input.suspended_at->time,
                            scheduler.ticks - input.suspended_at->tick};

@@ -60,9 +60,14 @@ void refuse_moved(HandleKind kind) {
 void post(Channel* channel, Event* (*make)(void* context), void* context) {
     check_channel(channel);
     SchedulerData& scheduler = scheduler_of(channel);
-    if (scheduler.closed || !admit_event(scheduler))
-        return;
+    if (!scheduler.closed && admit_event(scheduler))
+        post_uncounted(channel, make, context);
+}
 
+void post_uncounted(Channel* channel, Event* (*make)(void* context), void* context) {
+    SchedulerData& scheduler = scheduler_of(channel);
+    if (scheduler.closed)
+        return;
     const ArenaScope scope{&scheduler};
     Event& event = *make(context);
     event.channel = share(channel);

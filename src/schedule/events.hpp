@@ -44,6 +44,9 @@ inline bool admit_event(SchedulerData& scheduler) {
     return !sender || admit_event(scheduler, *sender);
 }
 
+/// As `post`, but whatever the limit on events says.
+void post_uncounted(Channel* channel, Event* (*make)(void* context), void* context);
+
 /// Ends an event that has left the queue.
 void discard(Event& event) noexcept;
 

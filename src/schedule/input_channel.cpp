@@ -22,11 +22,13 @@ bool InputChannel::arrive(const Event& event) noexcept {
         action.seen.down = arrived.edge != Edge::release;
     if (arrived.edge == Edge::press) {
         action.seen.buffered = true;
+        action.seen.press_held = true;
         action.seen.pressed = now();
         std::shift_left(presses.begin(), presses.end(), 1);
         presses.back() = {action.id, now()};
         press_count = std::min(press_count + 1, presses.size());
     } else if (arrived.edge == Edge::release) {
+        action.seen.press_held = false;
         for (Press& press : history()) {
             if (press.action == action.id && press.held_through == Press::still_down)
                 press.held_through = static_cast<std::uint8_t>(&presses.back() - &press);

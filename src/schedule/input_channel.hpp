@@ -48,6 +48,8 @@ struct Seen {
     bool down = false;
     /// Its latest press has not been taken.
     bool buffered = false;
+    /// The release of that press has not been delivered. A resume changes `down`, but not this.
+    bool press_held = false;
     Moment pressed;
 };
 

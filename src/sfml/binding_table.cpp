@@ -2,6 +2,7 @@
 
 #include "source_checks.hpp"
 
+#include <costate/detail/input_channel.hpp>
 #include <costate/sfml/stick_and_wheel.hpp>
 
 #include <algorithm>
@@ -222,10 +223,21 @@ void BindingTable::turn_wheel(bool vertical, float delta) {
 
 // Presses the wheel's actions, and then gives each the amount of its other sources again.
 void BindingTable::tap(int wheel_code) {
-    for (const bool press : {true, false})
-        for (const Binding& binding : bindings_)
-            if (binding.source.kind == Kind::wheel && binding.source.code == wheel_code)
-                changes_.push_back({binding.action, press ? 1.0F : strongest(binding.action)});
+    const auto is_turned = [&](const Binding& binding) {
+        return binding.source.kind == Kind::wheel && binding.source.code == wheel_code;
+    };
+    for (const Binding& binding : bindings_)
+        if (is_turned(binding))
+            changes_.push_back({binding.action, 1});
+    for (const Binding& binding : bindings_) {
+        if (!is_turned(binding))
+            continue;
+        // An amount that is too small to press the action may still be enough to keep it down.
+        const float others = strongest(binding.action);
+        if (others > 0 && others < costate::detail::down_from)
+            changes_.push_back({binding.action, 0});
+        changes_.push_back({binding.action, others});
+    }
 }
 
 // SFML sends no releases for a joystick that has gone.

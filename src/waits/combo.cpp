@@ -80,14 +80,14 @@ struct Chord {
     }
 };
 
-/// Which members are down, and were pressed in time: a bit for each.
+/// Which members were pressed in time, and not released since: a bit for each.
 unsigned members_in_time(const ComboListener& chord) noexcept {
     const InputChannel& input = input_of(chord);
     unsigned members = 0;
     for (std::size_t index = 0; index < chord.combo.size; ++index) {
         const Seen& seen = input.seen(chord.combo.actions[index]);
         members |=
-            seen.down && is_within(seen.pressed, input.now(), chord.window) ? 1U << index : 0;
+            seen.press_held && is_within(seen.pressed, input.now(), chord.window) ? 1U << index : 0;
     }
     return members;
 }

@@ -128,6 +128,107 @@ TEST_CASE_METHOD(Menu, "events that were fed before a menu wait for its end, in 
     }
 }
 
+TEST_CASE_METHOD(Menu, "a key that is let go in a menu never reads as down after it") {
+    const bool ticks = GENERATE(false, true);
+    input.press(Key::right);
+    run(1, 10ms);
+    SECTION("with nothing queued") {
+        CHECK(input.down(Key::right));
+    }
+    SECTION("with a change of its amount queued") {
+        input.set(Key::right, 0.8F);
+        CHECK(input.value(Key::right) == 1);
+    }
+    SECTION("though it was held through a menu just before") {
+        input.release(Key::right);
+        input.suspend();
+        input.press(Key::right);
+        input.resume();
+        CHECK(input.down(Key::right));
+    }
+    tap(Key::jump);
+    input.suspend();
+    const Machine level = spawn(then(input.until_down(Key::right), "down"));
+    const Machine reading = spawn(then(
+        input.pressed(Key::jump).when([this] { return input.value(Key::right) > 0; }), "stale"));
+    const Machine edge = spawn(then(input.released(Key::right), "released"));
+    input.release(Key::right);
+    browse(ticks);
+    input.resume();
+    CHECK_FALSE(input.down(Key::right));
+    CHECK(input.value(Key::right) == 0);
+    run(1, 10ms);
+    CHECK(said() == "released");
+}
+
+TEST_CASE_METHOD(Menu, "a key that is held in a menu is down after it, whatever else is queued") {
+    const bool ticks = GENERATE(false, true);
+    input.press(Key::attack);
+    input.suspend();
+    input.set(Key::right, 0.75F);
+    browse(ticks);
+    input.resume();
+    CHECK(input.down(Key::right));
+    CHECK(input.value(Key::right) == 0.75F);
+    // Its press is yet to be delivered.
+    CHECK_FALSE(input.down(Key::attack));
+    run(1, 10ms);
+    CHECK(input.down(Key::attack));
+    CHECK(input.down(Key::right));
+}
+
+TEST_CASE_METHOD(Menu, "a chord goes by presses, not by what a menu has changed") {
+    const Machine machine = spawn(then(input.chord({Key::jump, Key::attack}, 100ms), "throw"));
+    input.press(Key::jump);
+    SECTION("a key that is held again does not bring back its old press") {
+        input.release(Key::jump);
+        run(1, 10ms);
+        input.suspend();
+        input.press(Key::jump);
+        input.resume();
+        input.press(Key::attack);
+        run(1, 10ms);
+        CHECK(notes().empty());
+    }
+    SECTION("one that was complete before the menu comes after it") {
+        run(1, 10ms);
+        input.press(Key::attack);
+        input.suspend();
+        input.release(Key::jump);
+        input.resume();
+        run(1, 10ms);
+        CHECK(said() == "throw");
+    }
+}
+
+TEST_CASE("a resume past the limit on events loses none of the input") {
+    Scene scene{{.events = 4}};
+    scene.catch_faults();
+    Input<Key>& input = scene.input;
+    for (int count = 0; count < 5; ++count)
+        scene.tap(Key::jump);
+    input.press(Key::right);
+    input.suspend();
+    scene.run(1, 10ms);
+    input.release(Key::right);
+
+    // The events that were held back are not counted again, so only one that floods is stopped.
+    const bool floods = GENERATE(false, true);
+    const Machine menu = scene.spawn([&]() -> State {
+        for (int count = 0; floods && count < 5; ++count)
+            scene.bell.send();
+        input.resume();
+        co_await never();
+    });
+    scene.run(1, 10ms);
+    CHECK(menu.running() == !floods);
+    CHECK_FALSE(input.down(Key::right));
+    input.press(Key::attack);
+    scene.run(1, 10ms);
+    CHECK(input.down(Key::attack));
+    CHECK_FALSE(input.down(Key::right));
+}
+
 TEST_CASE("a suspension is rewound") {
     Scheduler scheduler;
     Rewind rewind{scheduler};

@@ -64,6 +64,8 @@ eventually "the bomb did not come back" printed 3 '^2.800 bomb Boom!$'
 
 xdotool key Tab key j key period
 eventually "the knight did not attack" printed 1 '^0.000 combat attack$'
+# Going on forgets a key that was tapped in the pause, but not one that is held.
+xdotool key i keydown a key p key p keyup a
 xdotool key Tab key Tab key Tab mousemove 640 300 click 1 key period
 xdotool key Tab key Return key period key m key period key j key period key k key period
 eventually "the keep's hero did not swing" printed 1 '^0.300 hero smash$'
@@ -73,6 +75,8 @@ wait $game || fail "the demo exited with $?"
 game=''
 
 printed 1 '^0.000 flytrap10000 open$' || fail "Tab did not reach the swarm"
+grep -q 'press left' recording.txt || fail "a key that was held through a pause was lost"
+! grep -q 'press defend' recording.txt || fail "a key that was tapped in a pause was played after it"
 [ "$(head -c 4 last.png | tail -c 3)" = PNG ] || fail "the screenshot is not a PNG"
 seconds=$(sed -n 's/.*--seconds //p' recording.txt)
 "$demo" --headless --fps 10 --script recording.txt --seconds "$seconds" >replayed.txt ||

@@ -50,6 +50,18 @@ TEST_CASE_METHOD(Pad, "a notch does not release an action that a key holds") {
     CHECK(edges == Edges{"1 +up", "2 +left", "2 -left", "3 -up", "4 +up", "4 -up"});
 }
 
+TEST_CASE_METHOD(Pad, "a notch is released though a stick is tilted too little to press") {
+    using costate::sfml::Direction;
+    keys.bind(MouseWheel::up, Move::up);
+    keys.bind(costate::sfml::JoystickAxis{sf::Joystick::Axis::Y, Direction::minus}, Move::up);
+    tick({stick(0, sf::Joystick::Axis::Y, -40)});
+    tick({wheel(2)});
+    tick({stick(0, sf::Joystick::Axis::Y, -50)});
+    tick({wheel(1)});
+    CHECK(edges == Edges{"2 +up", "2 -up", "2 +up", "2 -up", "3 +up"});
+    CHECK(readings == Readings{{0, 0, 40, 0}, {0, 0, 40, 0}, {0, 0, 50, 0}, {0, 0, 50, 0}});
+}
+
 TEST_CASE_METHOD(Pad, "losing focus drops part of a notch, and the wheel is then ignored") {
     keys.bind(MouseWheel::up, Move::up);
     tick({wheel(0.5F), focus(false), wheel(1.5F)});

@@ -16,6 +16,10 @@
 
 namespace costate::detail {
 
+/// The amounts at which an action goes down, and up again.
+inline constexpr float down_from = 0.5F;
+inline constexpr float up_below = 0.3F;
+
 using ActionId = std::int64_t;
 
 /// The most actions in a chord or sequence.
