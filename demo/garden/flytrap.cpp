@@ -8,7 +8,7 @@ constexpr Colour dark_red{0.5F, 0.05F, 0.1F};
 
 State open(Flytrap& flytrap) {
     flytrap.colour = green;
-    co_await until("player in reach", [&] { return flytrap.player_in_reach(); });
+    co_await until([&] { return flytrap.player_in_reach(); });
     co_yield snap(flytrap);
 }
 

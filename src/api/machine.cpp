@@ -234,7 +234,7 @@ bool Machine::is_in(std::string_view state) const noexcept {
                if (node.kind != NodeKind::state || (node.progress == Progress::idle && node.parent))
                    return false;
                const auto& frame = static_cast<Frame&>(node);
-               return is_named(frame.function, frame.source.function_name(), state);
+               return is_named(frame, state);
            });
 }
 

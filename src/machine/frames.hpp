@@ -64,7 +64,7 @@ inline bool lies_in(const volatile void* address, const Referent& object) noexce
 /// address that it expects.
 void call_displaced(Frame& frame, int function) noexcept;
 
-inline void resume_coroutine(Frame& frame) noexcept {
+COSTATE_INLINE void resume_coroutine(Frame& frame) noexcept {
     if (frame.header_offset == 0) [[likely]]
         handle_of(frame).resume();
     else

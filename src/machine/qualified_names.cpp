@@ -69,6 +69,17 @@ bool are_scopes(std::string_view wanted, std::string_view scopes) noexcept {
     return wanted.empty();
 }
 
+bool are_last_scopes(std::string_view wanted, const Frame& frame) noexcept {
+    std::string_view scopes = scopes_in(frame.function, frame.source.function_name());
+    if (wanted.starts_with(scope_separator))
+        return are_scopes(wanted.substr(scope_separator.size()), scopes);
+    while (!are_scopes(wanted, scopes)) {
+        if (take_scope(scopes).empty())
+            return false;
+    }
+    return true;
+}
+
 } // namespace
 
 std::string qualified_name(const char* function, std::string_view signature) {
@@ -79,21 +90,12 @@ std::string qualified_name(const char* function, std::string_view signature) {
     return name.append(plain_name(function));
 }
 
-bool is_named(const char* function, const char* signature, std::string_view name) noexcept {
-    const std::string_view plain = plain_name(function);
-    if (!name.ends_with(plain))
-        return false;
-    name.remove_suffix(plain.size());
-    if (name.empty())
-        return true;
-    std::string_view scopes = scopes_in(function, signature);
-    if (name.starts_with(scope_separator))
-        return are_scopes(name.substr(scope_separator.size()), scopes);
-    while (!are_scopes(name, scopes)) {
-        if (take_scope(scopes).empty())
-            return false;
-    }
-    return true;
+bool is_named(const Frame& frame, std::string_view name) noexcept {
+    const std::string_view plain = plain_name(frame.function);
+    if (name.size() <= plain.size())
+        return name == plain;
+    return name.ends_with(plain) &&
+           are_last_scopes(name.substr(0, name.size() - plain.size()), frame);
 }
 
 } // namespace costate::detail

@@ -4,6 +4,8 @@
 // Anonymous namespaces and template arguments are left out, and a lambda's last scope is the
 // function that it is written in. `function` is as in `Frame`.
 
+#include <costate/detail/frame.hpp>
+
 #include <string>
 #include <string_view>
 
@@ -13,6 +15,6 @@ namespace costate::detail {
 std::string qualified_name(const char* function, std::string_view signature);
 
 /// Whether `name` is that, or some of its last parts. One that begins with "::" must be all of it.
-bool is_named(const char* function, const char* signature, std::string_view name) noexcept;
+bool is_named(const Frame& frame, std::string_view name) noexcept;
 
 } // namespace costate::detail

@@ -21,6 +21,7 @@ struct Hero {
     int hp;
     Signal<int> hit;
     Input<Key> input;
+    const char* name;
 };
 
 State idle();
@@ -106,7 +107,18 @@ State wrong_callbacks(Hero& hero) {
     co_await over(0.5, [](float) {});
     // error: until takes a function
     co_await race(until(hero.hp <= 0), 1s);
+    // error: label.*is a string literal
+    co_await until(std::to_string(hero.hp), is_dead);
+    // error: label.*is a string literal
+    co_await each_frame([](float) {}, "steer");
+    // error: label.*is a string literal
+    co_await over(1s, "lunge", [](float) {});
+    // error: constant expression|consteval
+    co_await until(hero.name, is_dead);
 #else
+    co_await until("dead", is_dead);
+    co_await each_frame("steer", [](float) {});
+    co_await over("lunge", 1s, [](float) {});
     co_await until([&] { return hero.hp <= 0; });
     co_await each_frame([&](float) { ++hero.hp; });
     co_await over(1s, [&](float) { ++hero.hp; });

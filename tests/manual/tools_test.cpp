@@ -73,6 +73,42 @@ TEST_CASE("inspection: the live tree and the trace") {
     CHECK(bars == std::vector{0.75});
 }
 
+// listing: labels
+struct Sentry {
+    Signal<> alarm;
+    bool sees_player = false;
+};
+
+State attack() {
+    co_await over("lunge", 500ms, [](float) {});
+}
+
+State keep_watch(Sentry& sentry) {
+    co_await race(on(until("sees player", [&] { return sentry.sees_player; }), attack()),
+                  on(sentry.alarm, attack));
+}
+// end listing
+
+TEST_CASE("inspection: labels and names") {
+    Scheduler scheduler;
+    const Trace trace{scheduler};
+    // listing: names
+    Sentry sentry{Signal<>{scheduler, "alarm"}};
+    const Machine machine = scheduler.spawn("sentry", keep_watch(sentry));
+    // end listing
+    CHECK(without_places(to_string(machine)) == "sentry\n"
+                                                "  keep_watch at @, for 0.000 s\n"
+                                                "    race\n"
+                                                "      on -> attack\n"
+                                                "        until \"sees player\" at @\n"
+                                                "      on\n"
+                                                "        signal \"alarm\"");
+    sentry.sees_player = true;
+    scheduler.tick(10ms);
+    CHECK(without_places(to_string(trace.transitions().back())) ==
+          "0.000 sentry: keep_watch -> attack (until \"sees player\", @)");
+}
+
 // listing: test
 TEST_CASE("a door closes 2 s after it was opened") {
     Scheduler scheduler;
