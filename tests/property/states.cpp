@@ -276,7 +276,8 @@ State extra(World& world, int number) {
     // Neighbours do the same, since a tick calls a run of one kind of callback in one loop.
     const int kind = world.rules.splittable ? 0 : number / 4 % 6;
     if (kind == 1) {
-        co_await race(until([&world, end] { return world.now() >= end; }), each_frame(update));
+        co_await race(until("ended", [&world, end] { return world.now() >= end; }),
+                      each_frame("update", update));
     } else if (kind == 2) {
         while (world.now() < end)
             update(co_await next_update());
