@@ -78,7 +78,7 @@ public:
     void put_in(Transition& transition);
 
 private:
-    std::string_view copy_of(std::string_view name);
+    const char* copy_of(std::string_view name);
     const Definition* copy_of(const Definition& definition);
 
     std::set<std::string_view> known_;

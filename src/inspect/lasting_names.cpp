@@ -29,14 +29,16 @@ void LastingNames::put_in(Transition& transition) {
     }
 }
 
-std::string_view LastingNames::copy_of(std::string_view name) {
+const char* LastingNames::copy_of(std::string_view name) {
     if (name.empty())
         return "";
     if (const auto found = known_.find(name); found != known_.end())
-        return *found;
+        return found->data();
     auto& all = immortal<AllNames>();
     const std::scoped_lock lock{all.mutex};
-    return *known_.insert(*all.copies.emplace(name).first).first;
+    const std::string& copy = *all.copies.emplace(name).first;
+    known_.insert(copy);
+    return copy.c_str();
 }
 
 const Definition* LastingNames::copy_of(const Definition& definition) {
@@ -45,12 +47,12 @@ const Definition* LastingNames::copy_of(const Definition& definition) {
         found != definitions_.end())
         return found->second;
 
-    const std::string_view signature = copy_of(original_signature);
-    const std::string_view file = copy_of(original_file);
+    const char* signature = copy_of(original_signature);
+    const char* file = copy_of(original_file);
     // Two files may reach one header by different paths.
-    const auto function = functions_.try_emplace(
-        {qualified_name(name, signature), file_name_of(file), line, column},
-        Definition{copy_of(name).data(), signature.data(), file.data(), line, column});
+    const auto function =
+        functions_.try_emplace({qualified_name(name, signature), file_name_of(file), line, column},
+                               Definition{copy_of(name), signature, file, line, column});
     return definitions_[{line, column, signature, file}] = &function.first->second;
 }
 
