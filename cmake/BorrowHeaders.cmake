@@ -1,12 +1,12 @@
-# For the toolchains of `./dev matrix` that cannot link the system's libraries (libc++, mingw-w64):
-# lends them the system's fmt and Catch2 2 as header-only libraries. The headers are linked into a
+# For the toolchains of `./dev matrix` that cannot link the system's libraries: lends them the
+# system's fmt, Catch2 2 and nlohmann_json as header-only libraries. The headers are linked into a
 # folder of their own, to keep the rest of /usr/include out of sight.
 
 include_guard(GLOBAL)
 
 set(borrowed ${CMAKE_BINARY_DIR}/borrowed)
 file(MAKE_DIRECTORY ${borrowed})
-foreach(library fmt catch2)
+foreach(library fmt catch2 nlohmann)
     file(CREATE_LINK /usr/include/${library} ${borrowed}/${library} SYMBOLIC)
 endforeach()
 
@@ -17,3 +17,6 @@ target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 add_library(Catch2::Catch2 INTERFACE IMPORTED)
 target_include_directories(Catch2::Catch2 INTERFACE ${borrowed})
 set(Catch2_VERSION_MAJOR 2)
+
+add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED)
+target_include_directories(nlohmann_json::nlohmann_json INTERFACE ${borrowed})

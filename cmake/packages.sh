@@ -3,7 +3,8 @@
 
 build_packages=(g++ cmake ninja-build libfmt-dev)
 demo_packages=(libsfml-dev fonts-dejavu-core)
-test_packages=(catch2 xvfb xauth xdotool libgl1-mesa-dri graphviz jq gdb libx11-dev)
+display_packages=(xvfb xauth xdotool libgl1-mesa-dri)
+test_packages=(catch2 "${display_packages[@]}" graphviz jq gdb libx11-dev)
 bench_packages=(libbenchmark-dev libboost-dev libluajit-5.1-dev pkg-config)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 conda_packages=(gxx 'fmt>=12' 'catch2>=3' 'sfml=2.6')
@@ -34,7 +35,8 @@ need() {
     # One unreachable source fails the update, though the packages may well be in another.
     "${as_root[@]}" apt-get update -qq >&2 || true
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
+        apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends \
+        "${missing[@]}" >&2 ||
         fail "could not install ${missing[*]}; get them another way and set COSTATE_NO_APT=1"
 }
 

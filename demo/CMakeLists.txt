@@ -34,6 +34,13 @@ add_library(costate_demo_game STATIC
 target_include_directories(costate_demo_game PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(costate_demo_game PUBLIC costate::costate)
 costate_warnings(costate_demo_game)
+# Most of each file's compile time goes on the same headers.
+set(as_one_unit UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(costate_demo_game PROPERTIES ${as_one_unit})
+
+if(NOT COSTATE_BUILD_DEMO)
+    return()
+endif()
 
 add_executable(costate-demo
     main.cpp
@@ -56,6 +63,4 @@ add_executable(costate-demo
     view/window.cpp)
 target_link_libraries(costate-demo PRIVATE costate_demo_game costate::sfml ${CMAKE_DL_LIBS})
 costate_warnings(costate-demo)
-
-# Most of each file's compile time goes on the same headers.
-set_target_properties(costate_demo_game costate-demo PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(costate-demo PROPERTIES ${as_one_unit})

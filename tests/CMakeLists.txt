@@ -66,15 +66,18 @@ endfunction()
 # The opt-in parts share one program, to which each of their folders adds its sources.
 costate_add_test(test_tools)
 
-set(suites core sync inspect rewind testkit property threads compile_errors layers manual
+set(suites core sync inspect rewind testkit property compile_errors layers manual
     neighbours)
+if(NOT EMSCRIPTEN)
+    list(APPEND suites threads)
+endif()
 if(CMAKE_SYSTEM_NAME MATCHES "Linux|BSD")
     list(APPEND suites plugins)
 endif()
 if(TARGET costate_sfml)
     list(APPEND suites sfml)
 endif()
-if(COSTATE_BUILD_DEMO)
+if(TARGET costate_demo_game)
     list(APPEND suites demo)
 endif()
 

@@ -1,3 +1,5 @@
+add_compile_definitions(TRANSCRIPTS="${CMAKE_CURRENT_SOURCE_DIR}/transcripts")
+
 costate_add_test(demo_test RULES
     SOURCES characters_test.cpp garden_test.cpp play_test.cpp
     LIBRARIES costate_demo_game)
@@ -13,7 +15,15 @@ costate_add_test(demo_rewind_test RULES
     SOURCES rewind_test.cpp
     LIBRARIES costate_demo_game costate::rewind_check)
 
-if(UNIX)
+# Holds the starter game to the project's warnings and lint. tests/consumer/check plays it.
+if(TARGET costate_sfml)
+    add_library(starter_compiles OBJECT ${PROJECT_SOURCE_DIR}/demo/starter/main.cpp)
+    target_link_libraries(starter_compiles PRIVATE costate::sfml)
+    target_compile_definitions(starter_compiles PRIVATE FONT_FILE="font.ttf")
+    costate_warnings(starter_compiles)
+endif()
+
+if(UNIX AND TARGET costate-demo)
     foreach(name program window)
         add_test(NAME demo_${name}_test
             COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh $<TARGET_FILE:costate-demo>)

@@ -6,6 +6,8 @@
 #include "support/catch.hpp"
 
 #include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <random>
 #include <set>
 
@@ -261,6 +263,20 @@ TEST_CASE("the time written for a tick is read back as that tick") {
     for (const int fps : {1, 7, 60, 144, 999, 1000, 1001, most_fps})
         for (std::int64_t tick = 999'000LL * fps - 500; tick < 999'000LL * fps + 500; ++tick)
             REQUIRE(first_tick_from(parse_seconds(start_of_tick(tick, fps)).value(), fps) == tick);
+}
+
+// The files were printed on x86-64, and every row of `./dev matrix` with the scenes must agree.
+// After a change to a scene, print its file again with the command that the failure shows.
+TEST_CASE("each scene's tour gives the same transcript on every platform") {
+    for (const SceneEntry& entry : catalogue()) {
+        const std::string scene{entry.name};
+        const std::string file = TRANSCRIPTS "/" + scene + ".txt";
+        INFO("costate-demo " << scene << " --headless --count=50 >" << file);
+        std::ifstream in{file};
+        REQUIRE(in.is_open());
+        const std::string expected{std::istreambuf_iterator<char>{in}, {}};
+        CHECK(run({scene, "--count=50"}) == expected);
+    }
 }
 
 TEST_CASE("each scene's tour enters every state, at three rates") {

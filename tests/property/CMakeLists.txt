@@ -4,3 +4,6 @@ costate_add_test(property_test
         heap.cpp states.cpp world.cpp)
 # To fail the allocations of an arena.
 target_include_directories(property_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    target_compile_definitions(property_test PRIVATE PROPERTY_EMULATED)
+endif()

@@ -20,8 +20,9 @@
 #include <unistd.h>
 #endif
 
-// A sanitizer reserves terabytes of address space, and macOS does not enforce a cap on it.
-#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+// A sanitizer reserves terabytes of address space, and neither macOS nor qemu enforces a cap on it.
+#if defined(__linux__) && !defined(PROPERTY_EMULATED) && !defined(__SANITIZE_ADDRESS__) &&         \
+    !defined(__SANITIZE_THREAD__)
 #define PROPERTY_CAPS_MEMORY
 #ifdef __has_feature
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)

@@ -198,9 +198,9 @@ TEST_CASE("a random program keeps the rules, and runs the same at any address") 
 
 TEST_CASE("a random program keeps the rules under limits that it often passes") {
     check_programs([](std::uint64_t seed, Outside& outside) {
-        run_program(
-            seed, outside,
-            {.instant_steps = 2 + seed % 11, .depth = 2 + seed % 7, .events = 1 + seed % 5});
+        const auto n = static_cast<std::size_t>(seed);
+        run_program(seed, outside,
+                    {.instant_steps = 2 + n % 11, .depth = 2 + n % 7, .events = 1 + n % 5});
     });
 }
 

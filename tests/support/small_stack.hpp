@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#if __has_include(<pthread.h>) && __has_include(<sys/resource.h>)
+#if __has_include(<pthread.h>) && __has_include(<sys/resource.h>) && !defined(__EMSCRIPTEN__)
 #define COSTATE_TEST_SMALL_STACKS
 #include <pthread.h>
 #endif
