@@ -38,16 +38,17 @@ struct Activity {
     /// Where a state or task is suspended, or a labelled wait was written.
     std::string_view file;
     int line = 0;
-    /// It is under a push, or in a `Resumable` that nothing awaits.
+    /// True if it is frozen by a push, or is in a `Resumable` that nothing awaits.
     bool frozen = false;
     /// How long a state or task has run.
     Duration elapsed{};
-    /// What a timer has left, and of how much.
+    /// The time that a timer has left, and its full length.
     std::optional<Duration> left;
     Duration length{};
-    /// A wait's label, or the name of the `Signal` or the like that it waits on.
+    /// A wait's label, or the name of its source, such as the `Signal` or `Mailbox` that it waits
+    /// on.
     std::string label{};
-    /// That `Signal` or the like has been destroyed.
+    /// True if the wait's source has been destroyed.
     bool source_destroyed = false;
 };
 
@@ -58,8 +59,8 @@ struct MachineView {
     bool running = false;
     bool paused = false;
     double speed = 1;
-    /// What runs, then what is frozen; parents before their children. The frozen child of a
-    /// `Resumable` that is a local comes last under the state or task that has it.
+    /// The running rows come first and then the frozen ones, with parents before their children. If
+    /// a `Resumable` is a local, its frozen child comes last under the state or task that owns it.
     std::vector<Activity> tree;
     /// The name of its `TimeGroup`.
     std::string group{};
@@ -135,12 +136,14 @@ private:
 
 namespace detail {
 
-/// A number that only a restore changes. What is stamped with it can later be known as undone.
+/// A counter that only a restore changes. A record that is stamped with its value can later be
+/// recognised as having been undone.
 std::uint64_t& rewound_counter(const Scheduler& scheduler) noexcept;
 
 void print_to_stderr(const std::string& text) noexcept;
 
-/// Takes `{}` alone. With fmt 9's parser of fill and width, g++ 12 warns in the game's own build.
+/// Accepts only a plain `{}`. With fmt 9's parser of fill and width, g++ 12 warns in the game's own
+/// build.
 template <class T>
 struct TextFormatter {
     constexpr fmt::format_parse_context::iterator parse(fmt::format_parse_context& context) {

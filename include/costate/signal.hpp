@@ -70,8 +70,9 @@ struct [[nodiscard]] SignalWait : Listener {
 
 } // namespace detail
 
-/// An event that states can await. Each event goes, as a copy, to every machine that waits for it
-/// when it is delivered, and is then gone. Events already queued outlive the signal.
+/// A source of events that states can await. Every machine that is waiting when an event is
+/// delivered gets a copy, and the event is not kept for later. Queued events are still delivered if
+/// the signal is destroyed.
 template <class T = void>
     requires std::is_void_v<T> || (std::is_object_v<T> && std::is_copy_constructible_v<T>)
 class Signal {

@@ -1,7 +1,8 @@
 #pragma once
 
-// Ways for machines to wait on each other. A waiter sleeps, and wakes at the instant at which a
-// signal would be delivered. One that is paused or frozen is passed over, but keeps its place.
+// Ways for machines to wait on each other. A waiter sleeps, and wakes at the point in the tick
+// where a signal would be delivered. A waiter that is paused or frozen is skipped, but keeps its
+// place in the line. Any other waiter is called awake.
 
 #include <costate/detail/claim.hpp>
 #include <costate/detail/gcc12.hpp>
@@ -22,7 +23,8 @@
 
 namespace costate {
 
-/// One of a `Semaphore`'s permits, which goes back when this is destroyed or assigned to.
+/// One of a `Semaphore`'s permits. It returns to the semaphore when this object is destroyed or
+/// assigned to.
 class [[nodiscard]] Permit {
 public:
     /// Holds none.
@@ -160,7 +162,7 @@ public:
         return detail::take_spare(wait) ? wait.result() : Permit{};
     }
 
-    /// How many permits are free, beyond those that are owed to awake waiters.
+    /// The number of free permits, less those that awake waiters are about to get.
     [[nodiscard]] std::size_t available() const { return detail::spare_in(channel()); }
 
 private:
@@ -191,7 +193,7 @@ public:
         detail::name_channel(channel(), name);
     }
 
-    /// Text would count as `true`.
+    /// Deleted, because a name passed in place of the value would convert to `true`.
     template <std::same_as<bool> = T>
     Property(Scheduler& scheduler, const char* text,
              std::string_view name = {}) = delete; // Pass true or false, and then the name.
@@ -218,8 +220,9 @@ public:
         detail::set_property(channel(), copy, assign, &next);
     }
 
-    /// Ends at once if `wanted(value)` holds, else at the first `set` that makes it hold, even if a
-    /// later one has undone that. Gives that value.
+    /// Ends at once if `wanted` accepts the current value. Otherwise it ends at the first `set` of
+    /// a value that `wanted` accepts, even if a later `set` changes it again. Gives the accepted
+    /// value.
     template <class F>
         requires std::predicate<std::decay_t<F>&, const T&>
     detail::PropertyWait<T, std::decay_t<F>> until(F&& wanted) const {
@@ -232,7 +235,7 @@ public:
         "a Property's until takes a plain function that is given its value and returns bool, as in "
         "until([](int health) { return health <= 0; }). For one value, use until_equal");
 
-    /// The same, for being equal to `value`.
+    /// The same, but waits for the property to equal `value`.
     detail::PropertyWait<T, detail::EqualTo<T>> until_equal(T value) const
         requires std::equality_comparable<T>
     {

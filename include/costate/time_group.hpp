@@ -17,12 +17,13 @@ void drop(TimeGroupData& group) noexcept;
 
 /// Machines that are slowed, paused and held together.
 ///
-/// A machine that a member's states or waits make starts in the member's group. Destroying a group
-/// hands its members and inner groups to its parent, if it has one, and ends its pause and holds.
+/// A machine that is spawned by a member's states or waits starts in the member's group. Destroying
+/// a group moves its members and inner groups to its parent, if it has one, and ends its pause and
+/// holds.
 class TimeGroup {
 public:
     explicit TimeGroup(Scheduler& scheduler);
-    /// Inside `parent`, whose speed and pause apply to it too.
+    /// Creates a group inside `parent`, whose speed and pause apply to it too.
     TimeGroup(Scheduler& scheduler, TimeGroup& parent);
     /// The live tree shows `name`, which is copied, beside each member.
     TimeGroup(Scheduler& scheduler, std::string_view name);
@@ -30,24 +31,25 @@ public:
 
     /// Moves the machine here, from any other group.
     void add(Machine& machine);
-    /// Leaves the machine in no group, if it is in this one.
+    /// If the machine is in this group, takes it out, so that it is in no group.
     void remove(Machine& machine);
 
     /// A member's time runs at the product of its own speed and those of the groups that it is in.
     void set_speed(double speed);
-    /// This group's own.
+    /// This group's own speed, which does not include those of the groups around it.
     [[nodiscard]] double speed() const;
 
-    /// As on a `Machine`, for all members, which go on in spawn order. A member's own pause is
-    /// separate.
+    /// Pauses or resumes all members. They continue in spawn order. A member that was paused by
+    /// itself stays paused until its own `resume`.
     void pause();
     void resume();
 
     /// Whether `pause` or a hold is in force, on this group or one that it is in.
     [[nodiscard]] bool paused() const;
 
-    /// Pauses the members while the result lives, whatever `resume` says. A member that takes a
-    /// hold is paused by no group's holds meanwhile, so it can time a hit-stop for all.
+    /// Keeps the members paused for as long as the result exists, even if `resume` is called. While
+    /// a member has such a hold, no group's holds pause that member, so it can time a hit-stop for
+    /// everyone.
     Hold hold();
 
 private:

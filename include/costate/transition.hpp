@@ -23,20 +23,21 @@ struct Definitions {
     const Definition* parent = nullptr;
     const Definition* from = nullptr;
     const Definition* to = nullptr;
-    /// The state in their place that a push or a `Resumable` keeps frozen, as `to` starts or `from`
-    /// finishes.
+    /// The state that a push or a `Resumable` keeps frozen, if `to` interrupts it or `from`
+    /// finishes and returns to it.
     const Definition* interrupted = nullptr;
 };
 
 } // namespace detail
 
-/// A state was entered, or a machine or child machine ended. A name is empty where there is none.
-/// `machine` and `label` are valid until the observer returns; the other views are valid while the
-/// code of the states is loaded. A `Trace` keeps copies of them all.
+/// Reports that a state was entered, or that a machine or child machine ended. A state's name is
+/// empty if there is no such state. `machine` and `label` are valid until the observer returns; the
+/// other views are valid while the code of the states is loaded. A `Trace` keeps copies of them
+/// all.
 struct Transition {
     /// The scheduler's time.
     Duration at{};
-    /// Tells the machine from others of the same name.
+    /// The machine's id, which tells it apart from others of the same name.
     std::uint64_t id = 0;
     std::string_view machine;
     /// The state that `from` and `to` run under.
@@ -45,7 +46,7 @@ struct Transition {
     std::string_view to;
     /// The kind of wait that ended ("after", "until", "pressed", ...), or the call ("go", ...).
     std::string_view cause;
-    /// Where `from` left: its `co_yield`, else its last `co_await`.
+    /// Where `from` was left: at its `co_yield`, or else at its last `co_await`.
     std::string_view file;
     int line = 0;
     /// The length of the wait, when `cause` is "after" or "over".

@@ -21,7 +21,7 @@ struct [[nodiscard]] TickCountWait : Wait {
     constexpr TickCountWait(WaitKind which, std::uint64_t count) noexcept
         : Wait(which), end(count) {}
 
-    /// While it waits, the number of the tick that it ends in. While idle, how many are left.
+    /// While it waits, the number of the tick in which it ends. Otherwise, how many ticks are left.
     std::uint64_t end;
 };
 
@@ -47,24 +47,25 @@ constexpr detail::Never never() noexcept {
     return {};
 }
 
-/// Ends as the next tick starts, so a frame is drawn in between.
+/// Ends at the start of the next tick, so a frame is drawn in between.
 constexpr detail::TickCountWait next_frame() noexcept {
     return {detail::WaitKind::next_frame, 1};
 }
 
-/// Ends as the `count`-th tick from now starts; at once for zero or less.
+/// Ends at the start of the `count`-th tick from now, or at once if `count` is zero or less.
 template <std::integral Count>
 constexpr detail::TickCountWait frames(Count count) noexcept {
     return {detail::WaitKind::frames, count > 0 ? static_cast<std::uint64_t>(count) : 0};
 }
 
-/// Ends in the next update step, and gives that tick's `dt` in seconds: `each_frame` as a loop.
+/// Ends in the next update step, and gives that tick's `dt` in seconds. A loop on it does the job
+/// of `each_frame`.
 constexpr detail::NextUpdate next_update() noexcept {
     return {};
 }
 
-/// Ends at once if `condition()` holds, else at the first check where it does.
-/// It may be called several times in one tick.
+/// Ends at once if `condition()` is true, otherwise at the first check that finds it true. The
+/// condition may be called several times in one tick.
 template <std::predicate F>
 detail::Until<F> until(F&& condition) {
     detail::gcc12::check_callable<F>();
@@ -109,9 +110,9 @@ COSTATE_DETAIL_REFUSE(detail::Wait, each_frame(...),
                       "each_frame takes a function of dt, as in each_frame([&](float dt) { x += "
                       "speed * dt; }). A label, which goes first, is a string literal");
 
-/// Ends after `length`. Calls `fn(progress)` with 0 as it begins, then at the end of each tick and
-/// as its machine is woken, and with exactly 1 as it ends. If `length` is zero or less, only that
-/// last call is made.
+/// A tween, which ends after `length`. It calls `fn(progress)` with 0 when it begins, with the
+/// progress so far at the end of each tick and when its machine is woken, and with exactly 1 when
+/// it ends. If `length` is zero or less, only that last call is made.
 template <ChronoDuration D, std::invocable<float> F>
 detail::Calling<detail::Tween, std::decay_t<F>> over(D length, F&& fn) {
     detail::check_update<F>();
