@@ -4,6 +4,7 @@
 
 #include <costate/detail/guard.hpp>
 #include <costate/detail/mistakes.hpp>
+#include <costate/detail/recording.hpp>
 
 #include <concepts>
 #include <type_traits>
@@ -17,13 +18,19 @@ class [[nodiscard]] ActiveGuard : detail::Guard {
 public:
     ActiveGuard(On on, Off off)
         : Guard("while_active", &call), on_(std::move(on)), off_(std::move(off)) {
+        // The load switches it on, if it is still there by then.
+        if (detail::is_replaying())
+            return;
+        const detail::UnrecordedScope unrecorded;
         on_();
         is_on = true;
     }
 
     ~ActiveGuard() {
-        if (is_on)
+        if (is_on) {
+            const detail::UnrecordedScope unrecorded;
             off_();
+        }
     }
 
 private:

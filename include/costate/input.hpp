@@ -57,7 +57,10 @@ class Input {
 
 public:
     explicit Input(Scheduler& scheduler)
-        : channel_(detail::make_input(*detail::Access::target(scheduler))) {}
+        : channel_(detail::make_input(*detail::Access::target(scheduler))) {
+        static constexpr detail::ChannelType type{detail::ValueKind::input};
+        detail::note_channel(*channel(), type, this);
+    }
 
     /// Pressing an action that is already down, as a key repeat does, has no effect.
     void press(Action action) { set(action, 1); }
@@ -172,5 +175,8 @@ private:
 
     detail::Handle<detail::Channel, detail::HandleKind::input> channel_;
 };
+
+template <class Action>
+struct detail::ValueTraits<Input<Action>> : TraitsOf<ValueKind::input> {};
 
 } // namespace costate

@@ -46,6 +46,7 @@ private:
     friend detail::Access;
     explicit Hold(detail::TimeGroupHold* owned) noexcept : group_(owned) {}
     explicit Hold(detail::MachineData* shared) noexcept : machine_(shared) {}
+    [[nodiscard]] detail::MachineData* target() const noexcept { return machine_.get(); }
 
     detail::Handle<detail::MachineData, detail::HandleKind::hold> machine_;
     detail::Handle<detail::TimeGroupHold, detail::HandleKind::hold> group_;
@@ -68,7 +69,7 @@ public:
     ~Machine();
 
     /// Whether it has a state. A paused machine counts as running.
-    [[nodiscard]] bool running() const noexcept { return detail::is_running(machine_); }
+    [[nodiscard]] bool running() const noexcept;
 
     /// The name given to `spawn`, else that of its first state.
     [[nodiscard]] std::string_view name() const noexcept;
@@ -168,5 +169,10 @@ private:
 
     detail::MachineData* machine_ = nullptr;
 };
+
+template <>
+struct detail::ValueTraits<Hold> : TraitsOf<ValueKind::hold> {};
+template <>
+struct detail::ValueTraits<Machine> : TraitsOf<ValueKind::machine> {};
 
 } // namespace costate

@@ -28,6 +28,8 @@ struct OnMade : On {
 
 template <class W, class Base = On>
 struct OnWait : Base {
+    using Parts = PartList<W>;
+
     template <class T, class Successor>
     OnWait(T&& awaited, Successor next, bool exit_parent)
         : Base(next, exit_parent), wait(WaitFor<T>::make(std::forward<T>(awaited))) {}

@@ -20,6 +20,9 @@ void abandon(ResumableChild* child) noexcept;
 /// Records the current address of the `Resumable` that owns `child`.
 void note_holder(ResumableChild* child, const void* holder) noexcept;
 
+/// Tells a `Saves` that the `Resumable` at `handle` has been made.
+void note_resumable(ResumableChild& child, void* handle) noexcept;
+
 struct ResumableWait : ResumableCall {
     explicit ResumableWait(ResumableChild* shared) noexcept : reference(shared) { child = shared; }
 
@@ -36,6 +39,7 @@ public:
     /// `state` starts when this is first awaited.
     explicit Resumable(State state) : child_(detail::make_child(detail::factory_of(state))) {
         moved();
+        detail::note_resumable(*child_.get(), this);
     }
 
     Resumable(Resumable&& other) noexcept : child_(std::move(other.child_)) { moved(); }
@@ -57,6 +61,9 @@ inline Resumable& Resumable::operator=(Resumable&& other) noexcept {
     moved();
     return *this;
 }
+
+template <>
+struct detail::ValueTraits<Resumable> : TraitsOf<ValueKind::resumable> {};
 
 template <>
 struct detail::WaitFor<Resumable&> {

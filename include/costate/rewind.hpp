@@ -56,6 +56,8 @@ private:
 
     std::vector<std::byte> bytes_;
     std::uint64_t rewind_id_ = 0;
+    /// How many saves had been loaded.
+    std::uint64_t loads_ = 0;
     Duration time_{};
     detail::Census visitors_;
     detail::Visitor<detail::VisitorKind::snapshot> visitor_;

@@ -34,9 +34,24 @@ struct SignalEvent final : Event {
     Payload<T> value;
 };
 
+/// Of a signal or a mailbox.
+template <ValueKind Kind, class T>
+inline constexpr ChannelType channel_type{Kind, &value_type<T>,
+                                          [](const Event& event) noexcept -> const void* {
+                                              return detail::address_of(
+                                                  static_cast<const SignalEvent<T>&>(event).value);
+                                          },
+                                          &SignalEvent<T>::make};
+
+template <>
+inline constexpr ChannelType channel_type<ValueKind::signal, void>{
+    .kind = ValueKind::signal,
+    .make_event = [](void*) -> Event* { return new SignalEvent<void>{{}}; }};
+
 template <class T, class Filter>
 struct [[nodiscard]] SignalWait : Listener {
     using Result = T;
+    using Stored = T;
 
     template <class F>
     SignalWait(Channel* source, F&& wanted)
@@ -63,6 +78,9 @@ struct [[nodiscard]] SignalWait : Listener {
             return std::move(*value);
     }
 
+    [[nodiscard]] const Payload<T>* stored() const noexcept { return detail::address_of(*value); }
+    void store(Payload<T>&& given) { value.emplace(std::move(given)); }
+
     WaitShare<Channel> reference;
     Filter filter;
     std::optional<Payload<T>> value;
@@ -78,7 +96,10 @@ template <class T = void>
 class Signal {
 public:
     explicit Signal(Scheduler& scheduler)
-        : channel_(detail::make_channel(*detail::Access::target(scheduler))) {}
+        : channel_(detail::make_channel(*detail::Access::target(scheduler))) {
+        detail::note_channel(*channel_.get(), detail::channel_type<detail::ValueKind::signal, T>,
+                             this);
+    }
 
     /// The live tree, traces and diagrams show `name`, which is copied.
     Signal(Scheduler& scheduler, std::string_view name) : Signal(scheduler) {
@@ -119,6 +140,9 @@ private:
 
     detail::Handle<detail::Channel, detail::HandleKind::signal> channel_;
 };
+
+template <class T>
+struct detail::ValueTraits<Signal<T>> : TraitsOf<ValueKind::signal, T> {};
 
 template <class T>
 struct detail::WaitFor<const Signal<T>&> {

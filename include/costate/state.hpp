@@ -29,6 +29,9 @@ private:
     detail::FramePtr frame_;
 };
 
+template <>
+struct detail::ValueTraits<State> : CoroutineTraits<State> {};
+
 struct State::promise_type : detail::Promise {
     // `Check` is a template argument so that files built with and without NDEBUG can be linked.
     template <class... Parameters, class Check = detail::CheckLifetimes>

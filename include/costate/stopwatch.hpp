@@ -2,6 +2,7 @@
 
 #include <costate/detail/handle.hpp>
 #include <costate/detail/node.hpp>
+#include <costate/detail/value_type.hpp>
 #include <costate/duration.hpp>
 
 #include <utility>
@@ -31,12 +32,16 @@ private:
     friend detail::Access;
     Stopwatch(detail::MachineData* shared, Duration start) noexcept
         : machine_(shared), start_(start) {}
+    [[nodiscard]] detail::MachineData* target() const noexcept { return machine_.get(); }
 
     detail::Handle<detail::MachineData, detail::HandleKind::stopwatch> machine_;
     Duration start_{};
 };
 
 namespace detail {
+
+template <>
+struct ValueTraits<Stopwatch> : TraitsOf<ValueKind::stopwatch> {};
 
 struct [[nodiscard]] StartStopwatch : Wait {
     using Result = Stopwatch;

@@ -36,11 +36,18 @@ public:
 private:
     friend detail::Access;
     explicit Permit(detail::PermitSource* source) noexcept : source_(source) {}
+    [[nodiscard]] detail::PermitSource* target() const noexcept { return source_.get(); }
 
     detail::Handle<detail::PermitSource, detail::HandleKind::permit> source_;
 };
 
 namespace detail {
+
+template <>
+struct ValueTraits<Permit> : TraitsOf<ValueKind::permit> {};
+
+template <>
+inline constexpr ChannelType channel_type<ValueKind::mailbox, void>{ValueKind::mailbox};
 
 /// Refuses the null channel of an object that has been moved from.
 inline Channel& checked(Channel* channel, HandleKind kind) {
@@ -52,11 +59,21 @@ inline Channel& checked(Channel* channel, HandleKind kind) {
 template <class T>
 struct [[nodiscard]] MailboxWait : ValueClaim {
     using Result = T;
+    using Stored = T;
     using ValueClaim::ValueClaim;
 
     T result() {
         if constexpr (!std::is_void_v<T>)
             return std::move(static_cast<SignalEvent<T>&>(*value).value);
+    }
+
+    [[nodiscard]] const Payload<T>* stored() const noexcept {
+        return detail::address_of(static_cast<const SignalEvent<T>&>(*value).value);
+    }
+
+    void store(Payload<T>&& given) {
+        value.reset(SignalEvent<T>::make(detail::address_of(given)));
+        value->channel = stock.get();
     }
 };
 
@@ -76,7 +93,9 @@ template <class T = void>
 class Mailbox {
 public:
     explicit Mailbox(Scheduler& scheduler)
-        : channel_(detail::make_mailbox(*detail::Access::target(scheduler))) {}
+        : channel_(detail::make_mailbox(*detail::Access::target(scheduler))) {
+        detail::note_channel(channel(), detail::channel_type<detail::ValueKind::mailbox, T>, this);
+    }
 
     /// The live tree, traces and diagrams show `name`, which is copied.
     Mailbox(Scheduler& scheduler, std::string_view name) : Mailbox(scheduler) {
@@ -101,7 +120,7 @@ public:
         requires(!std::is_void_v<T>)
     {
         detail::MailboxWait<T> wait{channel()};
-        if (!detail::take_spare(wait))
+        if (!detail::try_take(wait))
             return std::nullopt;
         return std::optional<T>{std::in_place, wait.result()};
     }
@@ -111,11 +130,11 @@ public:
         requires std::is_void_v<T>
     {
         detail::MailboxWait<T> wait{channel()};
-        return detail::take_spare(wait);
+        return detail::try_take(wait);
     }
 
     /// How many values it has, including those that waiters are about to get.
-    [[nodiscard]] std::size_t size() const { return detail::count_in(channel()); }
+    [[nodiscard]] std::size_t size() const { return detail::ask_size(channel()); }
 
     /// Destroys all its values. Waiters go on waiting.
     void clear() { detail::clear_values(channel()); }
@@ -131,6 +150,9 @@ private:
 };
 
 template <class T>
+struct detail::ValueTraits<Mailbox<T>> : TraitsOf<ValueKind::mailbox, T> {};
+
+template <class T>
 struct detail::WaitFor<Mailbox<T>&> {
     static MailboxWait<T> make(Mailbox<T>& mailbox) {
         return MailboxWait<T>{checked(Access::target(mailbox), HandleKind::mailbox)};
@@ -144,7 +166,10 @@ public:
     template <std::integral Count>
     Semaphore(Scheduler& scheduler, Count permits)
         : channel_(detail::make_semaphore(*detail::Access::target(scheduler),
-                                          static_cast<std::intmax_t>(permits))) {}
+                                          static_cast<std::intmax_t>(permits))) {
+        static constexpr detail::ChannelType type{detail::ValueKind::semaphore};
+        detail::note_channel(channel(), type, this);
+    }
 
     /// The live tree, traces and diagrams show `name`, which is copied.
     template <std::integral Count>
@@ -159,11 +184,11 @@ public:
     /// Gives an empty `Permit` unless one is available.
     Permit try_acquire() {
         detail::AcquireWait wait = acquire();
-        return detail::take_spare(wait) ? wait.result() : Permit{};
+        return detail::try_take(wait) ? wait.result() : Permit{};
     }
 
     /// The number of free permits, less those that awake waiters are about to get.
-    [[nodiscard]] std::size_t available() const { return detail::spare_in(channel()); }
+    [[nodiscard]] std::size_t available() const { return detail::ask_available(channel()); }
 
 private:
     [[nodiscard]] detail::Channel& channel() const {
@@ -172,6 +197,9 @@ private:
 
     detail::Handle<detail::Channel, detail::HandleKind::semaphore> channel_;
 };
+
+template <>
+struct detail::ValueTraits<Semaphore> : TraitsOf<ValueKind::semaphore> {};
 
 /// A value that states can await without polling it.
 template <std::copyable T>
@@ -185,6 +213,7 @@ public:
         };
         channel_ = Handle{detail::make_property(*detail::Access::target(scheduler), make, &first)};
         present_ = first.present;
+        detail::note_channel(channel(), detail::property_type<T>, this);
     }
 
     /// The live tree, traces and diagrams show `name`, which is copied.
@@ -200,7 +229,7 @@ public:
 
     /// The value of the latest `set`.
     [[nodiscard]] const T& get() const {
-        detail::checked(channel_.get(), detail::HandleKind::property);
+        detail::ask_value(channel());
         return present_->value;
     }
 
@@ -260,5 +289,8 @@ private:
     /// The channel owns it, so waits can read it after the property has moved or gone.
     Value* present_ = nullptr;
 };
+
+template <class T>
+struct detail::ValueTraits<Property<T>> : TraitsOf<ValueKind::property, T> {};
 
 } // namespace costate

@@ -13,9 +13,12 @@ namespace detail {
 template <class T>
 struct TaskCall : OwningCall {
     using Result = T;
+    using Stored = T;
     using OwningCall::OwningCall;
 
     T result() { return std::move(*value); }
+    [[nodiscard]] const T* stored() const noexcept { return detail::address_of(*value); }
+    void store(T&& given) { value.emplace(std::move(given)); }
 
     std::optional<T> value;
 };
@@ -81,6 +84,9 @@ private:
 
     detail::FramePtr frame_;
 };
+
+template <class T>
+struct detail::ValueTraits<Task<T>> : CoroutineTraits<Task<T>> {};
 
 template <class T>
 struct detail::WaitFor<Task<T>> {

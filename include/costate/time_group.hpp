@@ -58,4 +58,7 @@ private:
     detail::Handle<detail::TimeGroupData, detail::HandleKind::time_group> group_;
 };
 
+template <>
+struct detail::ValueTraits<TimeGroup> : TraitsOf<ValueKind::time_group> {};
+
 } // namespace costate

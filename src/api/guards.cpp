@@ -3,6 +3,8 @@
 #include "machine/guards.hpp"
 #include "schedule/scheduler_data.hpp"
 
+#include <costate/detail/recording.hpp>
+
 #include <exception>
 #include <string>
 
@@ -31,7 +33,7 @@ Guard::~Guard() {
 }
 
 bool Guard::is_cancelled() const noexcept {
-    if (!list)
+    if (!list || is_replaying())
         return false;
     if (list->frame->progress == Progress::waiting)
         return true;

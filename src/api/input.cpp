@@ -1,6 +1,7 @@
 #include <costate/detail/input_channel.hpp>
 
 #include "schedule/input_channel.hpp"
+#include "schedule/recorder.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -22,6 +23,15 @@ InputChannel& input_of(Channel* channel) {
 const InputChannel& input_of(const Channel* channel) {
     check_channel(channel);
     return static_cast<const InputChannel&>(*channel);
+}
+
+/// An input's queries do not change it, but for the number that a history gives it.
+Subject subject_of(const InputChannel& input, ActionId id = 0) noexcept {
+    return {.object = &const_cast<InputChannel&>(input).identity, .action = id};
+}
+
+bool is_replayed(const InputChannel& input) noexcept {
+    return scheduler_of(&input).is_replaying();
 }
 
 void post_event(InputChannel& input) {
@@ -87,6 +97,8 @@ void set_action(Channel* channel, ActionId id, float amount) {
     InputChannel& input = input_of(channel);
     if (std::isnan(amount))
         refuse("Input::set was given an amount that is not a number (NaN). Pass 0 to 1");
+    if (is_replayed(input))
+        return;
     amount = std::clamp(amount, 0.0F, 1.0F);
     ActionState& action = input.need(id);
     const Level level{amount, amount >= (action.fed.down ? up_below : down_from)};
@@ -102,6 +114,8 @@ void release_actions(Channel* channel) {
 
 void clear_input(Channel* channel) {
     InputChannel& input = input_of(channel);
+    if (is_replayed(input))
+        return;
     ++input.clears;
     input.changes.resize(0);
     input.delivered = input.held_back = input.press_count = 0;
@@ -113,12 +127,13 @@ void clear_input(Channel* channel) {
 
 void suspend_input(Channel* channel) {
     InputChannel& input = input_of(channel);
-    input.suspended_at = input.now();
+    if (!is_replayed(input))
+        input.suspended_at = input.now();
 }
 
 void resume_input(Channel* channel) {
     InputChannel& input = input_of(channel);
-    if (!input.suspended_at)
+    if (!input.suspended_at || is_replayed(input))
         return;
     // If memory runs out it stays suspended, and another call goes on from there.
     for (; input.held_back > 0; --input.held_back)
@@ -134,23 +149,32 @@ void resume_input(Channel* channel) {
 }
 
 bool is_input_suspended(const Channel* channel) {
-    return input_of(channel).suspended_at.has_value();
+    const InputChannel& input = input_of(channel);
+    return answer(Query::suspended, subject_of(input),
+                  [&] { return input.suspended_at.has_value(); });
 }
 
 float action_value(const Channel* channel, ActionId id) {
-    return is_input_suspended(channel) ? 0 : input_of(channel).seen(id).amount;
+    const InputChannel& input = input_of(channel);
+    return answer(Query::value, subject_of(input, id),
+                  [&] { return input.suspended_at ? 0 : input.seen(id).amount; });
 }
 
 bool action_down(const Channel* channel, ActionId id) {
-    return !is_input_suspended(channel) && input_of(channel).seen(id).down;
+    const InputChannel& input = input_of(channel);
+    return answer(Query::down, subject_of(input, id),
+                  [&] { return !input.suspended_at && input.seen(id).down; });
 }
 
 bool take_press(Channel* channel, ActionId id, RawDuration window) {
     InputChannel& input = input_of(channel);
-    if (!input.is_buffered(id, checked_window(window)))
-        return false;
-    input.take(id);
-    return true;
+    const Duration span = checked_window(window);
+    return answer(Query::take, subject_of(input, id), [&] {
+        if (is_replayed(input) || !input.is_buffered(id, span))
+            return false;
+        input.take(id);
+        return true;
+    });
 }
 
 void InputListener::look_back(RawDuration span) {

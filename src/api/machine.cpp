@@ -84,6 +84,9 @@ void queue_command(SchedulerData& scheduler, MachineData& machine, bool pushes,
 
 void start(MachineData* machine, bool pushes, StateFactory factory) {
     const std::string_view call = pushes ? "push" : "go";
+    if (const SchedulerData* owner = machine ? &scheduler_of(machine) : current_scheduler();
+        owner && owner->is_loading()) [[unlikely]]
+        return;
     if (!machine) {
         // A machine that was destroyed from its own code runs its exit actions after the fact.
         const MachineData* caller =
@@ -106,6 +109,20 @@ void start(MachineData* machine, bool pushes, StateFactory factory) {
     });
 }
 
+void run_time_ahead(MachineData& machine, Duration limit) {
+    if (scheduler_of(&machine).is_loading())
+        return;
+    if (scheduler_of(&machine).is_busy(machine)) {
+        refuse(
+            "fast_forward was called from the machine's own code. Call it from another machine or "
+            "from the game loop, or through Scheduler::defer");
+    }
+    apply_and_rethrow(machine, [&](SchedulerData& scheduler) {
+        need_own_clock(machine);
+        Runner{scheduler, machine}.fast_forward(limit);
+    });
+}
+
 void count(MachineData& machine, void* handle) noexcept {
     machine.handle_in_arena = count_handle(&machine, HandleKind::machine, handle);
 }
@@ -113,6 +130,20 @@ void count(MachineData& machine, void* handle) noexcept {
 /// `handle` is the address of its `Machine`.
 void uncount(const MachineData& machine, const void* handle) noexcept {
     uncount_handle(&machine, HandleKind::machine, handle, machine.handle_in_arena);
+}
+
+/// Whether a call is to change the machine: it is not empty, and the call is not a replay's.
+bool is_changeable(const MachineData* machine) noexcept {
+    return machine && !scheduler_of(machine).is_replaying();
+}
+
+/// A load decides at its end which machines have an owner, so until then a handle only lets go.
+void let_go_during_load(MachineData*& machine, const void* handle) noexcept {
+    if (!machine || !scheduler_of(machine).is_rebuilding()) [[likely]]
+        return;
+    uncount(*machine, handle);
+    forget_move(*machine);
+    drop(*std::exchange(machine, nullptr));
 }
 
 class HandleInUse;
@@ -179,8 +210,15 @@ Machine::Machine(MachineData* shared) noexcept : machine_(shared) {
     count(*machine_, this);
 }
 
-Machine::Machine(Scheduler& scheduler, std::string_view name)
-    : Machine(make_machine(*Access::target(scheduler), name).release()) {}
+Machine::Machine(Scheduler& scheduler, std::string_view name) {
+    if (Access::target(scheduler)->is_loading()) {
+        *this = recalled_machine();
+        return;
+    }
+    machine_ = make_machine(*Access::target(scheduler), name).release();
+    count(*machine_, this);
+    note_made(ValueKind::machine, machine_, this);
+}
 
 Machine::Machine(Machine&& other) noexcept : machine_(std::exchange(other.machine_, nullptr)) {
     if (!machine_)
@@ -192,8 +230,9 @@ Machine::Machine(Machine&& other) noexcept : machine_(std::exchange(other.machin
 }
 
 Machine& Machine::operator=(Machine&& other) noexcept {
-    if (this == &other)
+    if (this == &other || (!other.machine_ && is_replaying()))
         return *this;
+    let_go_during_load(machine_, this);
     HandleInUse handle{machine_, this};
     MachineData* machine = std::exchange(other.machine_, nullptr);
     if (machine)
@@ -205,37 +244,48 @@ Machine& Machine::operator=(Machine&& other) noexcept {
 }
 
 Machine::~Machine() {
+    let_go_during_load(machine_, this);
     if (machine_)
         HandleInUse{machine_, this}.replace(nullptr);
     stop_machines_moved_from(this);
     HandleInUse::note_destroyed(machine_);
 }
 
+bool Machine::running() const noexcept {
+    return answer(Query::running, {machine_}, [this] { return is_running(machine_); });
+}
+
 std::string_view Machine::name() const noexcept {
-    return machine_ ? name_of(*machine_) : "";
+    return answer(Query::name, {machine_}, [this] { return machine_ ? name_of(*machine_) : ""; });
 }
 
 std::uint64_t Machine::id() const noexcept {
-    return machine_ ? machine_->id : 0;
+    return answer(Query::id, {machine_}, [this] { return machine_ ? machine_->id : 0; });
 }
 
 std::string_view Machine::state() const noexcept {
-    const Frame* frame = machine_ ? innermost_state(*machine_) : nullptr;
-    return frame ? plain_name(frame->function) : "";
+    return answer(Query::state, {machine_}, [this] {
+        const Frame* frame = machine_ ? innermost_state(*machine_) : nullptr;
+        return frame ? plain_name(frame->function) : "";
+    });
 }
 
 Duration Machine::time_in_state() const noexcept {
-    const Frame* frame = machine_ ? innermost_state(*machine_) : nullptr;
-    return frame ? time_in(*machine_, *frame) : Duration::zero();
+    return answer(Query::time_in_state, {machine_}, [this] {
+        const Frame* frame = machine_ ? innermost_state(*machine_) : nullptr;
+        return frame ? time_in(*machine_, *frame) : Duration::zero();
+    });
 }
 
 bool Machine::is_in(std::string_view state) const noexcept {
-    return machine_ && find_node(machine_->root, [&](Node& node) {
-               if (node.kind != NodeKind::state || (node.progress == Progress::idle && node.parent))
-                   return false;
-               const auto& frame = static_cast<Frame&>(node);
-               return is_named(frame, state);
-           });
+    const auto matches = [state](Node& node) {
+        if (node.kind != NodeKind::state || (node.progress == Progress::idle && node.parent))
+            return false;
+        const auto& frame = static_cast<Frame&>(node);
+        return is_named(frame, state);
+    };
+    return answer(Query::is_in, {machine_},
+                  [&] { return machine_ && find_node(machine_->root, matches); });
 }
 
 void Machine::start_instead(StateFactory factory) {
@@ -247,14 +297,14 @@ void Machine::start_above(StateFactory factory) {
 }
 
 void Machine::stop() noexcept {
-    if (!machine_)
+    if (!is_changeable(machine_))
         return;
     machine_->requested.stop = true;
     apply(*machine_);
 }
 
 void Machine::detach() noexcept {
-    if (!machine_)
+    if (!is_changeable(machine_))
         return;
     const MachinePin machine{std::exchange(machine_, nullptr)};
     uncount(*machine, this);
@@ -267,7 +317,7 @@ void Machine::detach() noexcept {
 }
 
 void Machine::pause() {
-    if (!machine_)
+    if (!is_changeable(machine_))
         return;
     need_own_clock(*machine_);
     machine_->requested.pause = true;
@@ -275,13 +325,14 @@ void Machine::pause() {
 }
 
 void Machine::resume() {
-    if (MachineData* machine = machine_)
+    if (MachineData* machine = machine_; is_changeable(machine))
         apply_and_rethrow(*machine,
                           [machine](SchedulerData&) { machine->requested.pause = false; });
 }
 
 bool Machine::paused() const noexcept {
-    return machine_ && machine_->wants_pause();
+    return answer(Query::paused, {machine_},
+                  [this] { return machine_ && machine_->wants_pause(); });
 }
 
 Hold Machine::hold() {
@@ -295,7 +346,7 @@ Hold Machine::hold() {
 
 void Machine::set_speed(double speed) {
     check_speed(speed);
-    if (!machine_)
+    if (!is_changeable(machine_))
         return;
     need_own_clock(*machine_).own_speed = speed;
     update_clock(*machine_);
@@ -306,24 +357,19 @@ bool Machine::run_ahead(RawDuration limit) {
     if (limit.clamped() == RawDuration::not_a_number)
         refuse("fast_forward was given a limit that is not a number (NaN). Check the arithmetic "
                "that gives it");
-    if (!running() || paused())
-        return !running();
-    if (scheduler_of(machine_).is_busy(*machine_)) {
-        refuse(
-            "fast_forward was called from the machine's own code. Call it from another machine or "
-            "from the game loop, or through Scheduler::defer");
-    }
     // Its states may destroy this `Machine`.
     const MachinePin machine{share(machine_)};
-    apply_and_rethrow(*machine, [&](SchedulerData& scheduler) {
-        need_own_clock(*machine);
-        Runner{scheduler, *machine}.fast_forward(limit.clamped());
+    return answer(Query::fast_forward, {machine_}, [&] {
+        if (is_running(machine.get()) && !machine->wants_pause())
+            run_time_ahead(*machine, limit.clamped());
+        return !is_running(machine.get());
     });
-    return !machine->is.running;
 }
 
 double Machine::speed() const noexcept {
-    return machine_ && machine_->extras ? machine_->extras->own_speed : 1;
+    return answer(Query::speed, {machine_}, [this] {
+        return machine_ && machine_->extras ? machine_->extras->own_speed : 1;
+    });
 }
 
 Hold& Hold::operator=(Hold&& other) noexcept {
@@ -342,9 +388,11 @@ Hold::~Hold() {
 
 Duration Stopwatch::elapsed() const noexcept {
     const MachineData* machine = machine_.get();
-    if (!machine)
-        return Duration::max();
-    return std::max(reading(scheduler_of(machine), *machine) - start_, Duration::zero());
+    return answer(Query::elapsed, {machine}, [&] {
+        if (!machine)
+            return Duration::max();
+        return std::max(reading(scheduler_of(machine), *machine) - start_, Duration::zero());
+    });
 }
 
 } // namespace costate

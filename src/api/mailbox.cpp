@@ -1,30 +1,8 @@
 #include <costate/detail/claim.hpp>
 
-#include "base/queue.hpp"
-#include "run/hand_over.hpp"
+#include "api/stocks.hpp"
 
 namespace costate::detail {
-namespace {
-
-struct MailboxData final : ServedStock {
-    ~MailboxData() override { clear(); }
-
-    /// It is empty before any value's destructor runs, since that may use it.
-    void clear() noexcept {
-        count = 0;
-        for (Queue<Event> old = std::exchange(values, {}); Event* value = old.pop();)
-            drop(*value);
-    }
-
-    void fill(Claim& claim) noexcept override {
-        static_cast<ValueClaim&>(claim).value.reset(values.pop());
-    }
-
-    /// A `Mailbox<void>` has only the count.
-    Queue<Event> values;
-};
-
-} // namespace
 
 Channel* make_mailbox(SchedulerData& scheduler) {
     const ArenaScope scope{&scheduler};
@@ -33,7 +11,7 @@ Channel* make_mailbox(SchedulerData& scheduler) {
 
 void add_value(Channel& mailbox, Event* (*make)(void* context), void* context) {
     SchedulerData& scheduler = scheduler_of(&mailbox);
-    if (!admit_event(scheduler))
+    if (scheduler.is_replaying() || !admit_event(scheduler))
         return;
 
     const Owned<Channel> pin{share(&mailbox)};
@@ -49,6 +27,8 @@ void add_value(Channel& mailbox, Event* (*make)(void* context), void* context) {
 }
 
 void clear_values(Channel& mailbox) noexcept {
+    if (scheduler_of(&mailbox).is_replaying())
+        return;
     const Owned<Channel> pin{share(&mailbox)};
     static_cast<MailboxData&>(mailbox).clear();
 }

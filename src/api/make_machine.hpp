@@ -1,6 +1,9 @@
 #pragma once
 
 #include "schedule/clocks.hpp"
+#include "schedule/recorder.hpp"
+
+#include <costate/machine.hpp>
 
 #include <string_view>
 
@@ -32,6 +35,16 @@ inline MachinePin make_machine(SchedulerData& scheduler, std::string_view name) 
         update_clock(*machine);
     }
     return machine;
+}
+
+/// What making a machine gives during a load: the one that it made the first time, if a local still
+/// held that at the save, and else an empty one.
+inline Machine recalled_machine() noexcept {
+    RecordedBody* body = recorded_body();
+    MachineData* shared = body ? body->recall_machine() : nullptr;
+    Machine handle = shared ? Access::make<Machine>(shared) : Machine{};
+    note_made(ValueKind::machine, shared, &handle);
+    return handle;
 }
 
 } // namespace costate::detail

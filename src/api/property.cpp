@@ -1,17 +1,11 @@
 #include <costate/detail/property_wait.hpp>
 
-#include "schedule/events.hpp"
+#include "api/property.hpp"
+#include "schedule/recorder.hpp"
 
 #include <memory>
 
 namespace costate::detail {
-namespace {
-
-struct PropertyData final : ChannelData {
-    Owned<Event> present;
-};
-
-} // namespace
 
 Channel* make_property(SchedulerData& scheduler, Event* (*make)(void* context), void* context) {
     const ArenaScope scope{&scheduler};
@@ -23,6 +17,8 @@ Channel* make_property(SchedulerData& scheduler, Event* (*make)(void* context), 
 
 void set_property(Channel& property, Event* (*copy)(void* context), void (*assign)(void* context),
                   void* context) {
+    if (scheduler_of(&property).is_replaying())
+        return;
     // Each wait has a share, even a frozen one.
     const bool may_be_awaited = property.references > 1;
     // The old value's destructor may destroy the `Property`.
@@ -31,6 +27,16 @@ void set_property(Channel& property, Event* (*copy)(void* context), void (*assig
         post(&property, copy, context);
     const ArenaScope scope{&scheduler_of(&property)};
     assign(context);
+}
+
+void ask_value(Channel& property) {
+    RecordedBody* body = recorded_body();
+    if (!body) [[likely]]
+        return;
+    auto& data = static_cast<PropertyData&>(property);
+    body->recall_value(property);
+    body->note(Query::get, {.object = &data.identity}, *data.type->value,
+               data.type->value_in(*data.present));
 }
 
 } // namespace costate::detail

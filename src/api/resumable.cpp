@@ -7,6 +7,7 @@
 #include "run/cancel.hpp"
 #include "run/runner.hpp"
 #include "schedule/call_scope.hpp"
+#include "schedule/recorder.hpp"
 
 #include <memory>
 #include <optional>
@@ -76,6 +77,10 @@ void note_holder(ResumableChild* child, const void* holder) noexcept {
         child->holder = holder;
 }
 
+void note_resumable(ResumableChild& child, void* handle) noexcept {
+    note_made(ValueKind::resumable, &child, handle);
+}
+
 void abandon(ResumableChild* child) noexcept {
     if (!child)
         return;
@@ -84,6 +89,9 @@ void abandon(ResumableChild* child) noexcept {
         return;
     if (!child->machine)
         return drop(*std::exchange(child->frame, nullptr));
+    // The load ends it, once all machines are whole.
+    if (scheduler_of(child->machine).is_rebuilding())
+        return;
 
     constexpr auto abandon_later = [](void* shared) {
         const Owned<ResumableChild> pin{static_cast<ResumableChild*>(shared)};

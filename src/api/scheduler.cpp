@@ -10,6 +10,7 @@
 #include "run/tick.hpp"
 #include "schedule/call_scope.hpp"
 #include "schedule/heap_check.hpp"
+#include "schedule/recorder.hpp"
 
 #include <cmath>
 #include <cstring>
@@ -105,6 +106,8 @@ Machine Scheduler::start(std::string_view name, StateFactory factory) {
     // From here on `this` may be gone: a state can destroy its scheduler.
     SchedulerData& scheduler = *scheduler_;
     check_library(scheduler);
+    if (scheduler.is_loading()) [[unlikely]]
+        return recalled_machine();
     std::exception_ptr fault;
     MachinePin pin;
     {
@@ -125,6 +128,7 @@ Machine Scheduler::start(std::string_view name, StateFactory factory) {
     Machine handle = Access::make<Machine>(pin.release());
     if (fault)
         std::rethrow_exception(fault);
+    note_made(ValueKind::machine, Access::target(handle), &handle);
     return handle;
 }
 
@@ -151,7 +155,7 @@ void Scheduler::advance(RawDuration dt) {
 }
 
 Duration Scheduler::now() const noexcept {
-    return scheduler_->now();
+    return answer(Query::now, {}, [this] { return scheduler_->now(); });
 }
 
 std::size_t Scheduler::peak_memory() const noexcept {
@@ -167,12 +171,17 @@ void Scheduler::handle_with(ErrorHandler* owned) {
 }
 
 void Scheduler::add_post(Posted& owned) noexcept {
-    posts_->add(owned);
+    if (current_scheduler() == scheduler_ && scheduler_->is_replaying())
+        delete &owned;
+    else
+        posts_->add(owned);
 }
 
 void Scheduler::queue(Deferred* (*make)(void* context), void* context) {
     SchedulerData& scheduler = *scheduler_;
     check_library(scheduler);
+    if (scheduler.is_loading())
+        return;
     std::exception_ptr fault;
     {
         CallScope scope{scheduler};

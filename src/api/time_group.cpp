@@ -4,6 +4,7 @@
 #include "run/runner.hpp"
 #include "schedule/call_scope.hpp"
 #include "schedule/clocks.hpp"
+#include "schedule/recorder.hpp"
 
 namespace costate {
 
@@ -54,6 +55,14 @@ void update_members(TimeGroupData& group) noexcept {
     GroupChange{scheduler_of(&group)}.update(group);
 }
 
+template <class T>
+void change_group(TimeGroupData& group, T TimeGroupData::* setting, T value) noexcept {
+    if (scheduler_of(&group).is_replaying())
+        return;
+    group.*setting = value;
+    update_members(group);
+}
+
 void move_to_group(MachineData& machine, TimeGroupData* group) noexcept {
     set_group(machine, group);
     GroupChange{scheduler_of(&machine)}.update(machine);
@@ -92,7 +101,9 @@ void detail::drop(TimeGroupHold& hold) noexcept {
 }
 
 TimeGroup::TimeGroup(Scheduler& scheduler)
-    : group_(::new(Access::target(scheduler)->allocate(sizeof(TimeGroupData))) TimeGroupData) {}
+    : group_(::new(Access::target(scheduler)->allocate(sizeof(TimeGroupData))) TimeGroupData) {
+    note_made(ValueKind::time_group, group_.get(), this);
+}
 
 TimeGroup::TimeGroup(Scheduler& scheduler, TimeGroup& parent) : TimeGroup(scheduler) {
     if (&scheduler_of(&parent.data()) != Access::target(scheduler))
@@ -120,6 +131,8 @@ TimeGroupData& TimeGroup::data() const {
 void TimeGroup::add(Machine& machine) {
     TimeGroupData& group = data();
     MachineData* member = Access::target(machine);
+    if (scheduler_of(&group).is_loading())
+        return;
     if (!member) {
         refuse(
             "TimeGroup::add was given an empty Machine. Assign it the result of Scheduler::spawn "
@@ -138,35 +151,36 @@ void TimeGroup::add(Machine& machine) {
 
 void TimeGroup::remove(Machine& machine) {
     const TimeGroupData& group = data();
+    if (scheduler_of(&group).is_replaying())
+        return;
     if (MachineData* member = Access::target(machine); member && member->group() == &group)
         move_to_group(*member, nullptr);
 }
 
 void TimeGroup::set_speed(double speed) {
     check_speed(speed);
-    data().speed = speed;
-    update_members(data());
+    change_group(data(), &TimeGroupData::speed, speed);
 }
 
 double TimeGroup::speed() const {
-    return data().speed;
+    return answer(Query::speed, {.object = &data().identity}, [this] { return data().speed; });
 }
 
 void TimeGroup::pause() {
-    data().paused = true;
-    update_members(data());
+    change_group(data(), &TimeGroupData::paused, true);
 }
 
 void TimeGroup::resume() {
-    data().paused = false;
-    update_members(data());
+    change_group(data(), &TimeGroupData::paused, false);
 }
 
 bool TimeGroup::paused() const {
-    const TimeGroupData* group = &data();
-    while (group && !group->paused && !group->holds)
-        group = group->parent;
-    return group != nullptr;
+    return answer(Query::paused, {.object = &data().identity}, [this] {
+        const TimeGroupData* group = &data();
+        while (group && !group->paused && !group->holds)
+            group = group->parent;
+        return group != nullptr;
+    });
 }
 
 Hold TimeGroup::hold() {

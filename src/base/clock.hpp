@@ -21,6 +21,10 @@ constexpr Duration later(Duration time, Duration delay) noexcept {
 /// A machine's own time, as a function of its scheduler's.
 class Clock {
 public:
+    Clock() noexcept = default;
+    Clock(Duration since, Duration reading_then, double speed, bool stopped) noexcept
+        : since_(since), reading_(reading_then), speed_(speed), stopped_(stopped) {}
+
     [[nodiscard]] Duration read(Duration now) const noexcept {
         if (stopped_ || now <= since_)
             return reading_;
@@ -41,6 +45,10 @@ public:
     }
 
     [[nodiscard]] double speed() const noexcept { return speed_; }
+
+    /// When its speed last changed, and what it read then.
+    [[nodiscard]] Duration since() const noexcept { return since_; }
+    [[nodiscard]] Duration reading_then() const noexcept { return reading_; }
 
     void set_speed(Duration now, double speed) noexcept {
         rebase(now);

@@ -1,6 +1,7 @@
 #include "machine/frames.hpp"
 
 #include "base/ends.hpp"
+#include "machine/history.hpp"
 #include "memory/strays.hpp"
 
 #include <algorithm>
@@ -40,18 +41,16 @@ void call_displaced(Frame& frame, int function) noexcept {
     static_cast<Function*>(handle_of(frame).address())[function](block_of(frame));
 }
 
-void register_frame(Frame& frame, const void* holder) noexcept {
+bool register_frame(Frame& frame) noexcept {
     Arena* home = current_arena;
     if (!home) [[unlikely]] {
         frame.on_heap = true;
         frame.tracked = true;
-        return note_stray(&frame, &frame, holder);
+        return saves_in_process().load(std::memory_order_relaxed) > 0;
     }
     ++home->ownership.loose_frames;
-    if (home->ownership.tracked) [[unlikely]] {
-        frame.tracked = true;
-        set_held_in_arena(home->ownership, frame, home->contains(holder));
-    }
+    frame.tracked = home->ownership.tracked;
+    return home->ownership.recorded;
 }
 
 void track_holder(Frame& frame, const void* holder) noexcept {

@@ -5,8 +5,17 @@
 namespace costate::detail {
 namespace {
 
-GuardList* guards_of(Node& node) noexcept {
-    KeepAlive* kept = is_frame(node) ? static_cast<Frame&>(node).kept : nullptr;
+Node& last_leaf(Node& top) noexcept {
+    Node* node = &top;
+    while (Node* child = last_child(*node))
+        node = child;
+    return *node;
+}
+
+} // namespace
+
+GuardList* guards_of(const Node& node) noexcept {
+    KeepAlive* kept = is_frame(node) ? static_cast<const Frame&>(node).kept : nullptr;
     while (kept && kept->role != KeepAlive::Role::guards)
         kept = kept->next;
     return static_cast<GuardList*>(kept);
@@ -26,15 +35,6 @@ void switch_guards(Node& node, bool on) noexcept {
         guard = first();
     }
 }
-
-Node& last_leaf(Node& top) noexcept {
-    Node* node = &top;
-    while (Node* child = last_child(*node))
-        node = child;
-    return *node;
-}
-
-} // namespace
 
 GuardList::~GuardList() {
     for (Guard* guard = oldest; guard; guard = guard->newer)

@@ -18,7 +18,12 @@ struct GuardList final : KeepAlive {
     Guard* newest = nullptr;
 };
 
+/// Null unless the node is a frame that has had a guard.
+GuardList* guards_of(const Node& node) noexcept;
 GuardList& need_guards(Frame& frame);
+
+/// Switches the guards of this node alone, which runs user code.
+void switch_guards(Node& node, bool on) noexcept;
 
 /// Each runs user code, for the guards of `top` and of all below it that are not so already.
 /// The first goes in the order in which they would be destroyed, and the second in the reverse.

@@ -2,6 +2,7 @@
 
 #include "base/clock.hpp"
 #include "base/link.hpp"
+#include "machine/identity.hpp"
 #include "memory/arena.hpp"
 
 #include <costate/detail/frame.hpp>
@@ -34,6 +35,7 @@ struct ResumableChild : Pooled {
     ResumableChild* previous = nullptr;
     ResumableChild* next = nullptr;
     Place place;
+    Identity identity;
     std::uint32_t references = 1;
     /// It is to end, not freeze.
     bool abandoned = false;
@@ -145,6 +147,8 @@ struct MachineData {
     bool checked : 1 = false;
     bool handle_in_arena : 1 = false;
     bool detached : 1 = false;
+    /// A recorded frame made it, so it may be a local of one.
+    bool made_in_body : 1 = false;
 };
 
 /// Gives the machine its own copy of a name. It must have none yet.

@@ -24,6 +24,7 @@ struct TimeGroupData {
     Membership* members = nullptr;
     TimeGroupHold* holds = nullptr;
     SharedText name;
+    Identity identity;
     double speed = 1;
     bool paused = false;
 };

@@ -31,6 +31,8 @@ void count_loose(Arena& home, HandleKind kind, int change) noexcept {
 
 } // namespace
 
+constinit thread_local HandleObserver* handle_observer = nullptr;
+
 std::string_view handle_name(HandleKind kind) noexcept {
     static constexpr auto by_kind = std::to_array<std::string_view>(
         {"a Machine", "a Signal", "an Input", "a Hold", "a Stopwatch", "a Resumable", "a TimeGroup",
@@ -40,6 +42,8 @@ std::string_view handle_name(HandleKind kind) noexcept {
 }
 
 bool count_handle(const void* block, HandleKind kind, void* address) noexcept {
+    if (handle_observer) [[unlikely]]
+        handle_observer->note_handle(block, kind, address);
     Arena* home = home_of_target(block, kind);
     if (is_in_tracked_arena(home, address))
         return true;
@@ -54,6 +58,8 @@ bool count_handle(const void* block, HandleKind kind, void* address) noexcept {
 
 void uncount_handle(const void* block, HandleKind kind, const void* address,
                     bool in_arena) noexcept {
+    if (handle_observer) [[unlikely]]
+        handle_observer->note_handle(block, kind, nullptr);
     if (in_arena)
         return;
     Arena* home = home_of_target(block, kind);

@@ -18,6 +18,8 @@ std::string_view handle_name(HandleKind kind) noexcept;
 struct Ownership {
     /// True if a `Rewind` needs to know where handles and the owners of frames are stored.
     bool tracked = false;
+    /// Its scheduler has a `Saves`, so new frames get histories.
+    bool recorded = false;
     /// Frames allocated in this arena whose owner is not known to be in it.
     std::size_t loose_frames = 0;
     /// A few of those frames, so that an error message can name one.
@@ -27,5 +29,18 @@ struct Ownership {
     /// Handles to this arena that are not known to be stored in it, by `HandleKind`.
     std::array<std::size_t, static_cast<std::size_t>(HandleKind::count)> loose_handles{};
 };
+
+/// A load follows the public objects that its replay moves and destroys.
+class HandleObserver {
+public:
+    /// The handle to `block` now stands at `address`, or nowhere if that is null.
+    virtual void note_handle(const void* block, HandleKind kind, void* address) noexcept = 0;
+
+protected:
+    ~HandleObserver() = default;
+};
+
+/// Null unless this thread is in a load.
+extern constinit thread_local HandleObserver* handle_observer;
 
 } // namespace costate::detail

@@ -100,6 +100,7 @@ void Rewind::snapshot(Snapshot& into) const {
     scheduler_->guard();
     into.visitors_ = take_census(*scheduler_);
     into.rewind_id_ = id_;
+    into.loads_ = scheduler_->hooks->loads;
     into.time_ = scheduler_->now();
 }
 
@@ -111,6 +112,10 @@ void Rewind::restore(const Snapshot& snapshot) {
                "Rewind. Restore it with the Rewind that took it");
     }
     refuse_unless_rewindable(*scheduler_, "restore", &snapshot.visitors_);
+    if (snapshot.loads_ != scheduler_->hooks->loads) {
+        refuse("restore was refused: the Snapshot is from before a save was loaded. Drop the old "
+               "snapshots when you load");
+    }
 
     forget_moves(*scheduler_);
     scheduler_->restore(snapshot.bytes_);

@@ -9,6 +9,7 @@
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
 #include "run/runner.hpp"
+#include "schedule/recorder.hpp"
 #include "schedule/withdraw.hpp"
 #include "waits/wait_type.hpp"
 
@@ -61,7 +62,10 @@ COSTATE_INLINE Runner::Next Runner::begin(Wait& leaf) noexcept {
 COSTATE_INLINE Wait* Runner::resume_frame(Frame& frame) noexcept {
     frame.progress = Progress::running;
     activation_.frame = &frame;
-    resume_coroutine(frame);
+    if (frame.recorded) [[unlikely]]
+        resume_recorded(scheduler_, frame);
+    else
+        resume_coroutine(frame);
     activation_.frame = nullptr;
     const bool awaits_leaf = frame.progress == Progress::waiting && is_leaf(*frame.child);
     return awaits_leaf ? static_cast<Wait*>(frame.child) : nullptr;

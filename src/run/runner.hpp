@@ -219,7 +219,7 @@ inline void request_run(SchedulerData& scheduler, MachineData& machine) noexcept
     if (!machine.page)
         return;
     machine.requested.unseen = true;
-    if (!scheduler.is_busy(machine))
+    if (!scheduler.is_busy(machine) && !scheduler.is_rebuilding())
         const Runner runner{scheduler, machine};
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/ends.hpp"
 #include "schedule/events.hpp"
+#include "schedule/recorder.hpp"
 
 #include <memory>
 
@@ -82,6 +83,8 @@ void CallScope::tear_down() noexcept {
         discard(*event);
     scheduler_.slots.reset();
     scheduler_.alarms.reset();
+    if (Recorder* recorder = scheduler_.hooks->recorder)
+        recorder->note_scheduler_ended();
     delete std::exchange(scheduler_.hooks, nullptr);
     scheduler_.release();
 }

@@ -60,7 +60,7 @@ void refuse_moved(HandleKind kind) {
 void post(Channel* channel, Event* (*make)(void* context), void* context) {
     check_channel(channel);
     SchedulerData& scheduler = scheduler_of(channel);
-    if (!scheduler.closed && admit_event(scheduler))
+    if (!scheduler.closed && !scheduler.is_replaying() && admit_event(scheduler))
         post_uncounted(channel, make, context);
 }
 

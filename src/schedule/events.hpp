@@ -4,6 +4,7 @@
 #include "schedule/scheduler_data.hpp"
 
 #include <costate/detail/channel.hpp>
+#include <costate/detail/recording.hpp>
 
 #include <cstddef>
 
@@ -23,6 +24,9 @@ struct ChannelData : Channel, InArena {
     virtual void toggle_arrival() noexcept {}
 
     SharedText name;
+    /// Only a `Saves` follows this pointer, since it may lead into a plugin.
+    const ChannelType* type = nullptr;
+    Identity identity;
     /// In no order. Those that are yet to be offered an event are in `SlotPage::offers` instead.
     Listener* listeners = nullptr;
     /// The event that is being delivered was taken from a buffer, not by a wait that was offered

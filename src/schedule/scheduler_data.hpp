@@ -19,15 +19,31 @@
 
 namespace costate::detail {
 
+class Recorder;
 struct RewindData;
 
 enum class Step : std::uint8_t { none, checks, events, update, timers, tweens };
+
+/// How far a load has come. In each stage, less of what a game asks for is done.
+enum class LoadStage : std::uint8_t {
+    none,
+    /// The old machines are stopping. Nothing is started or deferred.
+    stopping,
+    /// No machine acts on what is asked of it until the load ends.
+    rebuilding,
+    /// Nothing that a state calls changes any of the library's objects.
+    replaying,
+};
 
 /// The part of a scheduler that is on the heap, and so is not rewound.
 struct Hooks {
     Faults faults;
     Observers observers;
     Posts posts;
+    /// Null unless there is a `Saves`.
+    Recorder* recorder = nullptr;
+    /// How many saves have been loaded.
+    std::uint64_t loads = 0;
 };
 
 /// A `go` or `push` that is yet to take effect.
@@ -142,6 +158,12 @@ struct SchedulerData : Arena {
         return sweep.group && &sweep.machine() == &machine;
     }
 
+    [[nodiscard]] bool is_loading() const noexcept { return load_stage != LoadStage::none; }
+    [[nodiscard]] bool is_rebuilding() const noexcept {
+        return load_stage >= LoadStage::rebuilding;
+    }
+    [[nodiscard]] bool is_replaying() const noexcept { return load_stage == LoadStage::replaying; }
+
     /// Comes just before a machine gets its id.
     void count_spawn() noexcept {
         const MachineData* spawner = step == Step::none ? nullptr : current_machine();
@@ -172,6 +194,7 @@ struct SchedulerData : Arena {
     double dt_seconds = 0;
     std::uint64_t ticks = 0;
     Step step = Step::none;
+    LoadStage load_stage = LoadStage::none;
 
     // What is on the call stack. All of it is at rest between calls.
     Activation* active = nullptr;
@@ -209,6 +232,10 @@ struct SchedulerData : Arena {
     /// What states have sent in this moment, and the most that one machine has.
     std::size_t events_sent = 0;
     std::size_t most_events_sent = 0;
+
+    // Saves: the latest `Identity::serial`, and the objects that recorded frames have made.
+    std::uint64_t last_serial = 0;
+    Identity* made_in_bodies = nullptr;
 
     Limits limits;
     /// The `Scheduler` has been destroyed.

@@ -12,28 +12,25 @@ void Stock::request_hand_over() noexcept {
     scheduler.events.push(hand_over);
 }
 
-std::size_t count_in(Channel& stock) noexcept {
-    return static_cast<Stock&>(stock).count;
-}
-
-std::size_t spare_in(Channel& stock) noexcept {
-    return count_in(stock) - static_cast<Stock&>(stock).owed();
-}
-
 bool take_spare(Claim& claim) noexcept {
-    if (spare_in(*claim.stock) == 0)
+    if (stock_of(claim).spare() == 0)
         return false;
     stock_of(claim).give(claim);
     return true;
+}
+
+void enrol_claim(SchedulerData&, MachineData& machine, Wait& wait) {
+    auto& claim = static_cast<Claim&>(wait);
+    claim.machine = &machine;
+    claim.enrolled |= with_stock;
+    stock_of(claim).line.add(claim);
 }
 
 bool take_or_enrol(MachineData& machine, Claim& claim) noexcept {
     if (take_spare(claim))
         return true;
     // Whatever is in stock was owed before this claim came, so the hand-over has been seen to.
-    claim.machine = &machine;
-    claim.enrolled |= with_stock;
-    stock_of(claim).line.add(claim);
+    enrol_claim(scheduler_of(&machine), machine, claim);
     return false;
 }
 

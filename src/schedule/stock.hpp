@@ -29,6 +29,8 @@ struct Stock : ChannelData {
     /// How many are to go to waiters.
     [[nodiscard]] std::size_t owed() const noexcept { return std::min(count, line.size()); }
 
+    [[nodiscard]] std::size_t spare() const noexcept { return count - owed(); }
+
     /// Moves one to the claim. It runs no user code.
     void give(Claim& claim) noexcept {
         --count;
@@ -50,6 +52,10 @@ inline Stock& stock_of(const Claim& claim) noexcept {
     return static_cast<Stock&>(*claim.stock);
 }
 
+/// Gives the claim one of its stock if one is spare, and returns whether it did.
+bool take_spare(Claim& claim) noexcept;
+/// Has a `Claim` join the line.
+void enrol_claim(SchedulerData& scheduler, MachineData& machine, Wait& wait);
 /// Returns true if the claim has got one at once. Else it has joined the line.
 bool take_or_enrol(MachineData& machine, Claim& claim) noexcept;
 void withdraw_claim(Claim& claim) noexcept;

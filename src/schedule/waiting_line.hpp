@@ -2,6 +2,7 @@
 
 #include <costate/detail/claim.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -19,6 +20,10 @@ public:
 
     /// Gives it a ticket, unless it has one.
     void add(Claim& claim) noexcept;
+    /// Keeps later tickets behind one that a load has given out.
+    void note_ticket(std::uint64_t ticket) noexcept {
+        last_ticket_ = std::max(last_ticket_, ticket);
+    }
     void remove(Claim& claim) noexcept;
 
     /// The one that has waited longest, or null.

@@ -11,7 +11,7 @@ bool begin_acquire(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     auto& claim = static_cast<Claim&>(wait);
     check_scheduler(scheduler, claim, *claim.stock, "a Semaphore");
     // A hand-over is counted in the extras, and must not fail for want of memory.
-    if (spare_in(*claim.stock) == 0)
+    if (stock_of(claim).spare() == 0)
         machine.need_extras();
     return take_or_enrol(machine, claim);
 }
@@ -19,6 +19,6 @@ bool begin_acquire(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 } // namespace
 
 const WaitType wait_types::acquire{
-    .name = "acquire", .begin = begin_acquire, .source = source_of_claim};
+    .name = "acquire", .begin = begin_acquire, .rejoin = enrol_claim, .source = source_of_claim};
 
 } // namespace costate::detail

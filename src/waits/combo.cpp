@@ -169,11 +169,13 @@ WaitDescription describe_combo(const MachineData&, const Wait& wait) {
 
 const WaitType wait_types::chord{.name = "chord",
                                  .begin = begin_combo<Chord, judge_chord>,
+                                 .rejoin = rejoin_for_press<judge_chord>,
                                  .describe = describe_combo,
                                  .source = source_of_listener};
 
 const WaitType wait_types::sequence{.name = "sequence",
                                     .begin = begin_combo<Sequence, judge_sequence>,
+                                    .rejoin = rejoin_for_press<judge_sequence>,
                                     .describe = describe_combo,
                                     .source = source_of_listener};
 

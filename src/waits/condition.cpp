@@ -16,19 +16,27 @@ bool begin_condition(SchedulerData& scheduler, MachineData& machine, Wait& wait)
     return false;
 }
 
+void rejoin_condition(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    enrol_poll(scheduler, machine, check_lane, wait) = static_cast<Condition&>(wait).poll;
+}
+
 void freeze_condition(const SchedulerData&, const MachineData& machine, Wait& wait) noexcept {
     static_cast<Condition&>(wait).poll = enrolled_poll(machine, wait);
 }
 
-constexpr WaitType until_type{
-    .name = "until", .begin = begin_condition, .freeze = freeze_condition};
+constexpr WaitType until_type{.name = "until",
+                              .begin = begin_condition,
+                              .rejoin = rejoin_condition,
+                              .freeze = freeze_condition};
 
 } // namespace
 
 const WaitType wait_types::until = until_type;
 const WaitType wait_types::labelled_until = with_label<Condition>(until_type);
 
-const WaitType wait_types::finished{
-    .name = "finished", .begin = begin_condition, .freeze = freeze_condition};
+const WaitType wait_types::finished{.name = "finished",
+                                    .begin = begin_condition,
+                                    .rejoin = rejoin_condition,
+                                    .freeze = freeze_condition};
 
 } // namespace costate::detail

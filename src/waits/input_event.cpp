@@ -36,6 +36,7 @@ bool begin_pressed(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 
 const WaitType wait_types::pressed{.name = "pressed",
                                    .begin = begin_pressed,
+                                   .rejoin = rejoin_for_press<judge_pressed>,
                                    .describe = describe_action,
                                    .source = source_of_listener};
 

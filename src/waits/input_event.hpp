@@ -27,4 +27,10 @@ bool listen_for(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     return false;
 }
 
+/// The `rejoin` of a wait for a press, which leaves the buffer alone.
+template <Verdict (*Judge)(InputListener&, ActionId)>
+void rejoin_for_press(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    listen_for<Edge::press, Judge>(scheduler, machine, wait);
+}
+
 } // namespace costate::detail

@@ -23,17 +23,23 @@ bool has_state(WatchedAction watched, std::size_t = 0, const Sweep& = {}) noexce
 }
 
 template <bool Down>
-bool begin_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+void enrol_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     auto& waiting = static_cast<Listener&>(wait);
-    check_scheduler(scheduler, waiting);
-    if (has_state<Down>(watched_by(waiting)))
-        return true;
     waiting.judge = [](Listener& listener, const Event&) {
         return has_state<Down>(watched_by(listener)) ? Verdict::notice : Verdict::decline;
     };
     enrol_listener(scheduler, machine, waiting);
     set_poll<WatchedAction, has_state<Down>>(enrol_poll(scheduler, machine, check_lane, wait),
                                              watched_by(waiting));
+}
+
+template <bool Down>
+bool begin_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    auto& waiting = static_cast<Listener&>(wait);
+    check_scheduler(scheduler, waiting);
+    if (has_state<Down>(watched_by(waiting)))
+        return true;
+    enrol_input_state<Down>(scheduler, machine, wait);
     return false;
 }
 
@@ -41,11 +47,13 @@ bool begin_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wai
 
 const WaitType wait_types::until_down{.name = "until_down",
                                       .begin = begin_input_state<true>,
+                                      .rejoin = enrol_input_state<true>,
                                       .describe = describe_action,
                                       .source = source_of_listener};
 
 const WaitType wait_types::until_up{.name = "until_up",
                                     .begin = begin_input_state<false>,
+                                    .rejoin = enrol_input_state<false>,
                                     .describe = describe_action,
                                     .source = source_of_listener};
 

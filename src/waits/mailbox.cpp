@@ -16,6 +16,6 @@ bool begin_mailbox(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 } // namespace
 
 const WaitType wait_types::mailbox{
-    .name = "mailbox", .begin = begin_mailbox, .source = source_of_claim};
+    .name = "mailbox", .begin = begin_mailbox, .rejoin = enrol_claim, .source = source_of_claim};
 
 } // namespace costate::detail

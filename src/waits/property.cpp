@@ -17,6 +17,10 @@ bool begin_property(SchedulerData& scheduler, MachineData& machine, Wait& wait) 
     return false;
 }
 
+void rejoin_property(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    enrol_listener(scheduler, machine, static_cast<Listener&>(wait));
+}
+
 /// Tells it from the `until` that is polled.
 WaitDescription describe_property(const MachineData&, const Wait&) {
     return {"property", {}, {}};
@@ -26,10 +30,13 @@ WaitDescription describe_property(const MachineData&, const Wait&) {
 
 const WaitType wait_types::property_until{.name = "until",
                                           .begin = begin_property,
+                                          .rejoin = rejoin_property,
                                           .describe = describe_property,
                                           .source = source_of_listener};
 
-const WaitType wait_types::until_equal{
-    .name = "until_equal", .begin = begin_property, .source = source_of_listener};
+const WaitType wait_types::until_equal{.name = "until_equal",
+                                       .begin = begin_property,
+                                       .rejoin = rejoin_property,
+                                       .source = source_of_listener};
 
 } // namespace costate::detail

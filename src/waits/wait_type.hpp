@@ -28,6 +28,9 @@ struct WaitType {
     /// Begins or thaws a leaf. Returns true if it ends at once; else it has enrolled itself with
     /// whatever is to wake it. The engine undoes that when the wait ends, fails or is cancelled.
     bool (*begin)(SchedulerData&, MachineData&, Wait&) = nullptr;
+    /// For a load: enrols a leaf without looking whether it can end. If this is null, `begin` does
+    /// that for a leaf that has something left.
+    void (*rejoin)(SchedulerData&, MachineData&, Wait&) = nullptr;
     /// Notes what a waiting leaf has left, for the next `begin`.
     void (*freeze)(const SchedulerData&, const MachineData&, Wait&) noexcept = nullptr;
     /// A timer's deadline has come. It may run user code.

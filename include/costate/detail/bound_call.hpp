@@ -49,10 +49,6 @@ struct BoundCall final : KeepAlive {
     Pack<Args...> args;
 };
 
-inline void drop(KeepAlive& kept) noexcept {
-    delete &kept;
-}
-
 /// Makes `fn(args...)`, and has its frame keep `fn` and the rvalues alive.
 template <class F, class... Args>
 Frame* make_state(KeepAlive::Role role, F&& fn, Args&&... args) {

@@ -25,12 +25,14 @@ struct Claim : Wait {
     Claim* first_child = nullptr;
 };
 
+// The public calls that do not wait. A replay repeats their answers.
+
 /// How many the stock has.
-std::size_t count_in(Channel& stock) noexcept;
+std::size_t ask_size(Channel& stock);
 /// How many of those are not owed to waiters.
-std::size_t spare_in(Channel& stock) noexcept;
-/// Gives the claim one of its stock if one is spare, and returns whether it did.
-bool take_spare(Claim& claim) noexcept;
+std::size_t ask_available(Channel& stock);
+/// Gives the claim one of its stock if one is available, and returns whether it did.
+bool try_take(Claim& claim);
 
 struct ValueClaim : Claim {
     explicit ValueClaim(Channel& mailbox) : Claim(WaitKind::mailbox, mailbox) {}

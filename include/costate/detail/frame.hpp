@@ -13,7 +13,7 @@ namespace costate::detail {
 
 /// Something that a frame keeps alive.
 struct KeepAlive : Pooled {
-    enum class Role : std::uint8_t { for_state, for_successors, referents, guards };
+    enum class Role : std::uint8_t { for_state, for_successors, referents, guards, history };
 
     KeepAlive(Role kept_role, std::size_t whole_size) noexcept
         : size(whole_size), role(kept_role) {}
@@ -26,6 +26,10 @@ struct KeepAlive : Pooled {
     std::size_t size;
     Role role;
 };
+
+inline void drop(KeepAlive& kept) noexcept {
+    delete &kept;
+}
 
 /// What the library knows of a state or task: the base of its promise.
 struct Frame : Node {
@@ -40,6 +44,8 @@ struct Frame : Node {
     bool held_in_arena : 1 = false;
     /// It was made outside any scheduler.
     bool on_heap : 1 = false;
+    /// It has a history, for a `Saves`.
+    bool recorded : 1 = false;
     /// See `gcc12::Start`.
     std::uint8_t header_offset = 0;
     /// Of the latest `co_await` or `co_yield`.
@@ -78,8 +84,9 @@ struct Referent {
 /// Remembers them for the checks against dangling references.
 void keep_referents(Frame& frame, const Referent* referents, std::size_t count);
 
-/// Counts a new frame, whose owner is at `holder`.
-void register_frame(Frame& frame, const void* holder) noexcept;
+/// Counts a new frame. Returns whether it is to have a history.
+[[nodiscard]] bool register_frame(Frame& frame) noexcept;
+/// Says where the owner of a frame that is `tracked` now stands.
 void track_holder(Frame& frame, const void* holder) noexcept;
 
 /// Destroys a frame that never started.
@@ -89,7 +96,7 @@ void drop(Frame& frame) noexcept;
 class FramePtr {
 public:
     FramePtr() noexcept = default;
-    explicit FramePtr(Frame& frame) noexcept : frame_(&frame) { register_frame(frame, this); }
+    explicit FramePtr(Frame& frame) noexcept : frame_(&frame) { moved(); }
     FramePtr(FramePtr&& other) noexcept : frame_(other.release()) { moved(); }
 
     FramePtr& operator=(FramePtr&& other) noexcept {

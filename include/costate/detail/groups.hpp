@@ -42,6 +42,8 @@ void link_branch(Group& group, W& branch) noexcept {
 
 template <class... Ws>
 struct FixedGroup : Group {
+    using Parts = PartList<Ws...>;
+
     template <class... Ts>
     FixedGroup(WaitKind which, Ts&&... awaited)
         : Group(which), waits{{WaitFor<Ts>::make(std::forward<Ts>(awaited))}...} {}
@@ -123,6 +125,7 @@ struct Branches {
 template <class T>
 struct VectorGroup : Group {
     using W = WaitOf<T>;
+    using Parts = PartList<W>;
 
     VectorGroup(WaitKind which, std::vector<T>&& awaited)
         : Group(which), list(Branches<W>::make(awaited.size())) {

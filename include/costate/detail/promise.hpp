@@ -2,6 +2,7 @@
 
 #include <costate/detail/frame.hpp>
 #include <costate/detail/gcc12.hpp>
+#include <costate/detail/recording.hpp>
 #include <costate/detail/wait_for.hpp>
 
 #include <coroutine>
@@ -35,9 +36,29 @@ struct Access {
         return handle.target();
     }
 
+    /// What a `Hold` has of a `TimeGroup`.
+    template <class T>
+    static auto* group_hold(const T& hold) noexcept {
+        return hold.group_.get();
+    }
+
+    template <class T>
+    static Duration start(const T& stopwatch) noexcept {
+        return stopwatch.start_;
+    }
+
     template <class T, class... Args>
     static T make(Args&&... args) {
         return T{std::forward<Args>(args)...};
+    }
+};
+
+template <class T>
+struct CoroutineTraits : TraitsOf<ValueKind::coroutine> {
+    static Box* wrap(void* frame) {
+        auto* box = new BoxOf<T>{std::in_place};
+        Access::frame(box->kept) = std::move(*static_cast<FramePtr*>(frame));
+        return box;
     }
 };
 
@@ -58,6 +79,11 @@ struct Awaiter : std::suspend_always {
         frame.child = &wait;
         frame.progress = Progress::waiting;
         wait.link();
+        using Results = ResultsOf<std::remove_reference_t<W>>;
+        if constexpr (Results::any) {
+            if (frame.recorded) [[unlikely]]
+                note_results(frame, Results::type);
+        }
     }
 
     typename std::remove_reference_t<W>::Result await_resume() {
@@ -92,6 +118,14 @@ Referent pointee_of(const T& parameter) noexcept {
     return {};
 }
 
+template <class T>
+const volatile void* object_address([[maybe_unused]] const T& parameter) noexcept {
+    if constexpr (std::is_function_v<T>)
+        return nullptr;
+    else
+        return detail::address_of(parameter);
+}
+
 #ifdef NDEBUG
 using CheckLifetimes = std::false_type;
 #else
@@ -101,16 +135,19 @@ using CheckLifetimes = std::true_type;
 /// What the promises of states and tasks share.
 struct Promise : Frame {
     template <class... Parameters>
-    Promise(NodeKind frame_kind, std::false_type, const Parameters&...) noexcept
-        : Frame(frame_kind) {}
+    Promise(NodeKind frame_kind, std::false_type, const Parameters&... parameters) noexcept
+        : Frame(frame_kind) {
+        announce(parameters...);
+    }
 
     template <class... Parameters>
-    Promise(NodeKind frame_kind, std::true_type, [[maybe_unused]] const Parameters&... parameters)
+    Promise(NodeKind frame_kind, std::true_type, const Parameters&... parameters)
         : Frame(frame_kind) {
         if constexpr (sizeof...(Parameters) > 0) {
             const Referent referents[] = {referent_of(parameters)..., pointee_of(parameters)...};
             keep_referents(*this, referents, 2 * sizeof...(Parameters));
         }
+        announce(parameters...);
     }
 
     static void* operator new(std::size_t size) { return allocate_frame(padded_frame_size(size)); }
@@ -163,6 +200,14 @@ protected:
     }
 
 private:
+    template <class... Parameters>
+    void announce(const Parameters&... parameters) noexcept {
+        if (register_frame(*this)) [[unlikely]] {
+            const volatile void* const addresses[] = {object_address(parameters)..., nullptr};
+            note_parameters(*this, parameter_types<Parameters...>, addresses);
+        }
+    }
+
     /// Awaits what is not itself a wait, such as a duration or a state.
     template <class W>
     struct Made : Awaiter<W> {

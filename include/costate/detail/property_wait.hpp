@@ -4,6 +4,7 @@
 
 #include <costate/detail/channel.hpp>
 #include <costate/detail/memory.hpp>
+#include <costate/detail/recording.hpp>
 #include <costate/detail/wait_share.hpp>
 
 #include <cstdint>
@@ -13,18 +14,39 @@
 namespace costate::detail {
 
 /// The present value of a property, or the copy that a `set` has queued for its waiters.
+struct PropertyChange : Event {
+    PropertyChange(std::size_t whole_size, std::uint64_t number) noexcept
+        : Event(whole_size), version(number) {}
+
+    /// Counts the calls of `set`, from 1 for the first value.
+    std::uint64_t version;
+};
+
 template <class T>
-struct PropertyValue final : Event {
+struct PropertyValue final : PropertyChange {
     template <class U>
     PropertyValue(U&& given, std::uint64_t number)
-        : Event(sizeof(PropertyValue)), value(std::forward<U>(given)), version(number) {
+        : PropertyChange(sizeof(PropertyValue), number), value(std::forward<U>(given)) {
         note_value(*this, value);
     }
 
     T value;
-    /// Counts the calls of `set`, from 1 for the first value.
-    std::uint64_t version;
 };
+
+template <class T>
+inline constexpr ChannelType property_type{
+    ValueKind::property, &value_type<T>,
+    [](const Event& event) noexcept -> const void* {
+        return detail::address_of(static_cast<const PropertyValue<T>&>(event).value);
+    },
+    [](void* value) -> Event* {
+        return new PropertyValue<T>{std::move(*static_cast<T*>(value)), 0};
+    },
+    [](Event& event, void* value) {
+        T& present = static_cast<PropertyValue<T>&>(event).value;
+        present = std::move(*static_cast<T*>(value));
+        note_owner(present);
+    }};
 
 /// The channel owns the value that `make(context)` makes.
 Channel* make_property(SchedulerData& scheduler, Event* (*make)(void* context), void* context);
@@ -32,6 +54,9 @@ Channel* make_property(SchedulerData& scheduler, Event* (*make)(void* context), 
 /// Queues `copy(context)` if there is any wait on the property, and then calls `assign(context)`.
 void set_property(Channel& property, Event* (*copy)(void* context), void (*assign)(void* context),
                   void* context);
+
+/// Comes before a `get`. In a replay it puts back the value of that time.
+void ask_value(Channel& property);
 
 struct PropertyListener : Listener {
     using Look = bool (*)(PropertyListener& listener);
@@ -42,11 +67,14 @@ struct PropertyListener : Listener {
     WaitShare<Channel> reference;
     /// Returns whether the present value ends the wait.
     Look look;
+    /// The version that it saw as it began. Older ones may still be queued.
+    std::uint64_t first_version = 0;
 };
 
 template <class T, class Predicate>
 struct [[nodiscard]] PropertyWait : PropertyListener {
     using Result = T;
+    using Stored = T;
 
     template <class F>
     PropertyWait(WaitKind which, Channel& property, const PropertyValue<T>& now, F&& test)
@@ -75,10 +103,10 @@ struct [[nodiscard]] PropertyWait : PropertyListener {
     }
 
     T result() { return std::move(*value); }
+    [[nodiscard]] const T* stored() const noexcept { return detail::address_of(*value); }
+    void store(T&& given) { value.emplace(std::move(given)); }
 
     const PropertyValue<T>* present;
-    /// The version that it saw as it began. Older ones may still be queued.
-    std::uint64_t first_version = 0;
     Predicate wanted;
     std::optional<T> value;
 };

@@ -1,0 +1,169 @@
+#pragma once
+
+// What the headers tell a `Saves` that only they know: types, and where values are.
+
+#include <costate/detail/node.hpp>
+#include <costate/detail/value_type.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace costate::detail {
+
+/// Gives a new frame its history. `addresses` are those of its parameters.
+void note_parameters(Frame& frame, const ValueType* const* types,
+                     const volatile void* const* addresses) noexcept;
+
+/// Where the results are in a wait and its branches. It is null for a wait that has none, but for
+/// those of the library's own types, which are known by their `WaitKind`.
+struct ResultType {
+    // Of a leaf or a task.
+    const ValueType* type = nullptr;
+    const void* (*get)(const Wait& wait) noexcept = nullptr;
+    /// Moves from `value`.
+    void (*put)(Wait& wait, void* value) = nullptr;
+    std::size_t wait_size = 0;
+
+    // Of a wait with branches or a trigger. The branches of a vector share one.
+    const ResultType* const* parts = nullptr;
+    std::size_t part_count = 0;
+};
+
+/// A wait with branches or a trigger names them as `Parts`. One that keeps a result names its type
+/// as `Stored`, and has `stored()` and `store(value)`.
+template <class... Ws>
+struct PartList {};
+
+template <class W>
+struct ResultsOf {
+    static constexpr bool any = false;
+    static constexpr const ResultType* pointer = nullptr;
+};
+
+template <class W>
+    requires(!std::is_void_v<typename W::Stored>)
+struct ResultsOf<W> {
+    using T = typename W::Stored;
+
+    static constexpr bool any = true;
+    static constexpr ResultType type{&value_type<T>,
+                                     [](const Wait& wait) noexcept -> const void* {
+                                         return static_cast<const W&>(wait).stored();
+                                     },
+                                     [](Wait& wait, void* value) {
+                                         static_cast<W&>(wait).store(
+                                             std::move(*static_cast<T*>(value)));
+                                     },
+                                     sizeof(W)};
+    static constexpr const ResultType* pointer = &type;
+};
+
+template <class List>
+struct ResultsOfParts;
+
+template <class... Ws>
+struct ResultsOfParts<PartList<Ws...>> {
+    static constexpr bool any = (ResultsOf<Ws>::any || ...);
+    static constexpr const ResultType* parts[] = {ResultsOf<Ws>::pointer...};
+    static constexpr ResultType type{.parts = parts, .part_count = sizeof...(Ws)};
+    static constexpr const ResultType* pointer = &type;
+};
+
+template <class W>
+    requires ResultsOfParts<typename W::Parts>::any
+struct ResultsOf<W> : ResultsOfParts<typename W::Parts> {};
+
+/// Describes the wait that a recorded frame is suspending on.
+void note_results(Frame& frame, const ResultType& results) noexcept;
+
+struct Channel;
+struct Event;
+
+/// What kind of object a channel stands for, and how its events hold their values.
+struct ChannelType {
+    ValueKind kind;
+    /// These are null if it has no values.
+    const ValueType* value = nullptr;
+    const void* (*value_in)(const Event& event) noexcept = nullptr;
+    /// Moves from `value`.
+    Event* (*make_event)(void* value) = nullptr;
+    /// Gives a property's event another value, by moving from `value`.
+    void (*assign)(Event& event, void* value) = nullptr;
+};
+
+/// Comes as the public object at `handle` has been made.
+void note_channel(Channel& channel, const ChannelType& type, void* handle) noexcept;
+
+/// The calls whose answers a replay repeats.
+enum class Query : std::uint8_t {
+    saved,
+    made,
+    now,
+    name,
+    id,
+    running,
+    state,
+    time_in_state,
+    is_in,
+    paused,
+    speed,
+    fast_forward,
+    elapsed,
+    down,
+    value,
+    take,
+    suspended,
+    size,
+    available,
+    get,
+    /// How many there are.
+    count,
+};
+
+/// The base of `Saved`. It belongs to the state or task that is running as it is made, if that is
+/// recorded.
+struct SavedLocal {
+    /// Gives it another value, which it may move from.
+    using Assign = void (*)(SavedLocal& local, void* given);
+
+    SavedLocal(const ValueType& value_type, std::size_t whole_size, Assign assign_value) noexcept
+        : type(&value_type), assign(assign_value), size(whole_size) {}
+    SavedLocal(const SavedLocal&) = delete;
+    SavedLocal& operator=(const SavedLocal&) = delete;
+    ~SavedLocal();
+
+    /// In a replay, the value that it was made with. Else null.
+    [[nodiscard]] Boxed recall() const;
+    /// Comes once it has its first value.
+    void join(void* first_value) noexcept;
+
+    const ValueType* type;
+    Assign assign;
+    /// Of the derived object.
+    std::size_t size;
+    void* value = nullptr;
+    /// Its place in its frame's list. `place` is null if it is in none.
+    SavedLocal* older = nullptr;
+    SavedLocal** place = nullptr;
+};
+
+class RecordedBody;
+
+/// While it lives, the running frame's history takes no notes.
+class UnrecordedScope {
+public:
+    UnrecordedScope() noexcept;
+    UnrecordedScope(const UnrecordedScope&) = delete;
+    UnrecordedScope& operator=(const UnrecordedScope&) = delete;
+    ~UnrecordedScope();
+
+private:
+    RecordedBody* outer_;
+};
+
+/// Whether this thread is replaying states for a load.
+bool is_replaying() noexcept;
+
+} // namespace costate::detail

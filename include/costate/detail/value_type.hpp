@@ -1,0 +1,184 @@
+#pragma once
+
+// What a save needs to know of a type, as plain data. Every coroutine's parameters are described
+// so, which must cost little and must compile for any type, even an incomplete one.
+
+#include <costate/detail/frame.hpp>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define COSTATE_DETAIL_SIGNATURE __FUNCSIG__
+#else
+#define COSTATE_DETAIL_SIGNATURE __PRETTY_FUNCTION__
+#endif
+
+namespace costate::detail {
+
+enum class ValueKind : std::uint8_t {
+    /// It can be saved only if `Saves::types` lists it.
+    other,
+    boolean,
+    signed_integer,
+    unsigned_integer,
+    real,
+    string,
+    string_view,
+    c_string,
+    pointer,
+    optional,
+    /// A `Saved<T>`.
+    saved,
+    /// A `State` or `Task` that has not started.
+    coroutine,
+    stopwatch,
+    permit,
+    hold,
+    // From here on, the object is nothing but a pointer to its data, and can be named.
+    machine,
+    resumable,
+    time_group,
+    signal,
+    input,
+    mailbox,
+    semaphore,
+    property,
+};
+
+/// Owns a value that a load has made.
+struct Box : KeepAlive {
+    explicit Box(std::size_t whole_size) noexcept : KeepAlive(Role::for_successors, whole_size) {}
+
+    void* value = nullptr;
+};
+
+template <class T>
+struct BoxOf final : Box {
+    template <class... Args>
+    explicit BoxOf(std::in_place_t, Args&&... args)
+        : Box(sizeof(BoxOf)), kept(std::forward<Args>(args)...) {
+        value = detail::address_of(kept);
+        note_owner(kept);
+    }
+
+    T kept;
+};
+
+using Boxed = Owned<Box>;
+
+/// Gives a signature that holds the name of `T`. Its address stands for `T`.
+template <class T>
+const char* signature_with() noexcept {
+    return COSTATE_DETAIL_SIGNATURE;
+}
+
+using TypeId = const char* (*)() noexcept;
+
+struct ValueType {
+    TypeId id;
+    ValueKind kind = ValueKind::other;
+    /// Of a number.
+    std::uint8_t size = 0;
+    /// What a pointer points to, or what an optional, `Saved`, signal, mailbox or property holds.
+    const ValueType* inner = nullptr;
+    /// Gives what an optional holds, or null.
+    const void* (*contents)(const void* optional) noexcept = nullptr;
+    /// Makes an optional that moves from `held`, or an empty one for null. For a `State` or `Task`,
+    /// `held` is a `FramePtr`.
+    Box* (*wrap)(void* held) = nullptr;
+};
+
+/// Each of the library's own types specialises this, with its `kind` and what it holds.
+template <class T>
+struct ValueTraits {
+    static constexpr ValueKind kind = ValueKind::other;
+    using Inner = void;
+};
+
+template <ValueKind Kind, class Held = void>
+struct TraitsOf {
+    static constexpr ValueKind kind = Kind;
+    using Inner = Held;
+};
+
+template <>
+struct ValueTraits<std::string> : TraitsOf<ValueKind::string> {};
+template <>
+struct ValueTraits<std::string_view> : TraitsOf<ValueKind::string_view> {};
+template <>
+struct ValueTraits<const char*> : TraitsOf<ValueKind::c_string> {};
+template <class T>
+    requires std::is_object_v<T>
+struct ValueTraits<T*> : TraitsOf<ValueKind::pointer, T> {};
+template <class T>
+    requires requires { sizeof(T); }
+struct ValueTraits<std::optional<T>> : TraitsOf<ValueKind::optional, T> {};
+
+template <class T>
+struct NumberIn {
+    using type = T;
+};
+template <class T>
+    requires std::is_enum_v<T>
+struct NumberIn<T> : std::underlying_type<T> {};
+template <class Rep, class Period>
+struct NumberIn<std::chrono::duration<Rep, Period>> {
+    using type = Rep;
+};
+
+template <class T, bool Loads>
+constexpr ValueType describe_value() noexcept;
+
+/// `Loads` says that values of `T` are to be made too, which needs it to be movable.
+template <class T, bool Loads = true>
+inline constexpr ValueType value_type = describe_value<std::remove_cv_t<T>, Loads>();
+
+template <class T, bool Loads>
+constexpr ValueType describe_value() noexcept {
+    using Number = typename NumberIn<T>::type;
+    using Inner = typename ValueTraits<T>::Inner;
+    ValueType type{&signature_with<T>, ValueTraits<T>::kind};
+    if constexpr (std::is_arithmetic_v<Number>) {
+        // Whether a `char` is signed differs between platforms.
+        constexpr bool is_signed = std::is_signed_v<Number> && !std::is_same_v<Number, char>;
+        type.size = sizeof(Number);
+        type.kind = sizeof(Number) > 8                 ? ValueKind::other
+                    : std::is_same_v<Number, bool>     ? ValueKind::boolean
+                    : std::is_floating_point_v<Number> ? ValueKind::real
+                    : is_signed                        ? ValueKind::signed_integer
+                                                       : ValueKind::unsigned_integer;
+    } else if constexpr (ValueTraits<T>::kind == ValueKind::optional) {
+        type.inner = &value_type<Inner, Loads>;
+        type.contents = [](const void* erased) noexcept -> const void* {
+            const T& optional = *static_cast<const T*>(erased);
+            return optional ? detail::address_of(*optional) : nullptr;
+        };
+        if constexpr (Loads) {
+            type.wrap = [](void* held) -> Box* {
+                if (!held)
+                    return new BoxOf<T>{std::in_place};
+                return new BoxOf<T>{std::in_place, std::in_place,
+                                    std::move(*static_cast<Inner*>(held))};
+            };
+        }
+    } else if constexpr (ValueTraits<T>::kind == ValueKind::coroutine) {
+        if constexpr (Loads)
+            type.wrap = &ValueTraits<T>::wrap;
+    } else if constexpr (!std::is_void_v<Inner>) {
+        type.inner = &value_type<Inner, false>;
+    }
+    return type;
+}
+
+/// The types of a coroutine's parameters, and then null.
+template <class... Parameters>
+inline constexpr const ValueType* parameter_types[] = {&value_type<Parameters, false>..., nullptr};
+
+} // namespace costate::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/link.hpp"
+
+#include <costate/detail/value_type.hpp>
+
+#include <cstdint>
+
+namespace costate::detail {
+
+/// How a history refers to a channel, a time group or a resumable, which may end before it does.
+struct Identity {
+    Identity() noexcept = default;
+    Identity(const Identity&) = delete;
+    Identity& operator=(const Identity&) = delete;
+    ~Identity() {
+        if (link.place)
+            leave_list(*this);
+    }
+
+    /// Zero until a history first refers to it.
+    std::uint64_t serial = 0;
+    /// These are set if a recorded frame made it, and put it in its scheduler's list of those.
+    void* object = nullptr;
+    ValueKind kind{};
+    Link<Identity> link;
+};
+
+} // namespace costate::detail

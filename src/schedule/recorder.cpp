@@ -1,0 +1,36 @@
+#include "schedule/recorder.hpp"
+
+#include "machine/frames.hpp"
+#include "machine/history.hpp"
+#include "schedule/events.hpp"
+
+#include <utility>
+
+namespace costate::detail {
+
+constinit thread_local RecordedBody* innermost_body = nullptr;
+
+void resume_recorded(SchedulerData& scheduler, Frame& frame) noexcept {
+    if (Recorder* recorder = scheduler.hooks->recorder)
+        return recorder->resume(frame);
+    // Its history would have a gap.
+    frame.recorded = false;
+    resume_coroutine(frame);
+}
+
+void note_channel(Channel& channel, const ChannelType& type, void* handle) noexcept {
+    data_of(&channel).type = &type;
+    note_made(type.kind, &channel, handle);
+}
+
+UnrecordedScope::UnrecordedScope() noexcept : outer_(std::exchange(innermost_body, nullptr)) {}
+
+UnrecordedScope::~UnrecordedScope() {
+    innermost_body = outer_;
+}
+
+bool is_replaying() noexcept {
+    return current_scheduler() && current_scheduler()->is_replaying();
+}
+
+} // namespace costate::detail

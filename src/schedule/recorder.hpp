@@ -1,0 +1,96 @@
+#pragma once
+
+// The engine's side of saving. A `Saves` gives its scheduler a `Recorder`, which runs the bodies of
+// recorded frames. While one runs, the public calls report to a `RecordedBody`.
+
+#include "machine/identity.hpp"
+#include "schedule/scheduler_data.hpp"
+
+#include <costate/detail/recording.hpp>
+
+#include <cstdint>
+#include <source_location>
+
+namespace costate::detail {
+
+class Recorder {
+public:
+    /// Resumes a recorded frame, and adds what it does to its history.
+    virtual void resume(Frame& frame) noexcept = 0;
+    virtual void note_scheduler_ended() noexcept = 0;
+
+protected:
+    ~Recorder() = default;
+};
+
+/// Whom a query is put to: a machine, another object, or neither.
+struct Subject {
+    const MachineData* machine = nullptr;
+    Identity* object = nullptr;
+    /// An input's action.
+    std::int64_t action = 0;
+};
+
+/// The running body of a recorded frame. In a replay it also knows what happened the first time.
+class RecordedBody {
+public:
+    /// In a replay, the answer that this query had, if that is known. Else null.
+    virtual Boxed recall(Query query, const Subject& subject, const ValueType& type) = 0;
+    virtual void note(Query query, const Subject& subject, const ValueType& type,
+                      const void* answer) noexcept = 0;
+
+    /// The body has made the public object at `handle`, whose data is `object`.
+    virtual void note_made(ValueKind kind, void* object, void* handle) noexcept = 0;
+    /// In a replay, a share of the machine that this spawn made, if a local held it. Else null.
+    virtual MachineData* recall_machine() noexcept = 0;
+    /// In a replay, gives the property the value that it had then.
+    virtual void recall_value(Channel& property) = 0;
+
+    virtual void checkpoint(std::source_location call) noexcept = 0;
+
+    SchedulerData& scheduler;
+    Frame& frame;
+    /// The scheduler's `calls` as it was resumed. Code that runs under a further call, such as
+    /// another state's exit action, is not part of it.
+    std::size_t calls;
+
+protected:
+    RecordedBody(SchedulerData& running, Frame& resumed) noexcept
+        : scheduler(running), frame(resumed), calls(running.calls) {}
+    ~RecordedBody() = default;
+};
+
+/// The innermost on this thread, or null.
+extern constinit thread_local RecordedBody* innermost_body;
+
+/// The body that is making the present call, if that is recorded.
+inline RecordedBody* recorded_body() noexcept {
+    RecordedBody* body = innermost_body;
+    if (!body) [[likely]]
+        return nullptr;
+    const SchedulerData& scheduler = body->scheduler;
+    return &scheduler == current_scheduler() && scheduler.calls == body->calls ? body : nullptr;
+}
+
+/// Gives `live()`, or in a replay what that gave the first time.
+template <class Live>
+auto answer(Query query, const Subject& subject, Live live) {
+    using T = decltype(live());
+    RecordedBody* body = recorded_body();
+    if (!body) [[likely]]
+        return live();
+    const Boxed recalled = body->recall(query, subject, value_type<T>);
+    const T value = recalled.get() ? *static_cast<const T*>(recalled->value) : live();
+    body->note(query, subject, value_type<T>, &value);
+    return value;
+}
+
+inline void note_made(ValueKind kind, void* object, void* handle) noexcept {
+    if (RecordedBody* body = recorded_body()) [[unlikely]]
+        body->note_made(kind, object, handle);
+}
+
+/// Resumes a frame that is `recorded`.
+void resume_recorded(SchedulerData& scheduler, Frame& frame) noexcept;
+
+} // namespace costate::detail
