@@ -1,5 +1,5 @@
-# Finds fmt and, when it is needed, SFML. A target that the enclosing project already has is used
-# as it is, so that a game never ends up with two copies of either.
+# Finds fmt and, when they are needed, nlohmann_json and SFML. A target that the enclosing project
+# already has is used as it is, so that a game never ends up with two copies of any.
 
 if(NOT TARGET fmt::fmt)
     find_package(fmt QUIET)
@@ -7,6 +7,17 @@ if(NOT TARGET fmt::fmt)
         message(FATAL_ERROR
             "costate needs fmt 9 or later. Install it (libfmt-dev on Debian), add its folder to "
             "CMAKE_PREFIX_PATH, or add your own fmt to the project before costate.")
+    endif()
+endif()
+
+if((COSTATE_BUILD_SAVES OR COSTATE_BUILD_DEMO OR COSTATE_TEST_SCENES)
+   AND NOT TARGET nlohmann_json::nlohmann_json)
+    find_package(nlohmann_json 3.11 QUIET)
+    if(NOT nlohmann_json_FOUND)
+        message(FATAL_ERROR
+            "The demo and costate::saves need nlohmann_json 3.11 or later. Install it "
+            "(nlohmann-json3-dev on Debian), add its folder to CMAKE_PREFIX_PATH, or build without "
+            "them with -DCOSTATE_BUILD_DEMO=OFF -DCOSTATE_BUILD_SAVES=OFF.")
     endif()
 endif()
 

@@ -23,7 +23,10 @@ function(costate_install export)
 endfunction()
 
 costate_install(costate-targets costate costate_rewind_check)
-# A file of its own, so that only a user who asks for this component needs SFML.
+# Files of their own, so that only a user who asks for a component needs its dependency.
+if(TARGET costate_saves)
+    costate_install(costate-saves-targets costate_saves)
+endif()
 if(TARGET costate_sfml)
     costate_install(costate-sfml-targets costate_sfml)
 endif()

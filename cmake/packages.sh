@@ -2,12 +2,12 @@
 # What ./dev needs from the system, by Debian's names, and how it gets it.
 
 build_packages=(g++ cmake ninja-build libfmt-dev)
-demo_packages=(libsfml-dev fonts-dejavu-core)
+demo_packages=(libsfml-dev nlohmann-json3-dev fonts-dejavu-core)
 display_packages=(xvfb xauth xdotool libgl1-mesa-dri)
 test_packages=(catch2 "${display_packages[@]}" graphviz jq gdb libx11-dev)
 bench_packages=(libbenchmark-dev libboost-dev libluajit-5.1-dev pkg-config)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
-conda_packages=(gxx 'fmt>=12' 'catch2>=3' 'sfml=2.6')
+conda_packages=(gxx 'fmt>=12' 'catch2>=3' 'sfml=2.6' nlohmann_json)
 emscripten_packages=('emscripten=4')
 entt_packages=('entt=3')
 

@@ -1,0 +1,84 @@
+#include "saves/catalogue.hpp"
+
+#include "base/errors.hpp"
+#include "saves/names.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace costate::detail {
+namespace {
+
+std::string_view unqualified(std::string_view name) noexcept {
+    return name.substr(name.rfind(':') + 1);
+}
+
+bool has_parameters(const Listing& listing, const ValueType* const* parameters) noexcept {
+    for (const Parameter& parameter : listing.parameters) {
+        if (!*parameters || (*parameters++)->id != parameter.type->id)
+            return false;
+    }
+    return !*parameters;
+}
+
+} // namespace
+
+void Catalogue::add(std::string_view name, const ListedFunction& function) {
+    const std::string qualified = function_name(function.signature);
+    if (name.empty())
+        name = qualified;
+    if (const Listing* listed = find_state(name)) {
+        if (listed->call == function.call)
+            return;
+        refuse(fmt::format("two states are listed as '{}', as happens with overloads and "
+                           "templates. Give each a name of its own, as in "
+                           "saves.state<burn<2>>(\"burn2\")",
+                           name));
+    }
+    const Listing& listing = listings_.emplace_back(
+        Listing{function, std::string{name}, std::string{unqualified(qualified)}, {}});
+    by_name_.emplace(listing.name, &listing);
+    by_function_.emplace(listing.function, &listing);
+}
+
+void Catalogue::add(const ListedType& type) {
+    types_.emplace(type.id, type);
+}
+
+const Listing* Catalogue::find_state(std::string_view name) const noexcept {
+    const auto found = by_name_.find(name);
+    return found == by_name_.end() ? nullptr : found->second;
+}
+
+const ListedType* Catalogue::find_type(TypeId type) const noexcept {
+    const auto found = types_.find(type);
+    return found == types_.end() ? nullptr : &found->second;
+}
+
+std::vector<const Listing*> Catalogue::candidates(std::string_view function,
+                                                  const ValueType* const* parameters) const {
+    std::vector<const Listing*> found;
+    for (const Listing& listing : listings_) {
+        if (listing.function == function && has_parameters(listing, parameters))
+            found.push_back(&listing);
+    }
+    return found;
+}
+
+std::string_view Catalogue::former_name(std::string_view function) const noexcept {
+    const auto [begin, end] = by_function_.equal_range(function);
+    const auto renamed = std::find_if(
+        begin, end, [&](const auto& each) { return unqualified(each.second->name) != function; });
+    return renamed == end ? function : unqualified(renamed->second->name);
+}
+
+bool is_same_function(std::source_location a, std::source_location b) noexcept {
+    const auto same = [](const char* x, const char* y) {
+        return x == y || std::string_view{x} == y;
+    };
+    return a.line() == b.line() && a.column() == b.column() &&
+           same(a.function_name(), b.function_name()) && same(a.file_name(), b.file_name());
+}
+
+} // namespace costate::detail

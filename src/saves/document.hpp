@@ -1,0 +1,142 @@
+#pragma once
+
+// A save that has been read and checked. It points into the JSON for the game's own values, whose
+// types only a replay knows.
+
+#include "saves/catalogue.hpp"
+#include "saves/format.hpp"
+#include "saves/names.hpp"
+#include "saves/saved_input.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace costate::detail {
+
+struct SavedAnswer {
+    Query query{};
+    /// What `Query::made` has made.
+    ValueKind kind{};
+    /// Whom it was put to, by their place in the document, if the save has them.
+    std::optional<std::size_t> machine;
+    std::optional<std::size_t> object;
+    std::int64_t action = 0;
+    const Json* value = nullptr;
+};
+
+/// A stretch of a frame's body, and the wait or the checkpoint that it led to, if any.
+struct SavedStep {
+    std::vector<SavedAnswer> answers;
+    bool is_checkpoint = false;
+    /// Empty unless it led to a wait.
+    std::string shape;
+    int line = 0;
+    const Json* result = nullptr;
+    /// The values of the `Saved` locals after that.
+    std::span<const Json> saved;
+};
+
+struct SavedFrame;
+
+/// What a wait that a frame is suspended on has got to.
+struct SavedWait {
+    /// Null unless it has ended.
+    const Json* result = nullptr;
+    /// It has ended, but a pause has kept its parent from acting on that.
+    bool is_ending = false;
+    bool is_attached = false;
+    std::optional<Duration> length;
+    Duration left{};
+    Duration reported{-1};
+    /// The ticks that it has left, its ticket, or the version that it began at.
+    std::optional<std::uint64_t> count;
+    /// Empty if there is nothing to say of any.
+    std::vector<SavedWait> parts;
+    std::unique_ptr<SavedFrame> frame;
+};
+
+struct SavedFrame {
+    /// Null if only a replay of its parent can make it, as the function of that name.
+    const Listing* listing = nullptr;
+    std::string function;
+    const Json* arguments = nullptr;
+    Status status = Status::waiting;
+    Flaw restart = Flaw::none;
+    bool is_first_child = false;
+    bool has_guards_off = false;
+    Duration time{};
+    std::vector<SavedStep> history;
+    SavedWait wait;
+    std::unique_ptr<SavedFrame> successor;
+    /// By which references find its `Saved` locals, and their values at the save.
+    std::optional<std::uint64_t> number;
+    std::span<const Json> saved;
+};
+
+struct SavedMachine {
+    std::uint64_t id = 0;
+    std::optional<std::string> name;
+    /// Null for one that is detached, or a local.
+    const Named* named = nullptr;
+    bool is_detached = false;
+    bool is_local = false;
+    /// `pause` was called; and it stood still, for whatever reason.
+    bool wants_pause = false;
+    bool is_halted = false;
+    double speed = 1;
+    std::optional<Clock> clock;
+    std::optional<std::size_t> group;
+    /// The pushed states from the lowest up, and then the one that runs.
+    std::vector<SavedFrame> frames;
+};
+
+struct SavedObject {
+    ValueKind kind{};
+    /// Null for a local.
+    const Named* named = nullptr;
+    /// Of a stopwatch, a permit, a hold or a property; and a mailbox's.
+    const Json* value = nullptr;
+    std::span<const Json> values;
+    /// A mailbox's values, the permits that are held, or a property's version.
+    std::uint64_t count = 0;
+    /// Of a time group.
+    double speed = 1;
+    bool is_paused = false;
+    /// A named machine's, or the one that a resumable last ran in.
+    std::optional<std::size_t> machine;
+    /// Null for a resumable that has finished.
+    std::unique_ptr<SavedFrame> frame;
+    Place place;
+    std::unique_ptr<SavedInput> input;
+};
+
+struct SavedEvent {
+    std::size_t object = 0;
+    const Json* value = nullptr;
+    std::uint64_t version = 0;
+};
+
+struct Document {
+    /// The place of the machine with that id.
+    [[nodiscard]] std::optional<std::size_t> find_machine(std::uint64_t id) const noexcept;
+
+    Duration now{};
+    double carry = 0;
+    std::uint64_t ticks = 0;
+    std::uint64_t last_id = 0;
+    /// In spawn order.
+    std::vector<SavedMachine> machines;
+    std::vector<SavedObject> objects;
+    std::vector<SavedEvent> events;
+};
+
+/// Refuses a document that is damaged, newer or past a limit, or that has a state or an object that
+/// the game does not.
+Document read_document(const Json& json, const Catalogue& catalogue, const NameTable& names);
+
+} // namespace costate::detail

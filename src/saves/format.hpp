@@ -1,0 +1,72 @@
+#pragma once
+
+// The words and limits of the save format, and the JSON of what JSON itself cannot hold.
+// docs/save-format.md describes it.
+
+#include "machine/history.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace costate::detail {
+
+using Json = nlohmann::json;
+
+inline constexpr std::string_view format_name = "costate";
+inline constexpr std::uint64_t format_version = 1;
+
+/// How deep arrays and objects may nest, and how many items one of them may have.
+inline constexpr std::size_t deepest_nesting = 256;
+inline constexpr std::size_t most_items = 1'000'000;
+
+/// What a frame did last.
+enum class Status : std::uint8_t { unstarted, entered, waiting, yielded, exited, returned };
+
+// Each is in the order of its enum: `Status`, `Query`, `Flaw`, and `ValueKind` from `stopwatch` on.
+inline constexpr auto status_words = std::to_array<std::string_view>(
+    {"unstarted", "entered", "waiting", "yielded", "exited", "returned"});
+inline constexpr auto query_words = std::to_array<std::string_view>(
+    {"saved",         "made",  "now",       "name",  "id",           "running", "state",
+     "time_in_state", "is_in", "paused",    "speed", "fast_forward", "elapsed", "down",
+     "value",         "take",  "suspended", "size",  "available",    "get"});
+inline constexpr auto flaw_words = std::to_array<std::string_view>(
+    {"", "too_long", "caught_exception", "out_of_memory", "unsaveable_value", "diverged"});
+inline constexpr auto object_words = std::to_array<std::string_view>(
+    {"Stopwatch", "Permit", "Hold", "Machine", "Resumable", "TimeGroup", "Signal", "Input",
+     "Mailbox", "Semaphore", "Property"});
+static_assert(query_words.size() == static_cast<std::size_t>(Query::count));
+
+inline std::string_view word_for(ValueKind object) noexcept {
+    return object_words[static_cast<std::size_t>(object) -
+                        static_cast<std::size_t>(ValueKind::stopwatch)];
+}
+
+/// Nothing for a frame that has thrown, or has run off the end of a task with a result.
+std::optional<Status> status_of(const Frame& frame) noexcept;
+
+/// A number, or "inf", "-inf" or "nan".
+Json real_to_json(double number);
+std::optional<double> real_from_json(const Json& json) noexcept;
+
+/// A string, or an array of bytes if it is not UTF-8.
+Json text_to_json(std::string_view text);
+std::optional<std::string> text_from_json(const Json& json);
+
+/// Does the same to the numbers and strings in a listed type's JSON, as `{"$real": ...}` and
+/// `{"$text": ...}`, and undoes it.
+void escape_values(Json& json);
+void unescape_values(Json& json);
+
+/// The member of an object, or null if there is none or `json` is no object.
+const Json* find_member(const Json& json, std::string_view key) noexcept;
+
+/// The limit that a document is past, as part of a sentence. Empty if there is none.
+std::string find_excess(const Json& doc);
+
+} // namespace costate::detail

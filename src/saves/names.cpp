@@ -1,0 +1,102 @@
+#include "saves/names.hpp"
+
+#include "base/errors.hpp"
+#include "base/immortal.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace costate {
+namespace detail {
+namespace {
+
+/// The template argument in the signature of a function that has one.
+std::string_view template_argument(std::string_view signature) noexcept {
+    const std::size_t equals = signature.find(" = ");
+    // Microsoft's compiler writes it in angle brackets.
+    const bool has_equals = equals != std::string_view::npos;
+    const std::size_t begin = has_equals ? equals + 3 : signature.find('<') + 1;
+    return signature.substr(begin, signature.rfind(has_equals ? ']' : '>') - begin);
+}
+
+} // namespace
+
+void NameTable::add(std::string_view key, const ValueType& type, void* address) {
+    const Named* same_key = find(type.id, key);
+    const Named* same_object = find(type.id, address);
+    if (same_key && same_key == same_object)
+        return;
+    if (same_key) {
+        refuse(fmt::format("Names::add was given the key '{}' for two objects of type {}. Give "
+                           "each a key of its own",
+                           key, type_name(type.id)));
+    }
+    if (same_object) {
+        refuse(fmt::format("Names::add was given one {} as both '{}' and '{}'. Name it once",
+                           type_name(type.id), same_object->key, key));
+    }
+    const Named& named = all_.emplace_back(Named{std::string{key}, &type, address});
+    by_key_.emplace(std::pair{type.id, std::string_view{named.key}}, &named);
+    by_address_.emplace(std::pair{type.id, address}, &named);
+}
+
+const Named* NameTable::find(TypeId type, std::string_view key) const noexcept {
+    const auto found = by_key_.find({type, key});
+    return found == by_key_.end() ? nullptr : found->second;
+}
+
+const Named* NameTable::find(TypeId type, const volatile void* address) const noexcept {
+    const auto found = by_address_.find({type, const_cast<const void*>(address)});
+    return found == by_address_.end() ? nullptr : found->second;
+}
+
+const NameTable& table_of(const Names& names) noexcept {
+    const NameTable* table = Access::target(names);
+    return table ? *table : immortal<NameTable>();
+}
+
+std::string type_name(TypeId type) {
+    return std::string{template_argument(type())};
+}
+
+std::string function_name(std::string_view signature) {
+    static constexpr auto anonymous = std::to_array<std::string_view>(
+        {"(anonymous namespace)::", "{anonymous}::", "<unnamed>::", "`anonymous-namespace'::"});
+    std::string text{template_argument(signature)};
+    for (const std::string_view scope : anonymous) {
+        for (std::size_t at = text.find(scope); at != std::string::npos; at = text.find(scope))
+            text.erase(at, scope.size());
+    }
+
+    std::string name;
+    int depth = 0;
+    for (const char letter : text) {
+        if (letter == '<')
+            ++depth;
+        else if (letter == '>')
+            --depth;
+        else if (depth == 0 && letter == '(' && !name.empty())
+            break;
+        else if (depth == 0 && (letter == ' ' || letter == '&' || letter == '('))
+            name.clear();
+        else if (depth == 0 && letter != ')')
+            name += letter;
+    }
+    return name;
+}
+
+} // namespace detail
+
+Names::Names() = default;
+Names::Names(Names&&) noexcept = default;
+Names& Names::operator=(Names&&) noexcept = default;
+Names::~Names() = default;
+
+void Names::add_object(std::string_view key, const detail::ValueType& type, void* address) {
+    if (!table_)
+        table_ = std::make_unique<detail::NameTable>();
+    table_->add(key, type, address);
+}
+
+} // namespace costate

@@ -1,0 +1,76 @@
+#pragma once
+
+// What a save refers to, and by which numbers.
+
+#include "saves/format.hpp"
+#include "saves/names.hpp"
+#include "schedule/scheduler_data.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+namespace costate::detail {
+
+/// One of the library's objects. Its number is its place among them.
+struct IndexedObject {
+    ValueKind kind;
+    /// Null for a local.
+    const Named* named;
+    /// Its data, if the kind has an identity.
+    void* target;
+    /// It is named, or a history that is saved makes it.
+    bool can_be_found;
+};
+
+struct IndexedMachine {
+    MachineData* data;
+    bool is_named = false;
+    /// A replay or a saved value gives it to whatever owns it.
+    bool is_local = false;
+};
+
+class SaveIndex {
+public:
+    /// Refuses a named object that is of another scheduler, or has been moved from.
+    SaveIndex(SchedulerData& scheduler, const NameTable& names);
+
+    /// The number of a named object, or of one that a state has made. Nothing for any other.
+    std::optional<std::size_t> number_of(std::uint64_t serial);
+    /// The same, if it has been given one.
+    [[nodiscard]] std::optional<std::size_t> known_number_of(std::uint64_t serial) const;
+
+    /// Null if it has been destroyed.
+    IndexedMachine* find_machine(std::uint64_t id) noexcept;
+
+    /// By which a reference finds the frame's `Saved` locals.
+    std::size_t number_of(const Frame& frame);
+
+    /// The running frame that `address` lies in, or null.
+    Frame* find_frame(const void* address);
+    /// A reference to a `Saved` local or a library object in that frame.
+    std::optional<Json> refer_to_local(const Frame& frame, const void* address,
+                                       const ValueType& type);
+
+    /// It grows as locals are met.
+    std::deque<IndexedObject> objects;
+    /// In spawn order.
+    std::vector<IndexedMachine> machines;
+
+private:
+    std::unordered_map<std::uint64_t, std::size_t> numbers_;
+    std::unordered_map<std::uint64_t, const Identity*> made_;
+    std::unordered_map<const Frame*, std::size_t> frame_numbers_;
+    /// By the start of their storage. Few saves need it, so it is filled on first use.
+    std::map<const void*, Frame*> frames_;
+};
+
+/// Calls `refuse(cause)` unless the named library object is whole, and of this scheduler.
+void check_named(const SchedulerData& scheduler, const Named& named,
+                 void (*refuse)(std::string_view));
+
+} // namespace costate::detail

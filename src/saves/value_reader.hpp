@@ -1,0 +1,60 @@
+#pragma once
+
+#include "saves/catalogue.hpp"
+#include "saves/format.hpp"
+#include "saves/names.hpp"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace costate::detail {
+
+class LoadBindings;
+
+/// Makes values and frames from JSON. A call that cannot gives null or false, and sets `failure`.
+class ValueReader {
+public:
+    /// With no bindings it is a trial, and has no effect: the library's objects that it makes are
+    /// empty, and references to locals lead nowhere. No such frame may start.
+    ValueReader(const Catalogue& catalogue, const NameTable& names, LoadBindings* bindings) noexcept
+        : catalogue_(catalogue), names_(names), bindings_(bindings) {}
+
+    Boxed read_value(const ValueType& type, const Json& json);
+    bool check_value(const ValueType& type, const Json& json) {
+        return read_value(type, json).get();
+    }
+
+    const Listing* find_listing(std::string_view name);
+    Owned<Frame> make_frame(const Listing& listing, const Json& arguments);
+    bool check_arguments(const Listing& listing, const Json& arguments);
+
+    /// What the latest call could not read, and the fix.
+    std::string failure;
+
+private:
+    struct Arguments {
+        std::vector<void*> addresses;
+        /// The values among them. Null for the others.
+        std::vector<Boxed> boxes;
+    };
+
+    bool read_arguments(const Listing& listing, const Json& json, Arguments& arguments);
+    Boxed read_listed(const ValueType& type, const Json& json);
+    Boxed read_coroutine(const ValueType& type, const Json& json);
+    Boxed read_library_value(const ValueType& type, const Json& json);
+    Boxed read_stopwatch(const Json& json);
+    Boxed read_hold(const Json& json);
+    void* read_reference(const ValueType& type, const Json& json);
+    void* find_local(const ValueType& type, const Json& json) const;
+    Boxed fail(const ValueType& type);
+
+    const Catalogue& catalogue_;
+    const NameTable& names_;
+    LoadBindings* bindings_;
+};
+
+/// A copy that lasts as long as the process and ends in a null, for a view that a state may keep.
+std::string_view lasting_text(std::string_view text);
+
+} // namespace costate::detail
