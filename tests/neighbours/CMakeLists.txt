@@ -8,6 +8,11 @@ if(TARGET costate_sfml)
 else()
     list(FILTER headers EXCLUDE REGEX "^costate/sfml")
 endif()
+if(TARGET costate_saves)
+    list(APPEND library costate::saves)
+else()
+    list(FILTER headers EXCLUDE REGEX "^costate/(saves|save_test|detail/listing)\\.hpp")
+endif()
 
 # Writes a header with the given #include lines.
 function(write_header name)
