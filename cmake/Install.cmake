@@ -31,6 +31,10 @@ if(TARGET costate_sfml)
     costate_install(costate-sfml-targets costate_sfml)
 endif()
 
+if(TARGET costate-graph)
+    install(TARGETS costate-graph)
+endif()
+
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/costate TYPE INCLUDE)
 
 string(REGEX MATCH "^[0-9]+" fmt_major "${fmt_VERSION}")

@@ -1,0 +1,70 @@
+#include "graph/model/check.hpp"
+
+#include "graph/model/words.hpp"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+
+#include <algorithm>
+#include <tuple>
+
+namespace costate::graph {
+namespace {
+
+/// `file`, from the working directory if it is inside that.
+std::string short_path(const std::string& file) {
+    llvm::SmallString<256> here;
+    if (llvm::sys::fs::current_path(here))
+        return file;
+    const std::string folder = here.str().str() + "/";
+    return file.starts_with(folder) ? file.substr(folder.size()) : file;
+}
+
+} // namespace
+
+bool answers_to(const Function& state, const std::string& name) {
+    return std::ranges::any_of(state.run_time_names,
+                               [&](const std::string& own) { return is_tail_of(name, own); });
+}
+
+std::string suggestion(const Graph& graph, const std::string& name) {
+    const std::string plain = unqualified(name);
+    const Function* nearest = nullptr;
+    std::size_t least = (plain.size() / 3) + 1;
+    for (const StateNode& state : graph.states) {
+        const unsigned distance = llvm::StringRef{plain}.edit_distance(state.function->plain_name);
+        if (distance < least) {
+            least = distance;
+            nearest = state.function;
+        }
+    }
+    return nearest ? "; the nearest is '" + *nearest->run_time_names.begin() + "'" : "";
+}
+
+std::vector<std::string> problems_in(const Graph& graph, const Program& program) {
+    std::set<std::tuple<std::string, unsigned, std::string>> found;
+    for (const StateNode& state : graph.states) {
+        const Place& place = state.function->place;
+        if (!state.reached && state.function->defined)
+            found.emplace(place.file, place.line,
+                          "nothing reaches the state '" + state.name +
+                              "'. Add a way into it, or remove it");
+    }
+    for (const NameQuery& query : program.queries) {
+        const auto has_name = [&](const StateNode& state) {
+            return answers_to(*state.function, query.name);
+        };
+        if (std::ranges::none_of(graph.states, has_name))
+            found.emplace(query.place.file, query.place.line,
+                          "is_in(\"" + query.name + "\") is never true, as no state has that name" +
+                              suggestion(graph, query.name));
+    }
+
+    std::vector<std::string> lines;
+    lines.reserve(found.size());
+    for (const auto& [file, line, text] : found)
+        lines.push_back(short_path(file) + ":" + std::to_string(line) + ": error: " + text);
+    return lines;
+}
+
+} // namespace costate::graph

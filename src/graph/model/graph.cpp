@@ -1,0 +1,312 @@
+// Finds the edges of each state, looking into the tasks that it awaits.
+
+#include "graph/model/graph.hpp"
+
+#include "graph/model/labels.hpp"
+#include "graph/model/nesting.hpp"
+#include "graph/model/reach.hpp"
+#include "graph/model/states.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace costate::graph {
+namespace {
+
+/// Tasks that race each other can double the regions at each level. Any more share the last.
+constexpr int most_regions = 16;
+
+/// Makes one edge of those that read the same.
+void merge_alike(std::vector<Edge>& edges) {
+    std::map<std::tuple<Edge::Kind, StateId, StateId, int, std::string>, std::size_t> indices;
+    std::vector<Edge> merged;
+    for (Edge& edge : edges) {
+        const std::string words =
+            edge.label + '\n' + edge.target + '\n' + (edge.caller ? edge.caller->name : "");
+        const auto [entry, is_new] =
+            indices.try_emplace({edge.kind, edge.from, edge.to, edge.region, words}, merged.size());
+        if (is_new) {
+            merged.push_back(std::move(edge));
+            continue;
+        }
+        Edge& first = merged[entry->second];
+        for (const Place& place : edge.places)
+            if (std::ranges::count(first.places, place) == 0)
+                first.places.push_back(place);
+    }
+    edges = std::move(merged);
+}
+
+class EdgeFinder {
+public:
+    EdgeFinder(Graph& graph, const std::set<const Function*>& finishing)
+        : graph_(graph), labels_(resolver_, finishing) {
+        for (StateId id = 0; id < graph.states.size(); ++id)
+            ids_[graph.states[id].function] = id;
+    }
+
+    void find(const std::vector<const Function*>& functions) {
+        for (state_ = 0; state_ < graph_.states.size(); ++state_) {
+            task_children_.clear();
+            visit_body(*graph_.states[state_].function, nullptr);
+        }
+        state_ = no_state;
+        for (const Function* function : functions)
+            if (!visited_.contains(function))
+                for (const Step& step : function->steps)
+                    add_entry(*function, step, nullptr);
+    }
+
+private:
+    /// The indices of some child edges, which may yet be put in regions.
+    using Children = std::vector<std::size_t>;
+
+    static void append(Children& children, const Children& more) {
+        children.insert(children.end(), more.begin(), more.end());
+    }
+
+    Children visit_body(const Function& function, const Context* context) {
+        visited_.insert(&function);
+        Children children;
+        for (const Step& step : function.steps) {
+            if (step.kind == Step::Kind::await) {
+                append(children, visit_wait(step.value, context, step, context));
+            } else if (step.kind == Step::Kind::yield) {
+                add_edges(
+                    {.from = state_, .places = {step.place}}, step.value, context,
+                    [&](auto& conditions) { return labels_.before(step, context, conditions); });
+            } else if (step.kind != Step::Kind::finish) {
+                add_entry(function, step, context);
+            } else if (function.result == Function::Result::state) {
+                add_finish(step);
+            }
+        }
+        return children;
+    }
+
+    /// A state looks into a task once for each context. After that it only needs the task's
+    /// children again, since they may be in another region.
+    Children visit_task(const Function& task, const Context* context) {
+        if (!task.defined)
+            graph_.undefined.insert(task.name);
+        const auto [entry, is_new] = task_children_.try_emplace({&task, context});
+        Children children;
+        if (is_new) {
+            children = visit_body(task, context);
+            std::vector<Edge> edges;
+            for (const std::size_t index : children)
+                edges.push_back(graph_.edges[index]);
+            merge_alike(edges);
+            entry->second = std::move(edges);
+            return children;
+        }
+        for (const Edge& edge : entry->second) {
+            children.push_back(graph_.edges.size());
+            graph_.edges.push_back(edge);
+        }
+        return children;
+    }
+
+    /// `wait` is a part of what `step` awaits, and `step` is in `outer`.
+    Children visit_wait(const Value* wait, const Context* context, const Step& step,
+                        const Context* outer) {
+        Children children;
+        if (!open_.emplace(wait, context).second)
+            return children;
+        for (const Found& found : resolver_.resolve(wait, context))
+            append(children, visit_found(found, *wait, step, outer));
+        open_.erase({wait, context});
+        return children;
+    }
+
+    Children visit_found(const Found& found, const Value& wait, const Step& step,
+                         const Context* outer) {
+        const Value& value = *found.value;
+        if (found.made && found.made->result == Function::Result::task)
+            return visit_task(*found.made, resolver_.inside(*found.made, &value, found.context));
+        if (found.made || value.kind == Value::Kind::unknown) {
+            add({.kind = Edge::Kind::child, .from = state_, .places = {step.place}}, found, wait,
+                labels_.before(step, outer, found.conditions));
+            return {graph_.edges.size() - 1};
+        }
+        if (value.kind == Value::Kind::on) {
+            add_edges({.from = state_, .places = {step.place}}, value.parts[1], found.context,
+                      [&](auto& conditions) {
+                          std::vector<std::string> all = certain_conditions(step);
+                          all.insert(all.end(), found.conditions.begin(), found.conditions.end());
+                          all.insert(all.end(), conditions.begin(), conditions.end());
+                          return labels_.after(value.parts[0], found.context, all);
+                      });
+            return visit_wait(value.parts[0], found.context, step, outer);
+        }
+        if (value.kind != Value::Kind::race && value.kind != Value::Kind::all)
+            return {};
+
+        std::vector<Children> branches;
+        for (const Value* part : value.parts) {
+            if (!value.of_vector) {
+                branches.push_back(visit_wait(part, found.context, step, outer));
+            } else if (open_.emplace(part, found.context).second) {
+                for (const Found& element : resolver_.resolve(part, found.context))
+                    branches.push_back(visit_found(element, *part, step, outer));
+                open_.erase({part, found.context});
+            }
+        }
+        return side_by_side(std::move(branches));
+    }
+
+    /// Gives each branch regions of its own, if more than one has children.
+    Children side_by_side(std::vector<Children> branches) {
+        std::erase(branches, Children{});
+        Children all;
+        int last = 0;
+        for (const Children& branch : branches) {
+            const int before = last;
+            for (const std::size_t index : branch) {
+                int& region = graph_.edges[index].region;
+                if (branches.size() > 1)
+                    region = std::min(before + std::max(region, 1), most_regions);
+                last = std::max(last, region);
+            }
+            append(all, branch);
+        }
+        return all;
+    }
+
+    void add_finish(const Step& step) {
+        const Trigger trigger = labels_.before(step, nullptr, {});
+        if (!trigger.possible)
+            return;
+        Edge edge{.kind = Edge::Kind::finish, .from = state_};
+        for (const Arrival& arrival : step.arrivals)
+            edge.places.push_back(arrival.place);
+        add(std::move(edge), trigger);
+    }
+
+    void add_entry(const Function& caller, const Step& step, const Context* context) {
+        if (step.kind != Step::Kind::spawn && step.kind != Step::Kind::go &&
+            step.kind != Step::Kind::push)
+            return;
+        const Edge::Kind kind = step.kind == Step::Kind::spawn ? Edge::Kind::spawn
+                                : step.kind == Step::Kind::go  ? Edge::Kind::go
+                                                               : Edge::Kind::push;
+        add_edges({.kind = kind, .from = state_, .caller = &caller, .places = {step.place}},
+                  step.value, context,
+                  [&](auto& conditions) { return labels_.before(step, context, conditions); });
+    }
+
+    /// Adds an edge like `edge` for each state that `target` can be.
+    template <class TriggerOf>
+    void add_edges(const Edge& edge, const Value* target, const Context* context,
+                   TriggerOf trigger_of) {
+        for (const Found& found : targets(target, context)) {
+            if (found.value->kind != Value::Kind::exit) {
+                add(edge, found, *target, trigger_of(found.conditions));
+                continue;
+            }
+            Edge exit = edge;
+            exit.kind = Edge::Kind::exit;
+            for (Found next : targets(found.value->parts[0], found.context)) {
+                next.conditions.insert(next.conditions.begin(), found.conditions.begin(),
+                                       found.conditions.end());
+                add(exit, next, *found.value->parts[0], trigger_of(next.conditions));
+            }
+        }
+    }
+
+    std::vector<Found> targets(const Value* target, const Context* context) {
+        std::vector<Found> found = resolver_.resolve(target, context);
+        if (found.empty())
+            found.push_back({target, context});
+        return found;
+    }
+
+    void add(Edge edge, const Found& found, const Value& written, const Trigger& trigger) {
+        const auto known = ids_.find(found.made);
+        edge.to = known == ids_.end() ? unknown_state : known->second;
+        if (edge.to == unknown_state)
+            edge.target = written.text;
+        else if (!found.made->defined)
+            graph_.undefined.insert(found.made->name);
+        add(std::move(edge), trigger);
+    }
+
+    void add(Edge edge, const Trigger& trigger) {
+        edge.label = trigger.text;
+        for (const Ending& ending : trigger.endings) {
+            edge.causes.insert(ending.cause);
+            edge.wait_labels.insert(ending.label);
+        }
+        graph_.edges.push_back(std::move(edge));
+    }
+
+    Graph& graph_;
+    Resolver resolver_;
+    Labels labels_;
+    std::map<const Function*, StateId> ids_;
+    std::set<const Function*> visited_;
+    std::set<std::pair<const Value*, const Context*>> open_;
+    std::map<std::pair<const Function*, const Context*>, std::vector<Edge>> task_children_;
+    StateId state_ = no_state;
+};
+
+void add_returning_tasks(const std::vector<const Function*>& functions,
+                         std::set<const Function*>& finishing) {
+    Resolver resolver;
+    Labels labels{resolver, finishing};
+    const auto can_return = [&](const Step& step) {
+        return step.kind == Step::Kind::finish && labels.before(step, nullptr, {}).possible;
+    };
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (const Function* task : functions)
+            if (task->result == Function::Result::task && !finishing.contains(task) &&
+                (!task->defined || std::ranges::any_of(task->steps, can_return)))
+                grew = finishing.insert(task).second;
+    }
+}
+
+/// Adds the states that can finish, themselves or through their successors.
+void add_finishing(const Graph& graph, std::set<const Function*>& finishing) {
+    const Nesting nesting{graph};
+    const auto can_finish = [&](StateId id) {
+        const auto finishes = [](const Edge* edge) { return edge->kind == Edge::Kind::finish; };
+        const auto leads_to_end = [&](const Edge* edge) {
+            return edge->to == unknown_state || finishing.contains(graph.states[edge->to].function);
+        };
+        return !graph.states[id].function->defined ||
+               std::ranges::any_of(nesting.edges_of(id), finishes) ||
+               std::ranges::any_of(nesting.replacing(id), leads_to_end);
+    };
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (StateId id = graph.states.size(); id-- > 0;)
+            if (can_finish(id) && finishing.insert(graph.states[id].function).second)
+                grew = true;
+    }
+}
+
+} // namespace
+
+Graph graph_of(const Program& program) {
+    Graph graph;
+    graph.states = states_of(program);
+    const std::vector<const Function*> functions = functions_in_order(program);
+
+    // A parent can finish once its child is known to, so each round looks one level further up.
+    std::set<const Function*> finishing;
+    for (bool grew = true; grew;) {
+        graph.edges.clear();
+        add_returning_tasks(functions, finishing);
+        EdgeFinder{graph, finishing}.find(functions);
+        const std::size_t before = finishing.size();
+        add_finishing(graph, finishing);
+        grew = finishing.size() > before;
+    }
+    merge_alike(graph.edges);
+    mark_reached(graph, program);
+    return graph;
+}
+
+} // namespace costate::graph

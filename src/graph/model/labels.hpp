@@ -1,0 +1,53 @@
+#pragma once
+
+#include "graph/model/resolver.hpp"
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace costate::graph {
+
+/// One way in which a wait can end.
+struct Ending {
+    std::string text;
+    /// As in `Value`.
+    std::string cause{};
+    std::string label{};
+};
+
+/// When an edge is taken.
+struct Trigger {
+    std::string text{};
+    std::vector<Ending> endings{};
+    /// False if it follows only waits that never end.
+    bool possible = true;
+};
+
+/// Puts into words what leads to an edge.
+class Labels {
+public:
+    /// `finishing` has the tasks that can return, and the states whose child machine can finish.
+    Labels(Resolver& resolver, const std::set<const Function*>& finishing)
+        : resolver_(resolver), finishing_(finishing) {}
+
+    /// The waits and conditions before `step`, and then the `conditions` of its target.
+    Trigger before(const Step& step, const Context* context,
+                   const std::vector<std::string>& conditions);
+
+    /// The same for the wait of an `on`.
+    Trigger after(const Value* wait, const Context* context,
+                  const std::vector<std::string>& conditions);
+
+private:
+    std::vector<Ending> endings(const Value* wait, const Context* context,
+                                const std::set<std::size_t>& losers = {});
+    std::vector<Ending> endings_of_all(const Found& all);
+
+    Resolver& resolver_;
+    const std::set<const Function*>& finishing_;
+    /// What is being looked into, so that recursion ends.
+    std::set<std::pair<const Value*, const Context*>> open_;
+};
+
+} // namespace costate::graph

@@ -1,0 +1,38 @@
+#include "graph/model/words.hpp"
+
+#include <algorithm>
+
+namespace costate::graph {
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+    std::string text;
+    for (auto part = parts.begin(); part != parts.end(); ++part)
+        if (!part->empty() && std::find(parts.begin(), part, *part) == part)
+            text.append(text.empty() ? "" : separator).append(*part);
+    return text;
+}
+
+std::string unqualified(std::string_view name) {
+    std::size_t start = 0;
+    int depth = 0;
+    for (std::size_t at = 0; at < name.size(); ++at) {
+        if (name[at] == '<' || name[at] == '(')
+            ++depth;
+        else if (name[at] == '>' || name[at] == ')')
+            --depth;
+        else if (depth == 0 && name.substr(at).starts_with("::"))
+            start = at + 2;
+    }
+    return std::string{name.substr(start)};
+}
+
+bool is_tail_of(std::string_view wanted, std::string_view name) {
+    if (wanted.starts_with("::"))
+        return wanted.substr(2) == name;
+    if (!name.ends_with(wanted))
+        return false;
+    name.remove_suffix(wanted.size());
+    return name.empty() || name.ends_with("::");
+}
+
+} // namespace costate::graph

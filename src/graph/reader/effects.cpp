@@ -1,0 +1,173 @@
+#include "graph/reader/effects.hpp"
+
+#include <clang/AST/StmtCXX.h>
+
+namespace costate::graph {
+namespace {
+
+/// Whether a function can change its caller's variable through a parameter of this type.
+bool lends_for_writing(clang::QualType type) {
+    if (!type->isLValueReferenceType() && !type->isPointerType())
+        return false;
+    const clang::QualType target = type->getPointeeType();
+    return !target.isConstQualified() && !target->isFunctionType() &&
+           !is_costate(target, "Resumable");
+}
+
+} // namespace
+
+const clang::Expr* yielded(const clang::CoyieldExpr& yield) {
+    const auto* call = llvm::dyn_cast<clang::CallExpr>(bare(yield.getOperand()));
+    return call && call->getNumArgs() > 0 ? call->getArg(0) : yield.getOperand();
+}
+
+void Effects::scan(const clang::Stmt* code) {
+    if (!code || llvm::isa<clang::UnaryExprOrTypeTraitExpr, clang::CXXNoexceptExpr>(code))
+        return;
+    if (const auto* body = llvm::dyn_cast<clang::CoroutineBodyStmt>(code))
+        return scan(body->getBody());
+    if (const auto* yield = llvm::dyn_cast<clang::CoyieldExpr>(code))
+        return scan(yielded(*yield));
+    if (const auto* await = llvm::dyn_cast<clang::CoawaitExpr>(code))
+        return scan(await->getOperand());
+    if (const auto* result = llvm::dyn_cast<clang::CoreturnStmt>(code)) {
+        if (result->getOperand() && values_.carries(result->getOperand()->getType()))
+            function_.handed_on.push_back(values_.of(result->getOperand()));
+        return scan(result->getOperand());
+    }
+    if (const auto* lambda = llvm::dyn_cast<clang::LambdaExpr>(code)) {
+        for (const clang::FunctionDecl* body : call_operators(*lambda->getLambdaClass()))
+            symbols_.function(*body);
+        for (const clang::Expr* capture : lambda->capture_inits())
+            scan(capture);
+        return;
+    }
+
+    if (const auto* called = llvm::dyn_cast<clang::CallExpr>(code)) {
+        scan_call(*called);
+    } else if (const auto* made = llvm::dyn_cast<clang::CXXConstructExpr>(code)) {
+        const Arguments arguments{made->getArgs(), made->getNumArgs()};
+        const clang::CXXConstructorDecl& constructor = *made->getConstructor();
+        if (home_of(constructor) == Home::game && !constructor.isImplicit() &&
+            any_carries(arguments)) {
+            values_.call(constructor, arguments, {});
+            pass(&constructor, arguments);
+        }
+    } else if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(code)) {
+        if (binary->getOpcode() == clang::BO_Assign && values_.carries(binary->getType()))
+            store(binary->getLHS(), values_.of(binary->getRHS()));
+    } else if (const auto* list = llvm::dyn_cast<clang::InitListExpr>(code)) {
+        if (values_.carries(list->getType()))
+            values_.of(list);
+    } else if (const auto* declared = llvm::dyn_cast<clang::DeclStmt>(code)) {
+        for (const clang::Decl* declaration : declared->decls())
+            scan_declaration(*declaration);
+    }
+    for (const clang::Stmt* child : code->children())
+        scan(child);
+}
+
+void Effects::scan_declaration(const clang::Decl& declaration) {
+    if (const auto* local = llvm::dyn_cast<clang::VarDecl>(&declaration))
+        if (local->getInit() && values_.carries(local->getType()))
+            function_.handed_on.push_back(values_.of(local->getInit()));
+    if (const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(&declaration))
+        for (const clang::CXXMethodDecl* method : record->methods())
+            if (!method->isImplicit())
+                symbols_.function(*method);
+}
+
+void Effects::scan_call(const clang::CallExpr& expression) {
+    const CallParts call{expression};
+    if (entry_kind(call)) {
+        starts_states_ = true;
+        return;
+    }
+    if (call.home == Home::costate && call.name == "is_in") {
+        for (const std::string& name : constant_strings(call.arguments.front()))
+            program_.queries.push_back({name, spelling_.place(expression.getExprLoc())});
+        return;
+    }
+    if (!any_carries(call.arguments))
+        return;
+
+    const bool assigns = call.callee && call.callee->getOverloadedOperator() == clang::OO_Equal;
+    if (call.home == Home::game && !assigns) {
+        if (values_.carries(expression.getType()))
+            values_.of(&expression);
+        else if (call.callee)
+            values_.call(*call.callee, call.arguments, {});
+        return pass(call.callee, call.arguments);
+    }
+    // These are followed as values.
+    if (call.name == "move" || call.name == "forward" ||
+        (call.home == Home::costate && !call.object && is_runnable(expression.getType())))
+        return;
+
+    const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(call.callee);
+    const bool changes_arguments =
+        llvm::is_contained({"swap", "exchange", "back_inserter"}, call.name);
+    for (const clang::Expr* argument : call.arguments) {
+        if (!values_.carries(argument->getType()))
+            continue;
+        if (call.object && !method->isConst())
+            store(call.object, values_.of(argument));
+        else
+            function_.handed_on.push_back(values_.of(argument));
+        if (changes_arguments)
+            store(argument, values_.unknown());
+    }
+}
+
+void Effects::pass(const clang::FunctionDecl* callee, Arguments arguments) {
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        if (!values_.carries(arguments[i]->getType()))
+            continue;
+        const bool declared = callee && i < callee->getNumParams();
+        if (!declared || !callee->hasBody() || callee->isVirtualAsWritten())
+            function_.handed_on.push_back(values_.of(arguments[i]));
+        if (declared && lends_for_writing(callee->parameters()[i]->getType()))
+            store(arguments[i], values_.unknown());
+    }
+}
+
+void Effects::store(const clang::ValueDecl& target, const Value* value) {
+    Variable& variable = values_.variable(target);
+    variable.values.push_back(value);
+    variable.assigned = true;
+    function_.handed_on.push_back(value);
+}
+
+/// A store into an element, or through a local reference, is a store into the whole variable.
+void Effects::store(const clang::Expr* target, const Value* value) {
+    target = bare(target);
+    if (const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(target)) {
+        const auto* variable = llvm::dyn_cast<clang::VarDecl>(name->getDecl());
+        if (variable && variable->isLocalVarDecl() && variable->getInit() &&
+            lends_for_writing(variable->getType()) &&
+            !variable->getInit()->getSourceRange().fullyContains(name->getSourceRange()))
+            store(variable->getInit(), value);
+        return store(*name->getDecl(), value);
+    }
+    if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(target)) {
+        if (home_of(*member->getMemberDecl()) == Home::game)
+            return store(*member->getMemberDecl(), value);
+        return store(member->getBase(), value);
+    }
+    if (const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(target))
+        return store(element->getBase(), value);
+    if (const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(target))
+        return store(unary->getSubExpr(), value);
+    if (const auto* called = llvm::dyn_cast<clang::CallExpr>(target)) {
+        const CallParts call{*called};
+        if (call.home != Home::game && (call.object || !call.arguments.empty()))
+            return store(call.object ? call.object : call.arguments.front(), value);
+    }
+    function_.handed_on.push_back(value);
+}
+
+bool Effects::any_carries(Arguments arguments) {
+    return llvm::any_of(arguments, [&](auto* each) { return values_.carries(each->getType()); });
+}
+
+} // namespace costate::graph

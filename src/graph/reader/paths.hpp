@@ -1,0 +1,51 @@
+#pragma once
+
+#include "graph/program.hpp"
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace clang {
+class CoawaitExpr;
+} // namespace clang
+
+namespace costate::graph {
+
+struct Condition {
+    std::string text{};
+    /// It only says that an earlier test failed, which a later test that holds makes plain.
+    bool by_default = false;
+    /// The statement that tests it, until control leaves that. Then the next wait forgets it.
+    const void* statement = nullptr;
+    bool has_the_wait = false;
+
+    bool operator==(const Condition&) const = default;
+};
+
+/// One way in which control can come to a point of a function.
+struct Path {
+    /// The last wait, or null.
+    const clang::CoawaitExpr* wait = nullptr;
+    std::set<std::size_t> losers{};
+    std::vector<Condition> conditions{};
+
+    bool operator==(const Path&) const = default;
+};
+
+/// Empty where no control comes.
+using Paths = std::vector<Path>;
+
+/// Both sets. Two paths from the same wait become one, with the conditions that they share.
+Paths joined(Paths paths, const Paths& others);
+
+/// The paths just after `wait`.
+Paths after_wait(const Paths& paths, const clang::CoawaitExpr& wait);
+
+/// Notes that control has left `statement`.
+void leave(Paths& paths, const void* statement);
+
+/// The conditions that are worth showing.
+std::vector<std::string> shown_conditions(const Path& path);
+
+} // namespace costate::graph

@@ -1,0 +1,43 @@
+#pragma once
+
+// Tells costate's and the standard library's declarations from a game's.
+
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/Type.h>
+
+#include <vector>
+
+namespace costate::graph {
+
+enum class Home { game, costate, standard };
+
+Home home_of(const clang::Decl& declaration);
+
+/// Its identifier; empty for an operator, a constructor or what has no name.
+llvm::StringRef identifier_of(const clang::NamedDecl* declaration);
+
+/// Whether `type` is costate's class `name`, or a reference to it.
+bool is_costate(clang::QualType type, llvm::StringRef name);
+
+bool is_duration(clang::QualType type);
+
+/// Whether it is a state, a task, an `exit_to`, a `Resumable` or one of costate's waits.
+bool is_runnable(clang::QualType type);
+
+/// The `operator()`s of a class. Those of a template are the instances that have a body.
+std::vector<const clang::FunctionDecl*> call_operators(const clang::CXXRecordDecl& record);
+
+/// Knows which types are worth following.
+class Carriers {
+public:
+    /// Whether a value of `type` is runnable, or may hold, point to or return something that is.
+    bool has(clang::QualType type);
+
+private:
+    bool work_out(clang::QualType type);
+    bool has(llvm::ArrayRef<clang::TemplateArgument> arguments);
+
+    llvm::DenseMap<const clang::Type*, bool> known_;
+};
+
+} // namespace costate::graph
