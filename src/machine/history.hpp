@@ -79,7 +79,8 @@ struct History final : KeepAlive {
     /// How many waits are on the tape, and how many answers.
     std::uint32_t waits = 0;
     std::uint32_t answers = 0;
-    int first_line = 0;
+    /// The first line of its function, or with g++ 12 the last.
+    int function_line = 0;
     /// Until then the tape has only the addresses of the parameters.
     bool has_started = false;
     /// It was made by the frame that awaits it, which a replay has make it again.

@@ -152,7 +152,7 @@ Flaw FrameWriter::write_history(Frame& frame, Json::array_t& steps) {
             continue;
         }
         if (tag == EntryTag::wait) {
-            step.emplace("line", tape.take<int>() - history.first_line);
+            step.emplace("line", tape.take<int>() - history.function_line);
             std::string shape;
             take_shape(tape, shape);
             step.emplace("wait", text_to_json(shape));

@@ -52,7 +52,7 @@ void Recording::resume() noexcept {
 }
 
 void Recording::note_start() noexcept {
-    history_.first_line = frame.line;
+    history_.function_line = frame.line;
     add_entry([this](TapeWriter& writer) { writer.put_arguments(frame); });
     history_.has_started = true;
     // With no arguments there is nothing to start it again from.

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace costate::detail {
 namespace {
@@ -253,7 +254,7 @@ Replay::Outcome Replay::replay_history(Frame& frame, const SavedFrame& saved,
     if (saved.history.empty())
         return {};
     Body body{*this, frame, saved};
-    for (bool has_moved = false;; body.go_to_next_step()) {
+    for (LineCheck lines;; body.go_to_next_step()) {
         frame.progress = Progress::running;
         activation_.frame = &frame;
         body.resume();
@@ -264,7 +265,7 @@ Replay::Outcome Replay::replay_history(Frame& frame, const SavedFrame& saved,
         if (!body.difference.empty())
             return diverge(frame, body.difference);
         if (frame.progress == Progress::waiting) {
-            if (Outcome failure = check_wait(frame, step, has_moved))
+            if (Outcome failure = check_wait(frame, step, lines))
                 return failure;
         } else if (!body.is_at_last_step() || status_of(frame) != saved.status) {
             return diverge(frame, fmt::format("{}, where the save has {}",
@@ -284,23 +285,22 @@ Replay::Outcome Replay::replay_history(Frame& frame, const SavedFrame& saved,
     return {};
 }
 
-/// `has_moved` says that this frame has been reported as being on another line.
-Replay::Outcome Replay::check_wait(Frame& frame, const SavedStep& step, bool& has_moved) {
+Replay::Outcome Replay::check_wait(Frame& frame, const SavedStep& step, LineCheck& lines) {
     const auto& wait = static_cast<Wait&>(*frame.child);
     const std::string shape = shape_text(wait, nullptr);
     if (shape != step.shape && shape_text(wait, &saves_.catalogue) != step.shape) {
         return diverge(
             frame, fmt::format("awaited {}, where the save has {}", shape, describe_step(step)));
     }
-    const int first_line = history_of(frame).first_line;
-    if (frame.line - first_line != step.line && !std::exchange(has_moved, true)) {
+    const int line = frame.line - history_of(frame).function_line;
+    if (const int move = lines.find_move(step.shape, step.line, line); move != 0) {
         problems_.push_back(problem_at(
             &machine(), frame, SaveProblem::Kind::other_line,
             fmt::format(
-                "the replay of '{}' awaited {} here, and the save has it on line {}. It goes "
-                "on. Unless a patch has moved that wait, the replay took another branch: "
-                "make what that depends on Saved",
-                plain_name(frame.function), shape, first_line + step.line)));
+                "the replay of '{}' awaited {} here, which is {} lines from where the save has "
+                "it. It goes on. Unless a patch has added or removed lines, the replay took "
+                "another branch: make what that depends on Saved",
+                plain_name(frame.function), shape, std::abs(move))));
     }
     return {};
 }

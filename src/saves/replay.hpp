@@ -3,6 +3,7 @@
 // Rebuilds frames by running them again. It leaves each tree frozen: no wait of it has begun.
 
 #include "saves/bindings.hpp"
+#include "saves/line_check.hpp"
 #include "saves/recording.hpp"
 #include "saves/restart.hpp"
 #include "saves/value_reader.hpp"
@@ -56,7 +57,7 @@ private:
     Outcome replay_frame(Frame& frame, const SavedFrame& saved);
     Outcome replay_history(Frame& frame, const SavedFrame& saved,
                            std::vector<std::size_t>& resumables);
-    Outcome check_wait(Frame& frame, const SavedStep& step, bool& has_moved);
+    Outcome check_wait(Frame& frame, const SavedStep& step, LineCheck& lines);
     bool restart(Frame& frame, const SavedFrame& saved);
 
     Outcome restore_wait(Wait& wait, const ResultType* results, const SavedWait& saved);

@@ -339,8 +339,8 @@ TEST_CASE("arguments of every kind come back, with infinities, NaN and bytes tha
         using Range = std::numeric_limits<double>;
         w.saver.states<carrying>();
         w.saver.types<Spot>();
-        w.a.go(carrying, w, Spot{Range::infinity(), "\xff\xfe"}, Spot{-0.5, ""}, "words",
-               Key::down, &w, std::numeric_limits<float>::quiet_NaN(), ~std::uint64_t{0});
+        w.a.go(carrying, w, Spot{Range::infinity(), "\xff\xfe"}, Spot{-0.5, ""}, "words", Key::down,
+               &w, std::numeric_limits<float>::quiet_NaN(), ~std::uint64_t{0});
     };
     CHECK(log_through_saves(setup, 4) == "300: inf 2 -0.5 words 2 true nan 18446744073709551615");
 }

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <fstream>
 #include <functional>
 #include <map>
 #include <memory>
@@ -142,6 +143,27 @@ inline std::string log_through_saves(const Setup& setup, int ticks) {
     const auto world = make_world(setup);
     world->run(ticks);
     return world->log;
+}
+
+/// The message of the `Error` that `action` throws.
+template <class Action>
+std::string error_of(Action action) {
+    try {
+        action();
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return "no error";
+}
+
+/// If not, the failed check shows the text.
+inline bool contains(const std::string& text, std::string_view part) {
+    UNSCOPED_INFO(text);
+    return text.find(part) != std::string::npos;
+}
+
+inline Json read_version1(const std::string& game, const std::string& compiler) {
+    return Json::parse(std::ifstream{COSTATE_VERSION1_SAVES "/" + game + "-" + compiler + ".json"});
 }
 
 } // namespace saving
