@@ -378,53 +378,6 @@ TEST_CASE("recipes: pause menu") {
     CHECK_FALSE(game.world_input.take(Action::dash));
 }
 
-// listing: save
-struct Saved {
-    bool burning = false;
-    Duration left{};
-};
-
-struct Torch {
-    Duration fuel{};
-    Machine machine;
-};
-
-State cold() {
-    co_await never();
-}
-
-State burning(Torch& torch) {
-    co_await torch.fuel;
-    co_yield cold();
-}
-
-Saved save(const Torch& torch) {
-    if (!torch.machine.is_in("burning"))
-        return {};
-    return {true, torch.fuel - torch.machine.time_in_state()};
-}
-
-void load(Torch& torch, const Saved& saved) {
-    torch.fuel = saved.left;
-    torch.machine.go(saved.burning ? burning(torch) : cold());
-}
-// end listing
-
-TEST_CASE_METHOD(Stage, "recipes: save and load") {
-    Torch torch{10s, {}};
-    torch.machine = scheduler.spawn(burning(torch));
-    simulation.run_for(4s);
-
-    Scheduler next_day;
-    Torch loaded{0s, Machine{next_day}};
-    load(loaded, save(torch));
-    next_day.tick(5999ms);
-    CHECK(loaded.machine.state() == "burning");
-    next_day.tick(1ms);
-    CHECK(loaded.machine.state() == "cold");
-    CHECK_FALSE(save(loaded).burning);
-}
-
 // listing: engine
 class Behaviours {
 public:
