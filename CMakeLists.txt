@@ -19,6 +19,10 @@ option(COSTATE_INSTALL "Install costate as a CMake package" ${PROJECT_IS_TOP_LEV
 option(COSTATE_WARNINGS_AS_ERRORS "Fail on a warning in costate's own code" OFF)
 option(COSTATE_CHECK_INVARIANTS "Check the engine's invariants each time a machine has run" OFF)
 
+if(COSTATE_BUILD_DEMO OR COSTATE_TEST_SCENES OR COSTATE_BUILD_BENCH)
+    set(COSTATE_BUILD_SAVES ON)
+endif()
+
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 
@@ -29,7 +33,7 @@ endif()
 if(COSTATE_BUILD_GRAPH)
     add_subdirectory(src/graph)
 endif()
-if(COSTATE_BUILD_SAVES OR COSTATE_BUILD_DEMO OR COSTATE_TEST_SCENES)
+if(COSTATE_BUILD_SAVES)
     add_subdirectory(src/saves)
 endif()
 if(COSTATE_BUILD_DEMO OR COSTATE_TEST_SCENES)

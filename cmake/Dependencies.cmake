@@ -10,8 +10,7 @@ if(NOT TARGET fmt::fmt)
     endif()
 endif()
 
-if((COSTATE_BUILD_SAVES OR COSTATE_BUILD_DEMO OR COSTATE_TEST_SCENES)
-   AND NOT TARGET nlohmann_json::nlohmann_json)
+if(COSTATE_BUILD_SAVES AND NOT TARGET nlohmann_json::nlohmann_json)
     find_package(nlohmann_json 3.11 QUIET)
     if(NOT nlohmann_json_FOUND)
         message(FATAL_ERROR

@@ -26,6 +26,7 @@ add_executable(costate-bench
     realistic_costate.cpp
     realistic_virtual.cpp
     rewind.cpp
+    saves.cpp
     scaling.cpp
     script.cpp
     session.cpp
@@ -46,7 +47,7 @@ target_sources(costate-bench PRIVATE
     ${demo}/heroine/heroine.cpp ${demo}/knight/combat.cpp ${demo}/knight/movement.cpp)
 target_include_directories(costate-bench PRIVATE ${demo})
 target_link_libraries(costate-bench PRIVATE
-    costate::costate costate_bench_msm benchmark::benchmark PkgConfig::luajit Threads::Threads)
+    costate::saves costate_bench_msm benchmark::benchmark PkgConfig::luajit Threads::Threads)
 target_compile_definitions(costate-bench PRIVATE
     COSTATE_BENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>"
     COSTATE_BENCH_CXX="${CMAKE_CXX_COMPILER}"

@@ -27,6 +27,7 @@ Other costs:
   all       one `all` of 1,000 to 100,000 tasks with distinct deadlines
   sync      10 and 100,000 machines that wait on a mailbox, a semaphore or a property
   stalls    the worst tick while bullets come and go among 1,000,000 sleepers
+  saves     recording with a Saves; saving and loading 10,000 and 100,000 flytraps
   observer idle scaling memory threads compile rewind
 
   --rivals     also run the switch, Boost.MSM and LuaJIT on the workloads of 100,000 agents
@@ -67,6 +68,7 @@ void run(bench::Session& session) {
     bench::add_memory(session);
     bench::add_threads(session);
     bench::add_compile_time(session);
+    bench::add_saves(session);
     bench::add_rewind(session);
     session.check_groups();
 
@@ -82,6 +84,7 @@ void run(bench::Session& session) {
     bench::print_memory(session);
     bench::print_threads(session);
     bench::print_compile_time(session);
+    bench::print_saves(session);
     bench::print_rewind(session);
 }
 

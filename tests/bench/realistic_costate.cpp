@@ -10,8 +10,6 @@ namespace {
 using namespace costate;
 using std::chrono::microseconds;
 
-State marching(Agent& agent, const World& world);
-
 State watching(Agent& agent, const World& world) {
     agent.work += worth::second;
     co_await microseconds{rest_length};
@@ -22,13 +20,6 @@ State turning(Agent& agent, const World& world) {
     turn_round(agent);
     co_await microseconds{turn_length};
     co_yield marching(agent, world);
-}
-
-State marching(Agent& agent, const World& world) {
-    agent.work += worth::first;
-    co_await race(on(until([&] { return in_reach(agent, world.player); }), watching, agent, world),
-                  on(until([&] { return at_the_edge(agent); }), turning, agent, world),
-                  each_frame([&](float dt) { march(agent, dt); }));
 }
 
 State on_duty(Agent& agent, const World& world);
@@ -86,6 +77,13 @@ private:
 };
 
 } // namespace
+
+State marching(Agent& agent, const World& world) {
+    agent.work += worth::first;
+    co_await race(on(until([&] { return in_reach(agent, world.player); }), watching, agent, world),
+                  on(until([&] { return at_the_edge(agent); }), turning, agent, world),
+                  each_frame([&](float dt) { march(agent, dt); }));
+}
 
 std::unique_ptr<Crowd> costate_guards(World& world) {
     return std::make_unique<MachineCrowd>(world, marching);

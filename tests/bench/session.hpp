@@ -96,6 +96,8 @@ void add_threads(Session& session);
 void print_threads(const Session& session);
 void add_compile_time(Session& session);
 void print_compile_time(const Session& session);
+void add_saves(Session& session);
+void print_saves(const Session& session);
 void add_rewind(Session& session);
 void print_rewind(const Session& session);
 

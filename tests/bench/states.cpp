@@ -19,20 +19,6 @@ State wander(Agent& agent) {
     co_yield doze(agent);
 }
 
-State chew(Agent& agent, const Point& player) {
-    agent.work += worth::third;
-    co_await microseconds{chew_length};
-    co_yield open(agent, player);
-}
-
-State snap(Agent& agent, const Point& player) {
-    agent.work += worth::second;
-    co_await microseconds{snap_length};
-    if (in_reach(agent, player))
-        co_yield chew(agent, player);
-    co_yield open(agent, player);
-}
-
 State walk(Agent& agent);
 
 State look(Agent& agent) {
@@ -69,6 +55,20 @@ State open(Agent& agent, const Point& player) {
     agent.work += worth::first;
     co_await until([&] { return in_reach(agent, player); });
     co_yield snap(agent, player);
+}
+
+State chew(Agent& agent, const Point& player) {
+    agent.work += worth::third;
+    co_await microseconds{chew_length};
+    co_yield open(agent, player);
+}
+
+State snap(Agent& agent, const Point& player) {
+    agent.work += worth::second;
+    co_await microseconds{snap_length};
+    if (in_reach(agent, player))
+        co_yield chew(agent, player);
+    co_yield open(agent, player);
 }
 
 State flying(Agent& agent) {

@@ -12,6 +12,9 @@ inline constexpr std::chrono::microseconds frame_time{tick_length};
 
 costate::State graze(Agent& agent);
 costate::State open(Agent& agent, const Point& player);
+costate::State snap(Agent& agent, const Point& player);
+costate::State chew(Agent& agent, const Point& player);
+costate::State marching(Agent& agent, const World& world);
 costate::State flying(Agent& agent);
 costate::State flying_in_a_loop(Agent& agent);
 costate::State ping(Agent& agent);
