@@ -26,17 +26,31 @@ add_library(costate_demo_game STATIC
     play/catalogue.cpp
     play/files.cpp
     play/options.cpp
+    play/save_file.cpp
     play/script.cpp
     play/session.cpp
     play/standard_streams.cpp
     play/time.cpp
     swarm/swarm_scene.cpp)
 target_include_directories(costate_demo_game PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(costate_demo_game PUBLIC costate::costate)
+target_link_libraries(costate_demo_game PUBLIC costate::saves)
 costate_warnings(costate_demo_game)
 # Most of each file's compile time goes on the same headers.
 set(as_one_unit UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_target_properties(costate_demo_game PROPERTIES ${as_one_unit})
+set_target_properties(costate_demo_game PROPERTIES ${as_one_unit} UNITY_BUILD_MODE GROUP)
+get_target_property(game_sources costate_demo_game SOURCES)
+set_source_files_properties(${game_sources} PROPERTIES UNITY_GROUP game)
+
+# Only these read the JSON library's header, which a change to a character's states then spares.
+set(saving_sources
+    arena/arena_saving.cpp
+    garden/garden_saving.cpp
+    heroine/heroine_saving.cpp
+    keep/keep_saving.cpp
+    knight/knight_saving.cpp
+    play/saver.cpp)
+target_sources(costate_demo_game PRIVATE ${saving_sources})
+set_source_files_properties(${saving_sources} PROPERTIES UNITY_GROUP saving)
 
 if(NOT COSTATE_BUILD_DEMO)
     return()

@@ -17,10 +17,6 @@
 namespace demo {
 namespace {
 
-void tell(const char* message) {
-    std::fprintf(stderr, "costate-demo: %s\n", message);
-}
-
 void play(Options options, const Session::Print& print) {
     const bool draws = !options.headless || !options.screenshot.empty();
     if (draws && open_display()) {

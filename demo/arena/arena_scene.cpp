@@ -6,7 +6,7 @@ ArenaScene::ArenaScene(const Stage& stage)
     : duelist(stage.scheduler), orc(stage.scheduler, duelist.position), stage_(stage) {
     duelist.machine = stage.scheduler.spawn("duelist", duelist::idle(duelist));
     orc.machine = stage.scheduler.spawn("orc", orc::idle(orc));
-    referee_ = stage.scheduler.spawn("referee", judging());
+    referee = stage.scheduler.spawn("referee", judging());
 }
 
 void ArenaScene::feed(Action action, bool down) {
@@ -32,6 +32,7 @@ State ArenaScene::judging() {
 
 Task<> ArenaScene::count(Signal<>& struck, int& points, std::string_view call) {
     for (;;) {
+        checkpoint();
         co_await struck.when([&] { return nearer_than(reach, duelist.position, orc.position); });
         ++points;
         stage_.transcript.say("referee", call);

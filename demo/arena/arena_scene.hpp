@@ -17,17 +17,19 @@ public:
     void tick() override { stage_.scheduler.tick(stage_.dt()); }
     [[nodiscard]] std::vector<Character> characters() const override;
 
+    /// The referee's one state.
+    State judging();
+
     Duelist duelist;
     Orc orc;
     int duelist_points = 0;
     int orc_points = 0;
+    Machine referee;
 
 private:
-    State judging();
     Task<> count(Signal<>& struck, int& points, std::string_view call);
 
     Stage stage_;
-    Machine referee_;
 };
 
 } // namespace demo

@@ -31,9 +31,9 @@ Task<> attack(Duelist& duelist, Duration length) {
 // Off the ground from 20% of the animation to 70%.
 Task<> leap(Duelist& duelist) {
     co_await (jump_animation * 2 / 10);
-    const Vec2 from = duelist.position;
+    Saved from = duelist.position;
     co_await over("leap", jump_animation * 5 / 10, [&](float progress) {
-        duelist.position = inside(arena_corner, from + duelist.facing * (jump_length * progress));
+        duelist.position = inside(arena_corner, *from + duelist.facing * (jump_length * progress));
     });
 }
 

@@ -41,4 +41,12 @@ public:
     [[nodiscard]] virtual std::vector<Character> characters() const = 0;
 };
 
+/// How a scene is saved: see common/saving.hpp. The swarm is not.
+struct SceneSaving;
+extern const SceneSaving garden_saving;
+extern const SceneSaving knight_saving;
+extern const SceneSaving arena_saving;
+extern const SceneSaving heroine_saving;
+extern const SceneSaving keep_saving;
+
 } // namespace demo

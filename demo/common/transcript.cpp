@@ -13,7 +13,8 @@ Transcript::Transcript(Scheduler& scheduler)
       })) {}
 
 void Transcript::say(std::string_view who, std::string_view words) {
-    write(scheduler_.now(), who, words);
+    if (!replaying())
+        write(scheduler_.now(), who, words);
 }
 
 void Transcript::write(Duration at, std::string_view who, std::string_view words) {

@@ -13,6 +13,7 @@ class Transcript {
 public:
     explicit Transcript(Scheduler& scheduler);
 
+    /// A replay says nothing, since its words were said before the save.
     void say(std::string_view who, std::string_view words);
 
     /// The lines written since the last call.

@@ -5,7 +5,6 @@
 
 #include <costate/rewind.hpp>
 
-#include <array>
 #include <cstddef>
 #include <vector>
 
@@ -20,6 +19,7 @@ public:
     void tick() override;
     [[nodiscard]] std::vector<Character> characters() const override;
 
+    [[nodiscard]] Garden& garden() { return garden_; }
     [[nodiscard]] const Garden& garden() const { return garden_; }
     [[nodiscard]] bool rewinding() const { return held_[index_of(Action::rewind)]; }
 
@@ -33,7 +33,7 @@ private:
     Stage stage_;
     Rewind rewind_;
     Garden& garden_;
-    std::array<bool, action_count> held_{}; // the player's real keys, which are not rewound
+    HeldActions held_{}; // the player's real keys, which are not rewound
     int ticks_per_snapshot_;
     int ticks_to_next_ = 0;         // until a snapshot is taken or, while rewinding, restored
     std::vector<Snapshot> history_; // a ring buffer

@@ -31,6 +31,7 @@ Task<> fly(Heroine& heroine) {
 Task<> move_or_fire(Heroine& heroine) {
     Resumable moves{on_ground(heroine)};
     for (;;) {
+        checkpoint();
         co_await race(moves, heroine.input.pressed(Action::fire));
         co_await firing(heroine);
     }

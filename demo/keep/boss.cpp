@@ -20,9 +20,9 @@ State choose(Boss& boss, std::span<const Move> moves) {
     unsigned total = 0;
     for (const Move& move : moves)
         total += move.weight;
-    auto roll = boss.dice() % total;
-    for (; roll >= moves.front().weight; moves = moves.subspan(1))
-        roll -= moves.front().weight;
+    Saved roll = static_cast<unsigned>(boss.dice() % total);
+    for (; *roll >= moves.front().weight; moves = moves.subspan(1))
+        *roll -= moves.front().weight;
     return moves.front().state(boss);
 }
 
@@ -63,6 +63,7 @@ State staggered(Boss& /*boss*/) {
 // The phase changes between two moves, so it never interrupts a committed swing.
 State calm(Boss& boss) {
     while (boss.health.get() > Boss::enraged_health) {
+        checkpoint();
         co_await stalk(boss, Boss::calm_stalk_time);
         co_await choose(boss, calm_moves);
     }
@@ -72,6 +73,7 @@ State calm(Boss& boss) {
 State enraged(Boss& boss) {
     co_await summon(boss);
     for (;;) {
+        checkpoint();
         co_await stalk(boss, Boss::enraged_stalk_time);
         co_await choose(boss, enraged_moves);
     }

@@ -37,9 +37,9 @@ void Fighter::approach(Vec2 place, float distance, float gap) {
 }
 
 Task<> slide(Fighter& fighter, Vec2 way, Duration time) {
-    float done = 0;
+    Saved done = 0.0F;
     co_await over("slide", time, [&](float progress) {
-        fighter.move(way * (progress - done));
+        fighter.move(way * (progress - *done));
         done = progress;
     });
 }

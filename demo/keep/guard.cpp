@@ -26,6 +26,7 @@ void run_to(Guard& guard, Vec2 place, float dt) {
 Task<> walk_beat(Guard& guard) {
     const Vec2 far_end{std::fmax(guard.post.x - Guard::beat_length, yard.low.x), guard.post.y};
     for (;;) {
+        checkpoint();
         for (const Vec2 end : {far_end, guard.post}) {
             co_await race(
                 until("end of beat", [&] { return nearer_than(0.1F, guard.position, end); }),
@@ -86,13 +87,13 @@ State attack(Guard& guard, [[maybe_unused]] Permit turn) {
     Hero& hero = guard.keep.hero;
     guard.face(hero.position);
     const float gap = length(hero.position - guard.position) - guard.radius - hero.radius;
-    const Vec2 lunge = guard.facing * std::fmin(gap, Guard::lunge_length);
+    Saved lunge = guard.facing * std::fmin(gap, Guard::lunge_length);
     co_await Guard::wind_up;
-    co_await slide(guard, lunge, Guard::lunge_time);
+    co_await slide(guard, *lunge, Guard::lunge_time);
     const Vec2 spear = guard.position + guard.facing * (Guard::reach / 2);
     if (hero.can_be_hit() && nearer_than(Guard::reach / 2, spear, hero.position))
         guard.keep.land(hero, {.from = guard.position});
-    co_await slide(guard, lunge * -1, Guard::recovery);
+    co_await slide(guard, *lunge * -1, Guard::recovery);
     co_yield chase(guard);
 }
 

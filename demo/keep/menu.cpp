@@ -10,6 +10,7 @@ Task<> browse(Menu& menu) {
     const Input<Action>& input = menu.input;
     menu.selected = Menu::Item::resume;
     for (;;) {
+        checkpoint();
         const auto key = co_await race(input.pressed(Action::up), input.pressed(Action::down),
                                        input.pressed(Action::attack), input.pressed(Action::skip));
         if (key.index() == 0)

@@ -10,7 +10,7 @@ Task<> show(Story& story, std::string_view speaker, std::string_view words) {
     story.speaker = speaker;
     story.words = words;
     story.keep.transcript.say(speaker, words);
-    const auto hide = on_exit([&] { story.words = {}; });
+    const auto hide = on_exit([&] { story.words.clear(); });
     co_await never();
 }
 

@@ -3,6 +3,7 @@
 #include "common/game.hpp"
 
 #include <array>
+#include <string>
 #include <string_view>
 
 namespace demo::keep {
@@ -24,8 +25,8 @@ struct Story {
 
     Keep& keep;
     float pan = 0; ///< The camera, from 0 on the hero to 1 on the throne.
-    std::string_view speaker;
-    std::string_view words; ///< Empty while nobody speaks.
+    std::string speaker;
+    std::string words; ///< Empty while nobody speaks.
     Machine machine;
 };
 

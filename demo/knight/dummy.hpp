@@ -3,7 +3,9 @@
 #include "common/transcript.hpp"
 #include "knight/knight.hpp"
 
+#include <functional>
 #include <set>
+#include <string>
 #include <string_view>
 
 namespace demo {
@@ -29,13 +31,13 @@ struct Dummy {
     void say(std::string_view words) {
         transcript.say("dummy", words);
         verdict = words;
-        verdicts.insert(words);
+        verdicts.emplace(words);
     }
 
     Transcript& transcript;
     Knight& knight;
-    std::string_view verdict;            ///< The latest thing said.
-    std::set<std::string_view> verdicts; ///< All things said.
+    std::string verdict;                         ///< The latest thing said.
+    std::set<std::string, std::less<>> verdicts; ///< All things said.
     Machine machine;
 };
 

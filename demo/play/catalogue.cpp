@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace demo {
 namespace {
@@ -27,20 +28,21 @@ constexpr std::array arrows_and{Action::left, Action::right, Action::up, Action:
 
 constexpr std::array<SceneEntry, 6> entries{{
     {"garden", "timers, conditions and rewind", arrows_and<Action::rewind>, tours::garden,
-     make<GardenScene>},
+     make<GardenScene>, &garden_saving},
     {"knight", "two machines at once", arrows_and<Action::sprint, Action::attack, Action::defend>,
-     tours::knight, make<KnightScene>},
+     tours::knight, make<KnightScene>, &knight_saving},
     {"arena", "animation timing, and control from outside",
      arrows_and<Action::attack_a, Action::attack_b, Action::attack_c, Action::jump,
                 Action::orc_walk, Action::orc_run, Action::orc_attack>,
-     tours::arena, make<ArenaScene>},
+     tours::arena, make<ArenaScene>, &arena_saving},
     {"heroine", "hierarchy and pushdown", arrows_and<Action::jump, Action::fire>, tours::heroine,
-     make<HeroineScene>},
-    {"swarm", "the garden's states, by the thousand", arrows_and<>, tours::swarm, make<SwarmScene>},
+     make<HeroineScene>, &heroine_saving},
+    {"swarm", "the garden's states, by the thousand", arrows_and<>, tours::swarm, make<SwarmScene>,
+     nullptr},
     {"keep", "a whole game: mailboxes, turns and time groups",
      arrows_and<Action::attack, Action::heavy, Action::dodge, Action::slow, Action::skip,
                 Action::answer_1, Action::answer_2, Action::menu>,
-     tours::keep, make<KeepScene>},
+     tours::keep, make<KeepScene>, &keep_saving},
 }};
 
 constexpr const SceneEntry& swarm_entry = entries[4];
@@ -53,6 +55,8 @@ std::span<const SceneEntry> catalogue() {
 }
 
 bool SceneEntry::has(Action action) const {
+    if (saves_or_loads(action))
+        return saving != nullptr;
     return starts_scene(action) || std::ranges::find(actions, action) != actions.end();
 }
 
@@ -76,15 +80,26 @@ Action SceneEntry::action_to_next() const {
     return this == &swarm_entry ? Action::keep_scene : Action::next_scene;
 }
 
-void check_actions(const Script& script, std::string_view file, const SceneEntry& first) {
+void check_actions(const Script& script, std::string_view file, const SceneEntry& first,
+                   bool first_is_saved) {
     const SceneEntry* scene = &first;
+    std::set<const SceneEntry*> saved;
+    if (first_is_saved)
+        saved.insert(scene);
     for (const Command& command : script) {
         if (!scene->has(command.action))
             throw UsageError(fmt::format("{}:{}: the {} scene has no action '{}'; it has {}", file,
                                          command.line, scene->name, name_of(command.action),
                                          scene->action_list()));
-        if (command.down)
-            scene = &scene->after(command.action);
+        if (!command.down)
+            continue;
+        if (command.action == Action::save)
+            saved.insert(scene);
+        if (command.action == Action::load && !saved.contains(scene))
+            throw UsageError(fmt::format("{}:{}: the {} scene has no save to load; press save "
+                                         "before this, or start with --load",
+                                         file, command.line, scene->name));
+        scene = &scene->after(command.action);
     }
 }
 

@@ -11,6 +11,7 @@
 namespace demo {
 
 class Scene;
+struct SceneSaving;
 struct Stage;
 
 /// A scene as the command line knows it.
@@ -20,8 +21,10 @@ struct SceneEntry {
     std::span<const Action> actions;
     std::string_view tour; ///< A script that enters every state.
     std::unique_ptr<Scene> (*make)(const Stage&);
+    const SceneSaving* saving; ///< Null if it cannot be saved.
 
-    /// Whether it has `action`. Every scene has those that start a scene.
+    /// Whether it has `action`. Every scene has those that start a scene, and one that can be
+    /// saved has `save` and `load`.
     [[nodiscard]] bool has(Action action) const;
 
     /// Its own actions' names, with commas between.
@@ -37,7 +40,9 @@ struct SceneEntry {
 /// The first is the default.
 std::span<const SceneEntry> catalogue();
 
-/// Throws a `UsageError` for a line whose action is not one of the scene that it would be fed to.
-void check_actions(const Script& script, std::string_view file, const SceneEntry& first);
+/// Throws a `UsageError` for a line whose action is not one of the scene that it would be fed to,
+/// and for a `load` with nothing to load. `first_is_saved` says that the play starts from a save.
+void check_actions(const Script& script, std::string_view file, const SceneEntry& first,
+                   bool first_is_saved = false);
 
 } // namespace demo

@@ -6,8 +6,14 @@
 
 namespace demo {
 
-/// A mistake in the command line or in a script. The program exits with 2.
+/// A mistake in the command line, or in a file that it names. The program exits with 2.
 class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Why a game cannot be saved or loaded. Whoever catches it adds the name of the file.
+class SaveError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };

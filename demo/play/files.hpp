@@ -16,6 +16,13 @@ bool same_file(const std::string& first, const std::string& second);
 /// Throws if `path` cannot be opened for writing. Leaves what is there as it was.
 void check_writable(const std::string& path);
 
+/// Throws if `replace_file` could not write `path`. Leaves what is there as it was.
+void check_replaceable(const std::string& path);
+
+/// Writes a new file beside `path` and renames it, so that a write that fails or is cut short
+/// leaves the old one whole. A link is followed, and a device or pipe is written directly.
+void replace_file(const std::string& path, std::string_view bytes);
+
 /// A file, or a stream such as standard output, that throws when a write fails.
 class Output {
 public:

@@ -32,8 +32,10 @@ struct FileOption {
     bool written;
 };
 
-constexpr std::array<FileOption, 6> file_options{{{"--script", &Options::script, false},
+constexpr std::array<FileOption, 8> file_options{{{"--script", &Options::script, false},
                                                   {"--font", &Options::font, false},
+                                                  {"--load", &Options::load, false},
+                                                  {"--save", &Options::save, true},
                                                   {"--record", &Options::record, true},
                                                   {"--screenshot", &Options::screenshot, true},
                                                   {"--diagram", &Options::diagram, true},
@@ -97,6 +99,18 @@ void check_endings(const Options& options) {
         throw UsageError("--screenshot needs a file that ends in .png");
 }
 
+void check_saves(const Options& options) {
+    if (options.scene->saving == nullptr && !(options.save.empty() && options.load.empty()))
+        throw UsageError(fmt::format("the {} cannot be saved; leave out {}, or name another scene",
+                                     options.scene->name,
+                                     options.save.empty() ? "--load" : "--save"));
+}
+
+/// A save may replace the one that was loaded, unless a recording starts from that.
+bool is_save_replaceable(const Options& options, const FileOption& file) {
+    return file.path == &Options::save || (file.path == &Options::load && options.record.empty());
+}
+
 } // namespace
 
 Options parse_options(std::span<const std::string_view> arguments) {
@@ -123,6 +137,7 @@ Options parse_options(std::span<const std::string_view> arguments) {
         }
     }
     check_endings(options);
+    check_saves(options);
     return options;
 }
 
@@ -131,12 +146,25 @@ void check_files(const Options& options) {
         const std::string& path = options.*output.path;
         if (!output.written || path.empty())
             continue;
+        const bool is_save = output.path == &Options::save;
         for (const FileOption* other = file_options.data(); other != &output; ++other)
-            if (!(options.*other->path).empty() && same_file(path, options.*other->path))
+            if (!(options.*other->path).empty() && same_file(path, options.*other->path) &&
+                !(is_save && is_save_replaceable(options, *other)))
                 throw UsageError(fmt::format("{} and {} both name {}; give each its own file",
                                              other->name, output.name, path));
-        check_writable(path);
+        if (is_save)
+            check_replaceable(path);
+        else
+            check_writable(path);
     }
+}
+
+void check_quick_save(const Options& options, const std::string& path) {
+    for (const FileOption& file : file_options)
+        if (!(options.*file.path).empty() && same_file(path, options.*file.path) &&
+            !is_save_replaceable(options, file))
+            throw SaveError(
+                fmt::format("this play needs it for {}; give that another file", file.name));
 }
 
 std::string help_text() {
@@ -149,6 +177,8 @@ Options:
   --headless         No window: play the script, or the scene's tour, at full speed
   --script FILE      Feed lines such as '1.5 press left' and '2 release left'
   --record FILE      Write what is played as a script
+  --save FILE        Save the game as the play ends
+  --load FILE        Start from a save of the same scene, with no tour
   --fps N            Ticks a second (60)
   --seconds S        Stop after S seconds (headless: 10 after the script's last line)
   --screenshot FILE  Save the last frame as a .png; needs a display
@@ -162,8 +192,10 @@ Options:
 In a window:
   Tab next scene   R restart   P pause   . one tick   - slower   + faster
   F1 inspector (click to pick a character)   Esc quit
+  F5 save to SCENE.save in the current folder   F9 load it
 
-Scenes, and their actions (all have restart, next_scene and keep_scene too):
+Scenes, and their actions (all have restart, next_scene and keep_scene too,
+and all but the swarm have save and load):
 )";
     for (const SceneEntry& scene : catalogue())
         text +=

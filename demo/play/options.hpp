@@ -21,6 +21,8 @@ struct Options {
     int count = 20'000;
     std::optional<std::chrono::nanoseconds> seconds;
     std::string script;
+    std::string load;
+    std::string save;
     std::string record;
     std::string screenshot;
     std::string diagram;
@@ -34,6 +36,9 @@ Options parse_options(std::span<const std::string_view> arguments);
 /// Throws if an output cannot be written or would overwrite another file of the same command line.
 /// Called before the play, so that a long one is not lost to a typing mistake.
 void check_files(const Options& options);
+
+/// Throws a `SaveError` if a quick save to `path` would overwrite a file that the play needs.
+void check_quick_save(const Options& options, const std::string& path);
 
 std::string help_text();
 

@@ -1,5 +1,9 @@
 #include "play/session.hpp"
 
+#include "play/errors.hpp"
+#include "play/save_file.hpp"
+#include "play/saver.hpp"
+#include "play/standard_streams.hpp"
 #include "play/time.hpp"
 
 #include <costate/inspect.hpp>
@@ -15,20 +19,40 @@ constexpr auto frame_jitter = 1ms; // how far a frame's timestamp may be off
 
 Script load_script(const Options& options) {
     if (options.script.empty())
-        return options.headless ? parse_script(options.scene->tour, "tour") : Script{};
+        return options.headless && options.load.empty() ? parse_script(options.scene->tour, "tour")
+                                                        : Script{};
     Script script = read_script(options.script);
-    check_actions(script, options.script, *options.scene);
+    check_actions(script, options.script, *options.scene, !options.load.empty());
     return script;
+}
+
+std::string quick_save_file(const SceneEntry& entry) {
+    return fmt::format("{}.save", entry.name);
+}
+
+/// What `action` gives, or the message of the `std::runtime_error` that it throws.
+template <class Function>
+Session::Outcome outcome_of(std::string_view verb, const std::string& path, Function action) {
+    try {
+        return {false, action()};
+    } catch (const SaveError& error) {
+        return {true, fmt::format("cannot {} {}: {}", verb, path, error.what())};
+    } catch (const std::runtime_error& error) {
+        return {true, error.what()};
+    }
 }
 
 } // namespace
 
-/// All that a restart throws away.
+/// All that a restart or a load throws away.
 struct Session::Play {
     Scheduler scheduler;
     Transcript transcript{scheduler};
     std::optional<Trace> trace;
+    std::optional<Saver> saver;
     std::unique_ptr<Scene> scene;
+    /// Those that were down in the save that it was loaded from, and have not been pressed since.
+    HeldActions saved_keys{};
 };
 
 Session::Session(Options options, Print print, Prepare prepare)
@@ -41,23 +65,43 @@ Session::Session(Options options, Print print, Prepare prepare)
     else if (options_.headless)
         last_tick_ =
             first_tick_from((script_.empty() ? 0s : script_.back().at) + epilogue, options_.fps);
+    if (!options_.load.empty()) {
+        try {
+            load_game(*options_.scene, read_save(options_.load));
+        } catch (const SaveError& error) {
+            throw UsageError(fmt::format("cannot load {}: {}", options_.load, error.what()));
+        }
+    }
     if (!options_.record.empty())
         recording_.emplace(options_.record)
-            .write(fmt::format("# Replay with: costate-demo {} --fps {} --count {} --script FILE\n",
-                               options_.scene->name, options_.fps, options_.count));
-    start(*options_.scene);
+            .write(
+                fmt::format("# Replay with: costate-demo {} --fps {} --count {}{} --script FILE\n",
+                            options_.scene->name, options_.fps, options_.count,
+                            options_.load.empty() ? "" : " --load SAVE"));
+    if (options_.load.empty())
+        start(*options_.scene);
 }
 
 Session::~Session() = default;
 
-void Session::start(const SceneEntry& entry) {
-    entry_ = &entry;
-    play_ = std::make_unique<Play>();
+void Session::make_scene(Play& play, const SceneEntry& entry) const {
+    if (entry.saving != nullptr)
+        play.saver.emplace(play.scheduler, *entry.saving);
+    play.scene = entry.make({play.scheduler, play.transcript, options_.fps, options_.count});
+}
+
+void Session::watch_play() {
     if (!options_.diagram.empty() || !options_.trace.empty())
         play_->trace.emplace(play_->scheduler);
     if (prepare_)
         prepare_(play_->scheduler);
-    play_->scene = entry.make({play_->scheduler, play_->transcript, options_.fps, options_.count});
+}
+
+void Session::start(const SceneEntry& entry) {
+    entry_ = &entry;
+    play_ = std::make_unique<Play>();
+    watch_play();
+    make_scene(*play_, entry);
 
     // A key that is still down is down in the new scene too.
     for (std::size_t i = 0; i < action_count; ++i) {
@@ -69,21 +113,106 @@ void Session::start(const SceneEntry& entry) {
     print_(play_->transcript.take());
 }
 
-void Session::feed(Action action, bool down) {
-    if (finished() || !entry_->has(action) || held(action) == down)
-        return;
+std::string Session::save_game() const {
+    if (!play_->saver)
+        throw SaveError(fmt::format("the {} cannot be saved", entry_->name));
+    HeldActions down = held_;
+    for (std::size_t i = 0; i < action_count; ++i)
+        down[i] = down[i] || play_->saved_keys[i];
+    return seal_save(entry_->name, play_->saver->save(*play_->scene, down));
+}
+
+// A new play takes the save, so the old one is whole if that fails, and its rewind goes with it.
+std::size_t Session::load_game(const SceneEntry& entry, const std::string& save) {
+    const std::string_view game = open_save(entry.name, save);
+    auto loaded = std::make_unique<Play>();
+    make_scene(*loaded, entry);
+    const Saver::Loaded found = loaded->saver->load(*loaded->scene, game, entry.actions);
+    (void)loaded->transcript.take(); // the first states of the scene that the save has replaced
+
+    entry_ = &entry;
+    play_ = std::move(loaded);
+    latest_saves_[&entry] = save;
+    watch_play();
+    for (const std::string& problem : found.problems)
+        tell(problem);
+    for (const Action action : entry.actions) {
+        const bool was_down = found.held[index_of(action)];
+        play_->saved_keys[index_of(action)] = was_down && !held(action);
+        if (!was_down && held(action))
+            play_->scene->feed(action, true);
+    }
+    return found.problems.size();
+}
+
+void Session::release_saved_keys() {
+    for (const Action action : entry_->actions)
+        if (std::exchange(play_->saved_keys[index_of(action)], false))
+            play_->scene->feed(action, false);
+    print_(play_->transcript.take());
+}
+
+Session::Outcome Session::quick_save() {
+    const std::string path = quick_save_file(*entry_);
+    const Outcome outcome = outcome_of("write", path, [&] {
+        std::string save = save_game();
+        check_quick_save(options_, path);
+        replace_file(path, save);
+        latest_saves_[entry_] = std::move(save);
+        return "Saved " + path;
+    });
+    if (!outcome.failed)
+        record(Action::save, true);
+    return outcome;
+}
+
+Session::Outcome Session::quick_load() {
+    const std::string path = quick_save_file(*entry_);
+    const Outcome outcome = outcome_of("load", path, [&] {
+        if (!play_->saver)
+            throw SaveError(fmt::format("the {} cannot be saved", entry_->name));
+        const std::string save = read_save(path);
+        const auto latest = latest_saves_.find(entry_);
+        if (recording_ && (latest == latest_saves_.end() || latest->second != save))
+            throw SaveError("it is from another play, so the recording could not replay it; start "
+                            "with --load instead");
+        const bool is_exact = load_game(*entry_, save) == 0;
+        return "Loaded " + path + (is_exact ? "" : ", with problems that the terminal lists");
+    });
+    if (!outcome.failed) {
+        record(Action::load, true);
+        release_saved_keys();
+    }
+    return outcome;
+}
+
+void Session::record(Action action, bool down) {
     fed_since_tick_ = true;
     if (recording_)
         recording_->write(fmt::format("{} {} {}\n", start_of_tick(ticks_, options_.fps),
                                       down ? "press" : "release", name_of(action)));
-    if (starts_scene(action)) {
-        // These are never held, so a script need not release them.
-        start(entry_->after(action));
+}
+
+void Session::feed(Action action, bool down) {
+    if (finished() || !entry_->has(action) || held(action) == down ||
+        (action == Action::load && !latest_saves_.contains(entry_)))
         return;
+    record(action, down);
+    // The first three kinds are never held, so a script need not release them.
+    if (starts_scene(action)) {
+        start(entry_->after(action));
+    } else if (action == Action::save) {
+        latest_saves_[entry_] = save_game();
+    } else if (action == Action::load) {
+        load_game(*entry_, latest_saves_.at(entry_));
+        release_saved_keys();
+    } else {
+        held_[index_of(action)] = down;
+        // A key that was down in the save just stays down.
+        if (!std::exchange(play_->saved_keys[index_of(action)], false))
+            play_->scene->feed(action, down);
+        print_(play_->transcript.take());
     }
-    held_[index_of(action)] = down;
-    play_->scene->feed(action, down);
-    print_(play_->transcript.take());
 }
 
 void Session::step() {
@@ -95,6 +224,7 @@ void Session::step() {
             break;
         feed(command.action, command.down);
     }
+    release_saved_keys();
     play_->scene->tick();
     ++ticks_;
     fed_since_tick_ = false;
@@ -118,6 +248,14 @@ void Session::save() {
             options_.diagram.ends_with(".dot") ? to_dot(*play_->trace) : to_mermaid(*play_->trace));
     if (!options_.trace.empty())
         Output{options_.trace}.write(to_chrome_trace(*play_->trace));
+    if (options_.save.empty())
+        return;
+    const Outcome outcome = outcome_of("write", options_.save, [&] {
+        replace_file(options_.save, save_game());
+        return std::string{};
+    });
+    if (outcome.failed)
+        throw std::runtime_error(outcome.message);
 }
 
 const Scene& Session::scene() const {

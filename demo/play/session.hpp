@@ -5,11 +5,12 @@
 #include "play/options.hpp"
 #include "play/script.hpp"
 
-#include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 
 namespace demo {
 
@@ -20,18 +21,32 @@ public:
     /// Called with the lines to print.
     using Print = std::function<void(std::string_view)>;
 
-    /// Called with each new scene's scheduler, before the scene spawns anything.
+    /// Called with each new scene's scheduler, before the scene spawns anything, or once it
+    /// has been loaded.
     using Prepare = std::function<void(Scheduler&)>;
 
+    /// What to tell the player of a quick save or load.
+    struct Outcome {
+        bool failed = false;
+        std::string message;
+    };
+
     /// Reads the script and checks the files before it starts the scene. A headless session with no
-    /// script plays the scene's tour.
+    /// script and no save to load plays the scene's tour.
     Session(Options options, Print print, Prepare prepare = {});
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
     ~Session();
 
     /// Presses or releases an action. It is ignored if the scene lacks it, or the time is up.
+    /// `save` and `load` use no file, so that a replay neither needs nor replaces the player's.
     void feed(Action action, bool down);
+
+    /// Plays `save`, and writes the save to `<scene>.save`. A failure changes nothing.
+    Outcome quick_save();
+
+    /// Loads `<scene>.save`, as a `load` does. A failure changes nothing.
+    Outcome quick_load();
 
     /// Feeds the script's lines that are due and plays a tick, unless the time is up.
     void step();
@@ -47,7 +62,7 @@ public:
     /// Whether the time is up. It never is in a window with no `--seconds`.
     [[nodiscard]] bool finished() const { return last_tick_ && ticks_ >= *last_tick_; }
 
-    /// Ends the recording, and saves the diagram and the trace of the current scene.
+    /// Ends the recording, and saves the diagram, the trace and the game of the current scene.
     void save();
 
     [[nodiscard]] const SceneEntry& entry() const { return *entry_; }
@@ -58,7 +73,15 @@ public:
 private:
     struct Play;
 
+    void make_scene(Play& play, const SceneEntry& entry) const;
+    void watch_play();
     void start(const SceneEntry& entry);
+    void record(Action action, bool down);
+    [[nodiscard]] std::string save_game() const;
+    /// Returns how many problems it has reported. Throws a `SaveError` and changes nothing if
+    /// `save` cannot be loaded.
+    std::size_t load_game(const SceneEntry& entry, const std::string& save);
+    void release_saved_keys();
 
     Options options_;
     Print print_;
@@ -71,7 +94,8 @@ private:
     bool fed_since_tick_ = false;
     std::optional<std::int64_t> last_tick_;
     std::optional<Output> recording_;
-    std::array<bool, action_count> held_{};
+    HeldActions held_{};
+    std::map<const SceneEntry*, std::string> latest_saves_; // made or loaded, by scene
     const SceneEntry* entry_ = nullptr;
     std::unique_ptr<Play> play_;
 };

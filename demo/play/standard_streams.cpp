@@ -1,5 +1,11 @@
 #include "play/standard_streams.hpp"
 
+#include <cstdio>
+
+void demo::tell(const std::string& message) {
+    std::fprintf(stderr, "costate-demo: %s\n", message.c_str());
+}
+
 #if defined(__unix__) || defined(__APPLE__)
 
 #include <fcntl.h>

@@ -4,7 +4,6 @@
 
 #include <costate/sfml/bindings.hpp>
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -12,7 +11,7 @@ namespace demo {
 
 class Session;
 
-/// What the window does itself, even in a pause. Only the last two change the play, and are
+/// What the window does itself, even in a pause. Only the last four change the play, and are
 /// recorded.
 enum class Shortcut : std::uint8_t {
     quit,
@@ -23,7 +22,9 @@ enum class Shortcut : std::uint8_t {
     inspect,
     pick,
     restart,
-    next_scene
+    next_scene,
+    save,
+    load
 };
 
 /// The keyboard, mouse and joysticks. They have a scheduler of their own, because they go on while
@@ -57,7 +58,7 @@ private:
     Input<Shortcut> shortcuts_{scheduler_};
     sfml::Bindings<Action> action_keys_{actions_};
     sfml::Bindings<Shortcut> shortcut_keys_{shortcuts_};
-    std::array<bool, action_count> fed_{};
+    HeldActions fed_{};
     /// The events since the pause began, or since its latest step.
     std::vector<sf::Event> meanwhile_;
 };

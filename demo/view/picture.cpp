@@ -11,12 +11,17 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 #include <stdexcept>
+#include <utility>
+#include <vector>
 
 namespace demo {
 namespace {
 
 constexpr float bar_height = 44;
+constexpr auto notice_time = 2s;
+constexpr auto error_time = 8s;
 constexpr Colour dim = rgb(0x9aa5bb);
 
 const SceneView& view_of(const Session& session) {
@@ -41,7 +46,7 @@ Vec2 draw_key(const Pen& pen, Vec2 at, std::string_view key, std::string_view do
     pen.rounded(at + Vec2{0, -12}, at + Vec2{cap, 12}, 5, held ? gold : rgb(0x363e52));
     pen.text(at + Vec2{cap / 2, 0}, key, 14, held ? ink : white);
     pen.text(at + Vec2{cap + 7, 0}, does, 14, dim, Align::left);
-    return at + Vec2{cap + (does.empty() ? 4 : pen.canvas().width(does, 14) + 24), 0};
+    return at + Vec2{cap + (does.empty() ? 4 : pen.canvas().width(does, 14) + 20), 0};
 }
 
 void draw_bars(const Pen& pen, const Session& session, const Picture& picture) {
@@ -51,7 +56,7 @@ void draw_bars(const Pen& pen, const Session& session, const Picture& picture) {
     pen.text({16, top}, entry.name, 20, gold, Align::left);
     pen.text({30 + pen.canvas().width(entry.name, 20), top + 1}, entry.subject, 14, dim,
              Align::left);
-    Vec2 at{535, top};
+    Vec2 at{440, top};
     at = draw_key(pen, at, "Tab", "scene", false);
     at = draw_key(pen, at, "R", "restart", false);
     at = draw_key(pen, at, "P", "pause", picture.paused);
@@ -59,6 +64,10 @@ void draw_bars(const Pen& pen, const Session& session, const Picture& picture) {
     at = draw_key(pen, at, "-", "", picture.speed < 1);
     at = draw_key(pen, at, "+", fmt::format("speed {:g}", picture.speed), picture.speed > 1);
     at = draw_key(pen, at, "F1", "inspect", picture.inspecting);
+    if (entry.saving != nullptr) {
+        at = draw_key(pen, at, "F5", "save", false);
+        at = draw_key(pen, at, "F9", "load", false);
+    }
     draw_key(pen, at, "Esc", "quit", false);
 
     pen.box({0, screen.y - bar_height}, screen, ink);
@@ -69,6 +78,30 @@ void draw_bars(const Pen& pen, const Session& session, const Picture& picture) {
              Align::right);
 }
 
+void draw_notice(const Pen& pen, const std::string& message, bool is_error) {
+    constexpr unsigned size = 18;
+    constexpr float line_height = 26;
+    constexpr float longest_line = 900;
+    std::vector<std::string> lines;
+    float widest = 0;
+    std::istringstream words{message};
+    for (std::string word; words >> word;) {
+        if (lines.empty() || pen.canvas().width(lines.back() + ' ' + word, size) > longest_line)
+            lines.push_back(word);
+        else
+            lines.back() += ' ' + word;
+        widest = std::max(widest, pen.canvas().width(lines.back(), size));
+    }
+    Vec2 at{screen.x / 2, 134};
+    const Vec2 margin{(widest / 2) + 20, 22};
+    const Vec2 last = at + Vec2{0, line_height * (static_cast<float>(lines.size()) - 1)};
+    pen.rounded(at - margin, last + margin, 11, is_error ? rgb(0x8c2332) : ink);
+    for (const std::string& line : lines) {
+        pen.text(at, line, size, is_error ? white : gold);
+        at.y += line_height;
+    }
+}
+
 } // namespace
 
 Picture::Picture(const Options& options)
@@ -77,6 +110,12 @@ Picture::Picture(const Options& options)
 void Picture::watch(Scheduler& scheduler) {
     inspector_.emplace(scheduler, font_);
     picked_ = 0;
+}
+
+void Picture::announce(std::string message, bool is_error) {
+    notice_ = std::move(message);
+    notice_is_error_ = is_error;
+    notice_ends_ = std::chrono::steady_clock::now() + (is_error ? error_time : notice_time);
 }
 
 void Picture::pick(sf::RenderTarget& target, const Session& session, Vec2 point) {
@@ -104,14 +143,20 @@ void Picture::draw(sf::RenderTarget& target, const Session& session) {
     view.draw(world, session.scene(), seconds(session.now()));
     draw_bars(pixels, session, *this);
     canvas.flush();
-    if (!inspecting)
-        return;
+    if (inspecting)
+        draw_inspector(target, pixels, world, session);
+    if (std::chrono::steady_clock::now() < notice_ends_)
+        draw_notice(pixels, notice_, notice_is_error_);
+    canvas.flush();
+}
 
+void Picture::draw_inspector(sf::RenderTarget& target, const Pen& pixels, const Pen& world,
+                             const Session& session) {
     const Character picked = session.scene().characters().at(picked_);
     const Vec2 place = world.to_pixels(picked.position);
     for (const float angle : {0.5F, 0.5F + (pi / 2), 0.5F + pi, 0.5F - (pi / 2)})
         pixels.arc(place, 44, 3, angle, angle + 0.57F, rgb(0x6fd3ff));
-    canvas.flush();
+    pixels.canvas().flush();
     const float left = place.x > screen.x / 2 ? 12 : screen.x - sfml::Inspector::width - 12;
     const Machine gone;
     inspector_->draw(target, picked.machine != nullptr ? *picked.machine : gone,

@@ -1,5 +1,6 @@
 #include "view/window.hpp"
 
+#include "play/standard_streams.hpp"
 #include "view/canvas.hpp"
 #include "view/controls.hpp"
 #include "view/picture.hpp"
@@ -90,6 +91,10 @@ private:
             session_.feed(Action::restart, true);
         if (controls_.take(Shortcut::next_scene))
             session_.feed(session_.entry().action_to_next(), true);
+        if (controls_.take(Shortcut::save))
+            report(session_.quick_save());
+        if (controls_.take(Shortcut::load))
+            report(session_.quick_load());
         if (controls_.take(Shortcut::pause)) {
             if (controls_.paused())
                 controls_.resume(session_);
@@ -109,6 +114,12 @@ private:
             const sf::Vector2f point = window_.mapPixelToCoords(sf::Mouse::getPosition(window_));
             picture_.pick(window_, session_, {point.x, point.y});
         }
+    }
+
+    void report(const Session::Outcome& outcome) {
+        picture_.announce(outcome.message, outcome.failed);
+        if (outcome.failed)
+            tell(outcome.message);
     }
 
     Session& session_;

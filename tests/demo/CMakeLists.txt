@@ -1,9 +1,12 @@
 add_compile_definitions(TRANSCRIPTS="${CMAKE_CURRENT_SOURCE_DIR}/transcripts")
 
 costate_add_test(demo_test RULES
-    SOURCES characters_test.cpp garden_test.cpp play_test.cpp
+    SOURCES characters_test.cpp garden_test.cpp play_test.cpp saves_test.cpp
     LIBRARIES costate_demo_game)
 set_target_properties(demo_test PROPERTIES UNITY_BUILD ON)
+# An unoptimised library takes too long to save and load at every tick of the tours.
+target_compile_definitions(demo_test PRIVATE
+    OPTIMISED=$<CONFIG:Release,RelWithDebInfo,MinSizeRel>)
 
 # A program of its own, because the keep's states share names with those of other scenes.
 costate_add_test(demo_keep_test RULES

@@ -3,6 +3,7 @@
 #include "play/errors.hpp"
 #include "play/session.hpp"
 #include "rig.hpp"
+#include "sessions.hpp"
 #include "support/catch.hpp"
 
 #include <filesystem>
@@ -16,55 +17,6 @@ using namespace std::string_literals;
 namespace fs = std::filesystem;
 
 namespace {
-
-using Arguments = std::vector<std::string>;
-
-Options parse(const Arguments& arguments) {
-    return parse_options(std::vector<std::string_view>(arguments.begin(), arguments.end()));
-}
-
-/// What a headless run prints.
-std::string run(Arguments arguments) {
-    arguments.emplace_back("--headless");
-    std::string output;
-    Session session{parse(arguments), [&](std::string_view lines) { output += lines; }};
-    session.play_to_end();
-    session.save();
-    return output;
-}
-
-/// The message of the `UsageError` that `action` throws.
-template <class Action>
-std::string refusal(Action action) {
-    try {
-        action();
-    } catch (const UsageError& error) {
-        return error.what();
-    }
-    return "nothing was refused";
-}
-
-/// A folder that goes with the test.
-class Scratch {
-public:
-    Scratch() { fs::create_directories(folder_); }
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-    ~Scratch() { fs::remove_all(folder_); }
-
-    [[nodiscard]] std::string path(const std::string& name) const {
-        return (folder_ / name).string();
-    }
-
-    [[nodiscard]] std::string file(const std::string& name, std::string_view text) const {
-        Output{path(name)}.write(text);
-        return path(name);
-    }
-
-private:
-    fs::path folder_ =
-        fs::temp_directory_path() / ("costate-demo-" + std::to_string(std::random_device{}()));
-};
 
 std::string utf16(std::string_view ascii, bool big_endian) {
     std::string bytes = big_endian ? "\xfe\xff" : "\xff\xfe";

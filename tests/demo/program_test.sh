@@ -74,13 +74,40 @@ holds "the transcript is as usual" cmp usual_out.txt out.txt
 "$demo" --headless --script /dev/stdin <&- >out.txt 2>err.txt
 holds "a closed standard input is not an empty script" [ $? = 2 ]
 
+# The fuse is lit at 0.767 s, and one process hands the rest of it to the next.
+expect 0 "" --headless --script walk.txt --seconds 1.5 --save fuse.save
+expect 0 "" --headless --load fuse.save --seconds 1.266
+holds "only the blast is printed" [ "$(cat out.txt)" = '2.767 bomb Boom!' ]
+expect 2 "costate-demo: cannot load walk.txt: it is not a save; F5 and --save write those" \
+    --headless --load walk.txt
+expect 1 "costate-demo: cannot write no/a.save: No such file or directory" --headless --save no/a.save
+holds "that is found before the play" [ ! -s out.txt ]
+
+# A limit on the size of files stands in for a disk that fills up during the write.
+mkdir saves
+cp fuse.save saves/a.save
+message=$(trap '' XFSZ && ulimit -f 1 &&
+    "$demo" --headless --load saves/a.save --save saves/a.save --seconds 1 2>&1)
+holds "a failed write is an error" [ $? = 1 ]
+holds "the error says why" [ "$message" = "costate-demo: cannot write saves/a.save: File too large" ]
+holds "the previous save is whole" cmp fuse.save saves/a.save
+holds "nothing is left beside it" [ "$(ls -A saves)" = a.save ]
+
+ln -s a.save saves/link
+chmod 600 saves/a.save
+expect 0 "" --headless --load saves/link --save saves/link --seconds 1
+holds "a save leaves a link as it is" [ -L saves/link ]
+holds "and its file as private as it was" [ -n "$(find saves/a.save -perm 600)" ]
+expect 0 "" --headless --load saves/a.save --seconds 0.3
+printed '2.767 bomb Boom!'
+
 if [ -c /dev/zero ]; then
     expect 2 "costate-demo: /dev/zero: the script is larger than the limit of 16 MiB" \
         --headless --script /dev/zero
 fi
 if [ -c /dev/full ]; then
     ln -s /dev/full full.dot
-    for option in --record --diagram --trace; do
+    for option in --record --diagram --trace --save; do
         expect 1 "costate-demo: cannot write full.dot: No space left on device" \
             --headless --seconds 1 $option full.dot
     done

@@ -62,6 +62,12 @@ eventually "the bomb did not go off after a restart" printed 2 '^2.800 bomb Boom
 xdotool keydown BackSpace key --repeat 5 period keyup BackSpace key --repeat 5 period
 eventually "the bomb did not come back" printed 3 '^2.800 bomb Boom!$'
 
+# Save with 1 s of the fuse left, and load after the blast. The recording replays this too.
+xdotool key r keydown d key --repeat 10 period keyup d key --repeat 8 period key F5
+xdotool key --repeat 10 period key F9 key --repeat 10 period
+eventually "the bomb did not go off after a load" printed 5 '^2.800 bomb Boom!$'
+[ -s garden.save ] || fail "F5 wrote no file"
+
 xdotool key Tab key j key period
 eventually "the knight did not attack" printed 1 '^0.000 combat attack$'
 # Going on forgets a key that was tapped in the pause, but not one that is held.
@@ -69,6 +75,8 @@ xdotool key i keydown a key p key p keyup a
 xdotool key Tab key Tab key Tab mousemove 640 300 click 1 key period
 xdotool key Tab key Return key period key m key period key j key period key k key period
 eventually "the keep's hero did not swing" printed 1 '^0.300 hero smash$'
+xdotool key F9
+eventually "a missing save was not reported" grep -q 'cannot read keep.save' errors.txt
 xdotool key Escape
 eventually "Esc did not quit" quit
 wait $game || fail "the demo exited with $?"

@@ -1,0 +1,443 @@
+// Saving and loading the scenes: their marks, their files, and whole sessions.
+
+#include "common/saving.hpp"
+#include "play/save_file.hpp"
+#include "rig.hpp"
+#include "sessions.hpp"
+#include "support/catch.hpp"
+
+#include <costate/save_test.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <random>
+#include <set>
+#include <system_error>
+
+using namespace demo;
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::StartsWith;
+
+namespace {
+
+constexpr int tour_fps = 60;
+
+/// A tour from its start or a restart, to the next restart or its end.
+struct Round {
+    Script script;
+    int ticks = 0;
+};
+
+int tick_of(const Command& command) {
+    return static_cast<int>(first_tick_from(command.at, tour_fps));
+}
+
+std::vector<Round> rounds_of(const SceneEntry& entry) {
+    std::vector<Round> rounds(1);
+    std::chrono::nanoseconds start{};
+    for (Command command : parse_script(entry.tour, "tour")) {
+        command.at -= start;
+        rounds.back().ticks = tick_of(command);
+        if (command.action == Action::restart) {
+            start += command.at;
+            rounds.emplace_back();
+        } else {
+            rounds.back().script.push_back(command);
+        }
+    }
+    rounds.back().ticks += 10 * tour_fps;
+    return rounds;
+}
+
+/// Its effects are the lines of its transcript.
+class TouredGame final : public testkit::SavedGame {
+public:
+    TouredGame(const SceneEntry& entry, const Round& round)
+        : saving_(*entry.saving), round_(round) {
+        saving_.list(saves_);
+        scene_ = entry.make({scheduler_, transcript_, tour_fps});
+    }
+
+    Scheduler& scheduler() override { return scheduler_; }
+    Saves& saves() override { return saves_; }
+    Names names() override { return saving_.names(*scene_); }
+    Json data() override { return {{"held", held_}, {"scene", saving_.data(*scene_)}}; }
+    void restore(const Json& data) override { saving_.restore(*scene_, data.at("scene")); }
+
+    void make_objects(const Json& data) override {
+        for (const Json& action : data.at("held"))
+            feed(action.get<Action>(), true);
+        saving_.make_objects(*scene_, data.at("scene"));
+    }
+
+    void step(int tick) override {
+        for (const Command& command :
+             std::ranges::equal_range(round_.script, tick - 1, {}, tick_of))
+            feed(command.action, command.down);
+        scene_->tick();
+    }
+
+    std::size_t effects() override {
+        const std::string lines = transcript_.take();
+        printed += lines;
+        return effects_ += static_cast<std::size_t>(std::ranges::count(lines, '\n'));
+    }
+
+    std::string printed;
+
+private:
+    void feed(Action action, bool down) {
+        if (down ? held_.insert(action).second : held_.erase(action) != 0)
+            scene_->feed(action, down);
+    }
+
+    const SceneSaving& saving_;
+    const Round& round_;
+    std::set<Action> held_;
+    std::size_t effects_ = 0;
+    Scheduler scheduler_;
+    Transcript transcript_{scheduler_};
+    Saves saves_{scheduler_};
+    std::unique_ptr<Scene> scene_;
+};
+
+void check_tours(const testkit::SaveTestOptions& options) {
+    const std::string name = GENERATE("garden", "knight", "arena", "heroine", "keep");
+    CAPTURE(name);
+    const SceneEntry& entry = *parse({name}).scene;
+    std::string printed;
+    for (const Round& round : rounds_of(entry)) {
+        const auto failure = testkit::save_test(
+            [&] { return std::make_unique<TouredGame>(entry, round); }, round.ticks, options);
+        CHECK((failure ? to_string(*failure) : "") == "");
+
+        TouredGame game{entry, round};
+        for (int tick = 1; tick <= round.ticks; ++tick)
+            game.step(tick);
+        game.effects();
+        printed += game.printed;
+    }
+    CHECK(printed == run({name})); // so it was the tour that was tested
+}
+
+/// Makes a scratch folder the current one, where quick saves go.
+class InScratch : public Scratch {
+public:
+    InScratch() { std::filesystem::current_path(path("")); }
+    InScratch(const InScratch&) = delete;
+    InScratch& operator=(const InScratch&) = delete;
+    ~InScratch() { std::filesystem::current_path(before_); }
+
+private:
+    std::filesystem::path before_ = std::filesystem::current_path();
+};
+
+/// A session as a window drives it, at 10 ticks a second.
+struct Live {
+    explicit Live(Arguments arguments = {})
+        : session(at_ten(std::move(arguments)),
+                  [this](std::string_view lines) { printed += lines; }) {}
+
+    static Options at_ten(Arguments arguments) {
+        arguments.emplace_back("--fps=10");
+        return parse(arguments);
+    }
+
+    void step(int ticks) {
+        for (; ticks > 0; --ticks)
+            session.step();
+    }
+
+    void hold(Action action, int ticks) {
+        session.feed(action, true);
+        step(ticks);
+        session.feed(action, false);
+    }
+
+    [[nodiscard]] Json data() const { return session.entry().saving->data(session.scene()); }
+
+    std::string printed;
+    Session session;
+};
+
+/// `save` with its game changed, and a checksum that fits, as another release might write it.
+template <class Change>
+std::string rewritten(std::string_view scene, const std::string& save, Change change) {
+    Json game = Json::parse(open_save(scene, save));
+    change(game);
+    return seal_save(scene, game.dump());
+}
+
+} // namespace
+
+TEST_CASE("every tour but the swarm's passes save_test") {
+    check_tours({.run_on = OPTIMISED ? 3 : 2, .every = OPTIMISED ? 1 : 23});
+}
+
+// It takes minutes, so it runs only when it is named: demo_test "[long]".
+TEST_CASE("every tour goes on alike for two seconds from a save at every tick", "[.long]") {
+    check_tours({.run_on = 2 * tour_fps});
+}
+
+TEST_CASE("a player who mashes the keys plays the same game through saves and loads") {
+    const std::string scene = GENERATE("garden", "knight", "arena", "heroine", "keep");
+    const auto play = [&](bool reloads) {
+        Live live{{scene}};
+        live.hold(Action::skip, 1);
+        std::minstd_rand random{11};
+        for (int tick = 0; tick < 300; ++tick) {
+            const auto actions = live.session.entry().actions;
+            const Action action = actions[random() % actions.size()];
+            const bool down = (random() % 4 == 0) != (action == Action::right);
+            live.session.feed(action, down && action != Action::rewind);
+            if (reloads && (OPTIMISED || tick % 7 == 0)) {
+                live.session.feed(Action::save, true);
+                live.session.feed(Action::load, true);
+            }
+            live.step(1);
+        }
+        return live.printed + live.data().dump();
+    };
+    CHECK(play(true) == play(false));
+}
+
+TEST_CASE_METHOD(InScratch, "a bomb saved 0.733 s into its fuse goes off 1.267 s after loading") {
+    const std::string walk = file("walk.txt", "0 press right\n1 release right\n");
+    CHECK(about("bomb", run({"--script", walk, "--seconds=1.5", "--save=a"})) ==
+          Lines{"0.000 waiting", "0.767 fuse"});
+    CHECK(run({"--load=a", "--seconds=1.25"}).empty());
+    CHECK(run({"--load=a", "--seconds=1.266"}) == "2.767 bomb Boom!\n");
+    CHECK(run({"--load=a"}) == "2.767 bomb Boom!\n"); // it plays no tour
+    CHECK(run({"--load=a", "--script", file("run.txt", "0.5 press left\n1 release left\n")}) ==
+          "2.250 bomb waiting\n");
+    CHECK(about("bomb", run({"--load=a", "--fps=1000"})) == Lines{"2.767 Boom!"});
+}
+
+TEST_CASE_METHOD(InScratch, "a tour that is cut in two by --save and --load prints the same") {
+    const std::string scene = GENERATE("garden", "knight", "arena", "heroine", "keep");
+    const Duration cut = scene == "keep" ? 65s : 3s;
+    // The second script presses the keys that are down at the cut, so that they stay down.
+    std::set<Action> down;
+    std::string rest;
+    for (const Command& command : parse_script(parse({scene}).scene->tour, "tour")) {
+        if (command.at >= cut)
+            rest += fmt::format("{:.6f} {} {}\n", Seconds{command.at - cut}.count(),
+                                command.down ? "press" : "release", name_of(command.action));
+        else if (command.down && !starts_scene(command.action))
+            down.insert(command.action);
+        else
+            down.erase(command.action);
+    }
+    for (const Action action : down)
+        rest.insert(0, fmt::format("0 press {}\n", name_of(action)));
+    const std::string first = run({scene, "--save=a", fmt::format("--seconds={}", cut / 1s)});
+    const std::string second = run({scene, "--load=a", "--script", file("rest.txt", rest)});
+    CHECK_FALSE(second.empty());
+    CHECK(first + second == run({scene}));
+}
+
+TEST_CASE_METHOD(InScratch, "a quick save outlasts a restart, another scene and the program") {
+    {
+        Live live;
+        live.hold(Action::right, 10);
+        CHECK(live.session.quick_save().message == "Saved garden.save");
+        live.session.feed(Action::keep_scene, true);
+        CHECK(live.session.quick_save().message == "Saved keep.save");
+        live.session.feed(Action::next_scene, true);
+        CHECK(live.session.quick_load().message == "Loaded garden.save");
+        CHECK(live.session.now() == 1s);
+    }
+    Live live;
+    CHECK_FALSE(live.session.quick_load().failed);
+    live.step(20);
+    CHECK(about("bomb", live.printed) == Lines{"0.000 waiting", "2.800 Boom!"});
+}
+
+TEST_CASE_METHOD(InScratch, "a rewind goes back as far as a load, and a save holds what it undid") {
+    Live live;
+    live.hold(Action::right, 10);
+    live.step(20);
+    live.session.feed(Action::rewind, true);
+    live.step(10);
+    REQUIRE_FALSE(live.session.quick_save().failed); // with the blown bomb back
+    live.session.feed(Action::rewind, false);
+    live.step(30);
+    REQUIRE_FALSE(live.session.quick_load().failed);
+    live.step(10);
+    CHECK(live.session.now() == 3s);
+    live.hold(Action::rewind, 50);
+    CHECK(live.session.now() == 2s);
+    live.step(10);
+    CHECK(about("bomb", live.printed) == Lines{"0.000 waiting", "0.800 fuse", "2.800 Boom!",
+                                               "2.800 Boom!", "2.800 Boom!", "2.800 Boom!"});
+}
+
+TEST_CASE_METHOD(InScratch, "after a load the keys that are held now count, not the save's") {
+    Live live{{"knight"}};
+    const auto x = [](const Live& of) {
+        return of.data().at("knight").at("position").at("x").get<float>();
+    };
+    live.session.feed(Action::right, true);
+    live.step(2);
+    live.session.quick_save();
+    const float saved_x = x(live);
+    const auto moved_after_load = [&] {
+        REQUIRE_FALSE(live.session.quick_load().failed);
+        live.step(2);
+        return x(live) - saved_x;
+    };
+    CHECK(moved_after_load() == Catch::Approx(0.6));
+    live.session.feed(Action::right, false);
+    CHECK(moved_after_load() == 0);
+    live.session.feed(Action::left, true);
+    CHECK(moved_after_load() == Catch::Approx(-0.6));
+
+    Live started{{"knight", "--load=knight.save"}};
+    started.step(2);
+    CHECK(x(started) == saved_x);
+}
+
+TEST_CASE_METHOD(InScratch, "a recording replays its saves and loads, and uses no file for them") {
+    Live live{{"--record=r.txt"}};
+    live.hold(Action::right, 10);
+    live.session.quick_save();
+    live.step(20);
+    live.session.quick_load();
+    live.step(20);
+    live.session.save();
+    CHECK(about("bomb", live.printed) ==
+          Lines{"0.000 waiting", "0.800 fuse", "2.800 Boom!", "2.800 Boom!"});
+    std::filesystem::rename("garden.save", "kept.save");
+    CHECK(run({"--fps=10", "--script=r.txt", "--seconds=5"}) == live.printed);
+    CHECK_FALSE(std::filesystem::exists("garden.save"));
+
+    SECTION("a save from another play is refused, unless the play started from it") {
+        std::filesystem::copy("kept.save", "garden.save");
+        CHECK(Live{{"--record=r.txt"}}.session.quick_load().message ==
+              "cannot load garden.save: it is from another play, so the recording could not replay "
+              "it; start with --load instead");
+        Live loaded{{"--record=r.txt", "--load=garden.save"}};
+        loaded.step(20);
+        CHECK_FALSE(loaded.session.quick_load().failed);
+        loaded.step(20);
+        CHECK(loaded.session.quick_save().message ==
+              "cannot write garden.save: this play needs it for --load; give that another file");
+        CHECK(loaded.printed == "2.800 bomb Boom!\n2.800 bomb Boom!\n");
+        CHECK(run({"--fps=10", "--script=r.txt", "--load=garden.save"}) == loaded.printed);
+    }
+}
+
+TEST_CASE_METHOD(InScratch, "a file that cannot be loaded is named, and changes nothing") {
+    run({"keep", "--seconds=0", "--save=keep"});
+    run({"--seconds=1", "--save=good"});
+    const std::string good = read_save("good");
+    std::string one_digit = good;
+    one_digit[good.find("\"health\":3") + 9] = '2';
+
+    Live live;
+    live.hold(Action::right, 10);
+    const auto refusal_of = [&](const std::string& text) {
+        Output{"garden.save"}.write(text);
+        const Session::Outcome outcome = live.session.quick_load();
+        CHECK(outcome.failed);
+        CHECK(refusal([] { run({"--load=garden.save"}); }) == outcome.message);
+        CHECK_THAT(outcome.message, StartsWith("cannot load garden.save: "));
+        return outcome.message.substr(outcome.message.find(": ") + 2);
+    };
+    CHECK(live.session.quick_load().message ==
+          "cannot read garden.save: " + std::generic_category().message(ENOENT));
+    for (const std::size_t size : {std::size_t{0}, std::size_t{5}, std::size_t{18}, std::size_t{30},
+                                   good.find('\n'), good.size() / 2, good.size() - 2})
+        CHECK(refusal_of(good.substr(0, size)) == "it is damaged or cut short");
+    CHECK(refusal_of(one_digit) == "it is damaged or cut short");
+    CHECK(refusal_of("0 press right\n") == "it is not a save; F5 and --save write those");
+    CHECK(refusal_of(std::string(largest_save + 1, ' ')) == "it is larger than the limit of 4 MiB");
+    CHECK(refusal_of("costate-demo save 2\n") ==
+          "it has version 2, and this demo reads up to 1; use a newer demo");
+    CHECK(refusal_of(read_save("keep")) ==
+          "it is a save of the scene 'keep', not of 'garden'; load it in its own");
+    CHECK_THAT(
+        refusal_of(rewritten("garden", good, [](Json& game) { game["machines"]["version"] = 99; })),
+        ContainsSubstring("99"));
+    CHECK_THAT(refusal_of(rewritten("garden", good,
+                                    [](Json& game) { game["data"]["player"].erase("health"); })),
+               StartsWith("its data do not fit this game") && ContainsSubstring("'health'"));
+    CHECK_THAT(
+        refusal_of(rewritten("garden", good,
+                             [](Json& game) { game["data"]["plots"][0]["has_bomb"] = false; })),
+        ContainsSubstring("'bomb1'"));
+
+    live.hold(Action::rewind, 1);
+    CHECK(live.session.now() == 900ms);
+    live.step(20);
+    CHECK(about("bomb", live.printed) == Lines{"0.000 waiting", "0.800 fuse", "2.800 Boom!"});
+}
+
+TEST_CASE_METHOD(InScratch, "a value of the wrong type is refused anywhere in a game's data") {
+    const std::string scene = GENERATE("garden", "knight", "arena", "heroine", "keep");
+    run({scene, "--seconds=3", "--save=good"});
+    const std::string good = read_save("good");
+    const Json values = Json::parse(open_save(scene, good)).at("data").flatten();
+    REQUIRE(values.size() > 5);
+    Live live{{scene}};
+    const Json before = live.data();
+    for (const auto& value : values.items()) {
+        CAPTURE(scene, value.key());
+        const Json::json_pointer place{"/data" + value.key()};
+        Output{scene + ".save"}.write(
+            rewritten(scene, good, [&](Json& game) { game[place] = {{"a", 1}}; }));
+        CHECK_THAT(live.session.quick_load().message, ContainsSubstring("its data do not fit"));
+    }
+    CHECK(live.data() == before);
+}
+
+TEST_CASE_METHOD(InScratch, "a save replaces the one that was loaded, but no other file") {
+    const std::string script = "0 press right\n1 release right\n";
+    run({"--script", file("garden.save", script), "--seconds=1", "--save=a"});
+    run({"--load=a", "--save=a", "--seconds=1"});
+    CHECK(run({"--load=a", "--seconds=1"}) == "2.767 bomb Boom!\n");
+
+    CHECK(refusal([] { run({"--script=garden.save", "--save=garden.save"}); }) ==
+          "--script and --save both name garden.save; give each its own file");
+    CHECK(refusal([] { run({"--load=a", "--save=a", "--record=r.txt"}); }) ==
+          "--load and --save both name a; give each its own file");
+    CHECK(refusal([] { run({"--load=a", "--record=a"}); }) ==
+          "--load and --record both name a; give each its own file");
+    CHECK(Live{{"--script=garden.save"}}.session.quick_save().message ==
+          "cannot write garden.save: this play needs it for --script; give that another file");
+    CHECK(refusal([] { run({"--load=missing", "--record=garden.save"}); }) ==
+          "cannot read missing: " + std::generic_category().message(ENOENT));
+    CHECK(read_save("garden.save") == script);
+}
+
+TEST_CASE_METHOD(InScratch, "a quick save that cannot be written is not recorded") {
+    std::filesystem::create_directory("garden.save");
+    Live live{{"--record=r.txt"}};
+    const Session::Outcome outcome = live.session.quick_save();
+    CHECK(outcome.failed);
+    CHECK_THAT(outcome.message, StartsWith("cannot write garden.save: "));
+    CHECK(read_script("r.txt").empty());
+}
+
+TEST_CASE_METHOD(InScratch, "the swarm is not saved, and a script loads only what it can") {
+    CHECK(refusal([] { parse({"swarm", "--save=a"}); }) ==
+          "the swarm cannot be saved; leave out --save, or name another scene");
+    CHECK(refusal([] { parse({"swarm", "--load=a"}); }) ==
+          "the swarm cannot be saved; leave out --load, or name another scene");
+
+    Live live{{"heroine", "--count=4", "--save=a"}};
+    live.session.feed(Action::next_scene, true);
+    CHECK(live.session.quick_save().message ==
+          "cannot write swarm.save: the swarm cannot be saved");
+    CHECK(live.session.quick_load().message == "cannot load swarm.save: the swarm cannot be saved");
+    CHECK_THROWS_WITH(live.session.save(), "cannot write a: the swarm cannot be saved");
+    CHECK(std::filesystem::is_empty("."));
+
+    Output{"s.txt"}.write("0 press save\n1 press next_scene\n2 press load\n");
+    CHECK_THAT(refusal([] { run({"swarm", "--script=s.txt"}); }),
+               StartsWith("s.txt:1: the swarm scene has no action 'save'"));
+    CHECK(refusal([] { run({"--script=s.txt"}); }) ==
+          "s.txt:3: the knight scene has no save to load; press save before this, or start with "
+          "--load");
+}
