@@ -40,10 +40,16 @@ inline Referent storage_of(Frame& frame) noexcept {
     return {block, frame.on_heap ? size_of_block(block) : Arena::size_of(block)};
 }
 
-/// Starts loading what a frame will touch as it wakes and ends: the header of its page, and what
-/// its first parameter refers to. Compilers put that just after the promise; a wrong guess is
-/// harmless.
-inline void prefetch_subject([[maybe_unused]] Frame& frame) noexcept {
+/// Starts loading what a frame will touch as it wakes and ends: its history, the header of its
+/// page, and what its first parameter refers to. Compilers put that just after the promise; a wrong
+/// guess is harmless.
+inline void prefetch_subject(Frame& frame) noexcept {
+    if (frame.recorded) [[unlikely]] {
+        // Its history, from the header of that block on.
+        const auto* history = reinterpret_cast<const char*>(frame.kept);
+        prefetch(history - 24, 256);
+        prefetch(history - reinterpret_cast<std::uintptr_t>(history) % page_size);
+    }
 #ifndef COSTATE_ASAN
     std::array<const void*, 2> words{};
     std::memcpy(static_cast<void*>(words.data()), static_cast<void*>(&frame + 1), sizeof words);
