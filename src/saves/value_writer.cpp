@@ -56,7 +56,8 @@ Json ValueWriter::take_value(TapeReader& tape) {
     }
     case ValueTag::cbor: {
         const auto bytes = tape.take_bytes(tape.take<std::size_t>());
-        const auto* begin = reinterpret_cast<const std::uint8_t*>(bytes.data());
+        // As `char`: nlohmann_json 3.11.2 cannot read `unsigned char` with libc++ 19 or later.
+        const auto* begin = reinterpret_cast<const char*>(bytes.data());
         Json json = Json::from_cbor(begin, begin + bytes.size(), true, true,
                                     Json::cbor_tag_handler_t::ignore);
         escape_values(json);
