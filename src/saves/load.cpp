@@ -117,6 +117,7 @@ void Load::make_machines() {
     scheduler_.carry = document_.carry;
     scheduler_.ticks = document_.ticks;
     scheduler_.last_id = document_.last_id;
+    scheduler_.rewound_counter = 0; // all that observers have seen is undone
 
     for (std::size_t place = 0; place < document_.machines.size(); ++place) {
         const SavedMachine& saved = document_.machines[place];
@@ -166,15 +167,19 @@ void Load::check_owners() {
             continue;
         machine->requested.destroy = true;
         if (!is_explained) {
+            const std::string_view fix =
+                document_.machines[place].named
+                    ? "Make and destroy objects before the load, have restore_data only assign, "
+                      "and skip code that destroys or replaces a Machine while replaying()"
+                    : "Skip code that destroys or replaces a Machine while replaying()";
             problems_.push_back(
                 {SaveProblem::Kind::diverged,
                  std::string{name_of(*machine)},
                  {},
                  {},
                  0,
-                 fmt::format("machine '{}' has been stopped, since the replay left it no owner. "
-                             "Skip code that destroys or replaces a Machine while replaying()",
-                             name_of(*machine))});
+                 fmt::format("machine '{}' has been stopped, since the replay left it no owner. {}",
+                             name_of(*machine), fix)});
         }
     }
 }

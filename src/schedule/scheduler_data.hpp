@@ -244,7 +244,7 @@ struct SchedulerData : Arena {
     Hooks* hooks = nullptr;
     /// Null until it has had a `Rewind`.
     RewindData* rewind = nullptr;
-    /// A number that is rewound, by which an observer can tell what a restore has undone.
+    /// A number that is rewound, and zeroed by a load, so an observer can tell what is undone.
     std::uint64_t rewound_counter = 0;
 
 private:

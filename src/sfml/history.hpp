@@ -11,8 +11,8 @@
 
 namespace costate::sfml::detail {
 
-/// A scheduler's latest transitions, without those that a rewind has undone. Their times cannot
-/// tell which those are, since a tick begins at the very time of the snapshot before it.
+/// A scheduler's latest transitions, without those that a rewind or a load has undone. Their times
+/// cannot tell which those are, since a tick begins at the very time of the snapshot before it.
 class History {
 public:
     explicit History(Scheduler& scheduler)
