@@ -5,7 +5,10 @@
 #include "machine/tree.hpp"
 #include "saves/history_reader.hpp"
 #include "saves/problems.hpp"
+#include "saves/save_index.hpp"
 #include "saves/wait_shape.hpp"
+#include "schedule/events.hpp"
+#include "waits/wait_type.hpp"
 
 #include <fmt/format.h>
 
@@ -55,6 +58,18 @@ private:
     const std::byte* begin_;
 };
 
+/// What `node` waits on, unless that is nothing or a signal.
+const ChannelData* keeping_source_of(const Node& node) noexcept {
+    if (!is_leaf(node) || node.progress == Progress::spent)
+        return nullptr;
+    const auto& wait = static_cast<const Wait&>(node);
+    const WaitType& type = type_of(wait);
+    Channel* source = type.source ? type.source(wait) : nullptr;
+    if (!source || source->is_orphaned || data_of(source).type->kind == ValueKind::signal)
+        return nullptr;
+    return &data_of(source);
+}
+
 } // namespace
 
 testkit::SaveFailure failure_at(const MachineData* machine, Frame& frame, FailureKind kind,
@@ -67,6 +82,27 @@ testkit::SaveFailure failure_at(const MachineData* machine, Frame& frame, Failur
             std::move(place.file),
             place.line,
             std::move(place.text)};
+}
+
+std::optional<testkit::SaveFailure> find_unnamed_source(testkit::SavedGame& game) {
+    const Names names = game.names();
+    SaveIndex index{*Access::target(game.scheduler()), table_of(names)};
+    std::optional<testkit::SaveFailure> failure;
+    for (const IndexedMachine& machine : index.machines) {
+        for_each_root(*machine.data, [&](Frame& root) {
+            for_each_node(&root, [&](Node& node) {
+                const ChannelData* source = keeping_source_of(node);
+                if (failure || !source || index.number_of(source->identity.serial))
+                    return;
+                failure = failure_at(
+                    machine.data, frame_at(node), FailureKind::difference,
+                    fmt::format("The {} of this wait has no name, so what it holds is not saved. "
+                                "Add it with names.add",
+                                word_for(source->type->kind)));
+            });
+        });
+    }
+    return failure;
 }
 
 MarkChecks::MarkChecks(testkit::SavedGame& game, std::size_t most_laps)

@@ -18,6 +18,9 @@ namespace costate::detail {
 testkit::SaveFailure failure_at(const MachineData* machine, Frame& frame,
                                 testkit::SaveFailure::Kind kind, std::string text);
 
+/// A failure at the first wait on an object that keeps things between ticks, and is not saved.
+std::optional<testkit::SaveFailure> find_unnamed_source(testkit::SavedGame& game);
+
 /// Watches a game's frames for as long as it lives, and keeps the first failure.
 class MarkChecks final : BodyWatcher {
 public:

@@ -221,17 +221,31 @@ private:
                 expected, look_at(*loaded, tick > saved_at ? std::optional{tick} : std::nullopt));
             if (difference.empty())
                 continue;
-            SaveFailure failure = tick > saved_at ? blame(file, saved_at, tick) : SaveFailure{};
+            SaveFailure failure = explain(file, saved_at, tick);
             failure.kind = SaveFailure::Kind::difference;
-            failure.text = fmt::format(
-                "after tick {} of the loaded game, {}. {}", tick, difference,
-                tick > saved_at
-                    ? "Make a local Saved if it comes from the world, or is carried over "
-                      "a checkpoint; or add what is missing to the game's data"
-                    : "See that restore assigns all that data gives");
+            failure.text = fmt::format("after tick {} of the loaded game, {}. {}", tick, difference,
+                                       failure.text);
             return at_tick(saved_at, std::move(failure));
         }
         return {};
+    }
+
+    /// The likeliest place of a difference in `tick`, with its fix as the text.
+    SaveFailure explain(const SaveFile& file, int saved_at, int tick) {
+        SaveFailure failure;
+        if (tick == saved_at) {
+            failure.text = "See that restore assigns all that data gives, and skip code that makes "
+                           "or destroys the game's objects while replaying()";
+            return failure;
+        }
+        const Game loaded = make_game_();
+        load_game(*loaded, file);
+        if (Found unnamed = find_unnamed_source(*loaded))
+            return *unnamed;
+        failure = blame(file, saved_at, tick);
+        failure.text = "Make a local Saved if it comes from the world, or is carried over a "
+                       "checkpoint; or add what is missing to the game's data or names";
+        return failure;
     }
 
     /// Finds the machine that makes the two games differ in `tick`, by running each alone in it.

@@ -163,6 +163,66 @@ TEST_CASE("save_test passes on the problems of a load") {
     CHECK(argument.text.starts_with("other_arguments: "));
 }
 
+constexpr int steering_line = __LINE__ + 3;
+State steering(World& world) {
+    const auto steer = [&](float) { world.number += world.input.down(Key::down) ? 1 : 0; };
+    co_await race(each_frame(steer), world.bell, world.input.pressed(Key::jump));
+}
+
+TEST_CASE("save_test blames a difference on an input that has no name") {
+    struct Forgetful final : World {
+        Forgetful() {
+            saver.states<steering>();
+            c = clock.spawn("c", steering(*this));
+            script[2] = [this] { input.press(Key::down); };
+        }
+
+        Names names() override {
+            Names all;
+            all.add<World>("world", *this);
+            all.add("a", a);
+            all.add("b", b);
+            all.add("c", c);
+            return all;
+        }
+    };
+    const auto failure = testkit::save_test([] { return std::make_unique<Forgetful>(); }, 3);
+    REQUIRE(failure);
+    CHECK(failure->kind == Kind::difference);
+    CHECK(place_of(*failure) == fmt::format("c steering {}", steering_line));
+    CHECK(contains(failure->text, "The Input of this wait has no name"));
+}
+
+State breed(World& world) {
+    ++world.number; // it stands for the number of objects, which restore leaves
+    co_await never();
+}
+
+TEST_CASE("save_test names the fix for an object that a replay makes again") {
+    struct Breeding final : World {
+        Breeding() {
+            saver.states<breed>();
+            a.go(breed, static_cast<World&>(*this));
+        }
+
+        void make_objects(const Json& saved) override { World::restore(saved); }
+        void restore(const Json& /*saved*/) override {}
+    };
+    const auto failure = testkit::save_test([] { return std::make_unique<Breeding>(); }, 1);
+    REQUIRE(failure);
+    CHECK(contains(failure->text, "skip code that makes or destroys the game's objects"));
+}
+
+TEST_CASE("a load names the fix for a restore_data that makes the game's objects anew") {
+    World world;
+    world.saver.states<counter>();
+    world.a.go(counter, world);
+    world.problems =
+        world.saver.load(world.save().at("machines"), world.names(), [&] { world.a = Machine{}; });
+    REQUIRE(world.problems.size() == 1);
+    CHECK(contains(world.problems[0].text, "have restore_data only assign"));
+}
+
 TEST_CASE("listing a task saves its arguments, which then need no mark") {
     const auto setup = [](World& w) {
         w.saver.states<counter, passing, sleep_for>();
