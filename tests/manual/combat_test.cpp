@@ -1,96 +1,19 @@
 // The listings of docs/recipes-combat.md and the cutscene of docs/recipes.md, alone and combined.
 
+#include "combat.hpp"
 #include "support/catch.hpp"
 
 #include <costate/costate.hpp>
-#include <costate/guards.hpp>
-#include <costate/sync.hpp>
 #include <costate/testing.hpp>
 #include <costate/time_group.hpp>
 
+using namespace combat;
 using namespace costate;
 using namespace std::chrono_literals;
 using testkit::Simulation;
 using testkit::Timeline;
 
 namespace {
-
-// Notes each time that it is switched.
-struct Hitbox {
-    void on() { switched.push_back({scheduler.now(), "on"}); }
-    void off() { switched.push_back({scheduler.now(), "off"}); }
-
-    const Scheduler& scheduler;
-    Timeline switched{};
-};
-
-struct Fighter {
-    explicit Fighter(Scheduler& scheduler)
-        : hitbox{scheduler}, cues(scheduler), heavy_hits(scheduler), machine(scheduler) {}
-
-    int health = 100;
-    Hitbox hitbox;
-    Mailbox<> cues;
-    Mailbox<> heavy_hits;
-    Machine machine;
-};
-
-// listing: attack
-State attack(Fighter& fighter) {
-    fighter.cues.clear(); // an attack that was cut short may have left one
-    co_await fighter.cues;
-    const auto live = while_active([&] { fighter.hitbox.on(); }, [&] { fighter.hitbox.off(); });
-    co_await 300ms;
-}
-// end listing
-
-State dead() {
-    co_await never();
-}
-
-// listing: hurt
-State stagger() {
-    co_await 500ms;
-}
-
-void hurt(Fighter& fighter, int damage) {
-    if (fighter.health <= 0)
-        return;
-    fighter.health -= damage;
-    if (fighter.health <= 0)
-        fighter.machine.go(dead);
-    else if (damage >= 20)
-        fighter.machine.push(stagger);
-}
-// end listing
-
-// listing: sturdy
-State sturdy(Fighter& fighter) {
-    Resumable body{attack(fighter)};
-    while ((co_await race(fighter.heavy_hits, body)).index() == 0)
-        co_await stagger();
-}
-// end listing
-
-// listing: alive
-State alive(Fighter& fighter) {
-    co_await race(on(until([&] { return fighter.health <= 0; }), dead), sturdy(fighter));
-}
-// end listing
-
-State hit_stop(TimeGroup& fighters) {
-    const Hold hold = fighters.hold();
-    co_await 80ms;
-}
-
-// listing: land_blow
-void land_blow(Scheduler& scheduler, TimeGroup& fighters, Fighter& victim, int damage) {
-    hurt(victim, damage);
-    Machine stop = scheduler.spawn(hit_stop, fighters);
-    fighters.remove(stop); // if a fighter spawned it, it began in the group
-    stop.detach();
-}
-// end listing
 
 struct Fight {
     Fight() {
@@ -118,65 +41,6 @@ struct Fight {
     Fighter hero{scheduler};
     Fighter boss{scheduler};
 };
-
-struct Knight {
-    explicit Knight(Scheduler& scheduler) : alarms(scheduler), footing(scheduler, 1) {}
-
-    int blows = 0;
-    Mailbox<> alarms;
-    Semaphore footing;
-    Machine machine;
-};
-
-State dodge() {
-    co_await never();
-}
-
-// listing: committed
-State swinging(Knight& knight) {
-    for (;;) {
-        co_await 200ms; // the wind-up can be interrupted
-        const Permit committed = co_await knight.footing.acquire();
-        co_await 300ms;
-        ++knight.blows;
-    }
-}
-
-Task<> interruption(Knight& knight) {
-    co_await knight.alarms;
-    const Permit uncommitted = co_await knight.footing.acquire();
-}
-
-State duelling(Knight& knight) {
-    co_await race(on(interruption(knight), dodge), swinging(knight));
-}
-// end listing
-
-enum class Action { next, skip };
-
-struct Gate {
-    explicit Gate(Scheduler& scheduler) : input(scheduler) {}
-
-    float height = 0;
-    bool has_key = false;
-    Input<Action> input;
-};
-
-// listing: cutscene
-State opening(Gate& gate) {
-    co_await within(4s, gate.input.pressed(Action::next)); // a line of speech
-    gate.has_key = true;
-    co_await over(3s, [&](float progress) { gate.height = progress; });
-}
-
-State cutscene(Scheduler& scheduler, TimeGroup& fighters, Gate& gate) {
-    const Hold hold = fighters.hold();
-    Machine scene = scheduler.spawn(opening, gate);
-    fighters.remove(scene); // if a fighter began the cutscene, the hold would stop the scene too
-    while ((co_await race(scene.finished(), gate.input.pressed(Action::skip))).index() == 1)
-        scene.fast_forward();
-}
-// end listing
 
 } // namespace
 

@@ -1,5 +1,6 @@
 // The listings of docs/recipes-structure.md and docs/statecharts.md.
 
+#include "structure.hpp"
 #include "support/catch.hpp"
 
 #include <costate/costate.hpp>
@@ -10,11 +11,11 @@
 #include <memory>
 #include <random>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 using namespace costate;
+using namespace structure;
 using namespace std::chrono_literals;
 using testkit::Simulation;
 using testkit::Timeline;
@@ -28,176 +29,6 @@ struct Stage {
 
 State stagger() {
     co_await 500ms;
-}
-
-enum class Answer { yes, no };
-
-struct Talk {
-    explicit Talk(Scheduler& scheduler) : answers(scheduler) {}
-
-    std::string_view question;
-    int gold = 10;
-    Mailbox<Answer> answers;
-};
-
-State passing() {
-    co_return;
-}
-
-State haggling(Talk& talk);
-
-// listing: dialogue
-Task<Answer> ask(Talk& talk, std::string_view question) {
-    talk.answers.clear(); // a click from before the question does not answer it
-    talk.question = question;
-    const auto hide = on_exit([&] { talk.question = {}; });
-    co_return co_await talk.answers;
-}
-
-State toll(Talk& talk) {
-    if (co_await ask(talk, "Ten gold to cross. Will you pay?") == Answer::no)
-        co_yield haggling(talk);
-    talk.gold -= 10;
-    co_yield passing();
-}
-
-State haggling(Talk& talk) {
-    if (co_await ask(talk, "Five, then?") == Answer::no)
-        co_yield toll(talk);
-    talk.gold -= 5;
-    co_yield passing();
-}
-// end listing
-
-State jab() {
-    co_await 100ms;
-}
-
-State sweep() {
-    co_await 200ms;
-}
-
-State roar() {
-    co_await 300ms;
-}
-
-// listing: weighted
-State choosing(std::minstd_rand& random) {
-    for (;;) {
-        const auto roll = random() % 10;
-        if (roll < 6)
-            co_await jab(); // 6 in 10
-        else if (roll < 9)
-            co_await sweep(); // 3 in 10
-        else
-            co_await roar();
-    }
-}
-// end listing
-
-State vanishing() {
-    co_return;
-}
-
-State imp() {
-    co_await 1s;
-    co_yield vanishing();
-}
-
-// listing: children
-State summoning(Scheduler& scheduler, Mailbox<>& orders) {
-    std::vector<Machine> imps;
-    for (;;) {
-        co_await orders;
-        std::erase_if(imps, [](const Machine& machine) { return !machine.running(); });
-        imps.push_back(scheduler.spawn(imp));
-    }
-}
-// end listing
-
-struct Sentry;
-State patrol(Sentry& sentry);
-State rest(Sentry& sentry);
-
-// listing: history
-struct Sentry {
-    Signal<> noise;
-    State (*history)(Sentry&) = patrol;
-};
-
-State patrol(Sentry& sentry) {
-    sentry.history = patrol;
-    co_await 2s;
-    co_yield rest(sentry);
-}
-
-State rest(Sentry& sentry) {
-    sentry.history = rest;
-    co_await 1s;
-    co_yield patrol(sentry);
-}
-
-State on_duty(Sentry& sentry) {
-    for (;;) {
-        co_await race(sentry.noise, sentry.history(sentry));
-        co_await 500ms; // looks around
-    }
-}
-// end listing
-
-State looting() {
-    co_return;
-}
-
-State leaving() {
-    co_return;
-}
-
-// listing: result
-State turning(Signal<>& slip, bool& opened) {
-    opened = !co_await within(1s, slip);
-}
-
-State probing(Signal<>& slip, bool& opened) {
-    co_await 500ms;
-    co_yield turning(slip, opened);
-}
-
-State burgling(Signal<>& slip) {
-    bool opened = false;
-    co_await probing(slip, opened);
-    if (opened)
-        co_yield looting();
-    co_yield leaving();
-}
-// end listing
-
-struct Rat {
-    Mailbox<> scares;
-};
-
-State fleeing(Rat& rat);
-State eating(Rat& rat);
-
-// listing: shared
-auto flee_if_scared(Rat& rat) {
-    return on(rat.scares, fleeing, rat);
-}
-
-State sniffing(Rat& rat) {
-    co_await race(flee_if_scared(rat), 1s);
-    co_yield eating(rat);
-}
-
-State eating(Rat& rat) {
-    co_await race(flee_if_scared(rat), 2s);
-    co_yield sniffing(rat);
-}
-// end listing
-
-State fleeing(Rat& rat) {
-    co_await 500ms;
-    co_yield sniffing(rat);
 }
 
 struct Door {
@@ -355,6 +186,22 @@ TEST_CASE_METHOD(Stage, "structure: added children share a group and an end, but
                                            {3s, "vanishing"}});
 }
 
+TEST_CASE_METHOD(Stage, "structure: children in slots take a free one, or are not summoned") {
+    Mailbox<> orders{scheduler};
+    Machine boss = scheduler.spawn(summoning_few(scheduler, orders));
+    for (const auto time : {0ms, 100ms, 200ms, 300ms, 1050ms})
+        simulation.at(time, [&] { orders.send(); });
+    simulation.at(1150ms, [&] { boss.stop(); });
+    simulation.run_for(5s);
+    CHECK(simulation.entered() == Timeline{{0s, "summoning_few"},
+                                           {0s, "imp"},
+                                           {100ms, "imp"},
+                                           {200ms, "imp"},
+                                           {1s, "vanishing"},
+                                           {1050ms, "imp"},
+                                           {1100ms, "vanishing"}});
+}
+
 TEST_CASE_METHOD(Stage, "structure: shallow history starts the latest child afresh") {
     Sentry sentry{Signal<>{scheduler}};
     const Machine machine = scheduler.spawn(on_duty(sentry));
@@ -362,10 +209,13 @@ TEST_CASE_METHOD(Stage, "structure: shallow history starts the latest child afre
         simulation.at(time, [&] { sentry.noise.send(); });
     simulation.run_for(7s);
     CHECK(simulation.entered() == Timeline{{0s, "on_duty"},
+                                           {0s, "latest_duty"},
                                            {0s, "patrol"},
                                            {2s, "rest"},
+                                           {3s, "latest_duty"},
                                            {3s, "rest"},
                                            {4s, "patrol"},
+                                           {5s, "latest_duty"},
                                            {5s, "patrol"},
                                            {7s, "rest"}});
 }

@@ -1,4 +1,4 @@
-// The listings of the page on waiting on each other and of its recipe, and what they claim.
+// The listings of the page on waiting on each other, and what it claims.
 
 #include "support/catch.hpp"
 
@@ -6,7 +6,6 @@
 #include <costate/rewind.hpp>
 #include <costate/sync.hpp>
 
-#include <array>
 #include <string>
 
 using namespace costate;
@@ -34,25 +33,6 @@ State crossing(Semaphore& bridge, int& crossed) {
 // listing: property
 State last_stand(const Property<int>& health, int& lowest) {
     lowest = co_await health.until([](int value) { return value < 20; });
-}
-// end listing
-
-// listing: tokens
-struct Enemy {
-    int attacks = 0;
-    Machine machine;
-};
-
-State attacking(Enemy& enemy, Semaphore& tokens, Permit token);
-
-State circling(Enemy& enemy, Semaphore& tokens) {
-    co_await on(tokens.acquire(), attacking, enemy, tokens);
-}
-
-State attacking(Enemy& enemy, Semaphore& tokens, [[maybe_unused]] Permit token) {
-    co_await 500ms;
-    ++enemy.attacks;
-    co_yield circling(enemy, tokens);
 }
 // end listing
 
@@ -111,26 +91,4 @@ TEST_CASE("sync: rewind_check sees heap memory in a mailbox or a property") {
     CHECK_NOTHROW(rewind.snapshot());
     title.set(std::string(100, '!'));
     CHECK_THROWS_AS(rewind.snapshot(), Error);
-}
-
-TEST_CASE("recipe: attack tokens") {
-    Scheduler scheduler;
-    Semaphore tokens{scheduler, 1};
-    std::array<Enemy, 4> enemies;
-    for (Enemy& enemy : enemies)
-        enemy.machine = scheduler.spawn(circling(enemy, tokens));
-    const auto attacks = [&] {
-        return std::array{enemies[0].attacks, enemies[1].attacks, enemies[2].attacks,
-                          enemies[3].attacks};
-    };
-    scheduler.tick(30s);
-    CHECK(attacks() == std::array{15, 15, 15, 15});
-
-    // The first dies in its attack, and the third is paused through its turn.
-    enemies[0].machine.stop();
-    enemies[2].machine.pause();
-    scheduler.tick(750ms);
-    enemies[2].machine.resume();
-    scheduler.tick(750ms);
-    CHECK(attacks() == std::array{15, 16, 16, 16});
 }

@@ -1,9 +1,12 @@
 // The listings of the tutorial, the page on migrating and the recipes, and what those pages claim.
 
+#include "golem.hpp"
+#include "recipes.hpp"
 #include "support/catch.hpp"
 
 #include <costate/testing.hpp>
 
+#include <array>
 #include <stdexcept>
 
 // listing: includes
@@ -16,37 +19,7 @@ using namespace std::chrono_literals;
 using testkit::Simulation;
 using testkit::Timeline;
 
-namespace {
 namespace tutorial {
-
-// listing: golem
-struct Golem {
-    explicit Golem(Scheduler& scheduler) : hit(scheduler) {}
-
-    void hurt(int damage) {
-        health -= damage;
-        hit.send(damage);
-    }
-
-    float distance = 20; // to the player
-    float arm = 0;       // 1 when raised
-    bool glowing = false;
-    int health = 100;
-    int slams = 0;
-    int rocks = 0;
-    Signal<int> hit;
-    Machine machine; // last, so that it stops before the rest is destroyed
-};
-// end listing
-
-// listing: timer
-State pounding(Golem& golem) {
-    for (;;) {
-        co_await 2s;
-        ++golem.slams;
-    }
-}
-// end listing
 
 TEST_CASE("tutorial: a timer") {
     // listing: run
@@ -62,26 +35,6 @@ TEST_CASE("tutorial: a timer") {
     CHECK(golem.slams == 10);
 }
 
-// listing: chase
-State slam(Golem& golem);
-
-State chase(Golem& golem) {
-    co_await race(until([&] { return golem.distance <= 2; }),
-                  each_frame([&](float dt) { golem.distance -= 4 * dt; }));
-    co_yield slam(golem);
-}
-
-State slam(Golem& golem) {
-    golem.glowing = true;
-    const auto dim = on_exit([&] { golem.glowing = false; });
-
-    co_await over(500ms, [&](float progress) { golem.arm = progress; });
-    ++golem.slams;
-    co_await 1s;
-    co_yield chase(golem);
-}
-// end listing
-
 TEST_CASE("tutorial: chase and slam") {
     Scheduler scheduler;
     Simulation simulation{scheduler, 64};
@@ -95,20 +48,6 @@ TEST_CASE("tutorial: chase and slam") {
     CHECK(simulation.entered() ==
           Timeline{{0s, "chase"}, {4500ms, "slam"}, {6s, "chase"}, {6s, "slam"}});
 }
-
-// listing: fighting
-State staggered(Golem& golem, int damage);
-
-State fighting(Golem& golem) {
-    const auto heavy = [](int damage) { return damage >= 20; };
-    co_await race(chase(golem), on(golem.hit.when(heavy), staggered, golem));
-}
-
-State staggered(Golem& golem, int damage) {
-    co_await (damage * 10ms);
-    co_yield fighting(golem);
-}
-// end listing
 
 TEST_CASE("tutorial: a heavy hit interrupts the slam") {
     Scheduler scheduler;
@@ -128,41 +67,6 @@ TEST_CASE("tutorial: a heavy hit interrupts the slam") {
     CHECK(golem.machine.state() == "slam");
     CHECK(golem.slams == 0);
 }
-
-// listing: barrage
-Task<> throw_rocks(Golem& golem, int count) {
-    for (int i = 0; i < count; ++i) {
-        co_await 250ms;
-        ++golem.rocks;
-    }
-}
-
-State barrage(Golem& golem) {
-    for (;;) {
-        co_await throw_rocks(golem, 3);
-        co_await 2s;
-    }
-}
-
-State enraged(Golem& golem) {
-    co_await all(chase(golem), barrage(golem));
-}
-// end listing
-
-// listing: boss
-State calm(Golem& golem) {
-    co_await race(until([&] { return golem.health <= 50; }), fighting(golem));
-    co_yield enraged(golem);
-}
-
-State crumbling() {
-    co_await 3s;
-}
-
-State boss(Golem& golem) {
-    co_await race(on(until([&] { return golem.health <= 0; }), crumbling), calm(golem));
-}
-// end listing
 
 TEST_CASE("tutorial: the whole fight") {
     // clang-format off
@@ -193,6 +97,7 @@ TEST_CASE("tutorial: the whole fight") {
 
 } // namespace tutorial
 
+namespace {
 namespace migrating {
 
 struct Bomb {
@@ -287,40 +192,16 @@ TEST_CASE("migrating: both bombs do the same, but the classes take a tick to cha
 }
 
 } // namespace migrating
+} // namespace
 
 namespace recipes {
-
-enum class Action { dash, menu };
-
-struct Hero {
-    explicit Hero(Scheduler& scheduler) : input(scheduler) {}
-
-    Input<Action> input;
-    Stopwatch since_dash;
-    Machine machine;
-};
+namespace {
 
 struct Stage {
     Scheduler scheduler;
     Simulation simulation{scheduler, 100};
     Hero hero{scheduler};
 };
-
-State dash(Hero& hero);
-
-// listing: cooldown
-State ready(Hero& hero) {
-    const auto cooled = [&] { return hero.since_dash.elapsed() >= 1s; };
-    co_await hero.input.pressed(Action::dash).when(cooled);
-    co_yield dash(hero);
-}
-
-State dash(Hero& hero) {
-    hero.since_dash = co_await stopwatch();
-    co_await 200ms;
-    co_yield ready(hero);
-}
-// end listing
 
 TEST_CASE_METHOD(Stage, "recipes: cooldown") {
     hero.machine = scheduler.spawn(ready(hero));
@@ -331,34 +212,27 @@ TEST_CASE_METHOD(Stage, "recipes: cooldown") {
           Timeline{{0s, "ready"}, {0s, "dash"}, {200ms, "ready"}, {1s, "dash"}});
 }
 
-// listing: pause_menu
-struct Game {
-    void frame(Duration dt) {
-        ui.tick(dt);
-        if (!menus.is_in("pause_menu"))
-            world.tick(dt);
-    }
+TEST_CASE("recipes: attack tokens") {
+    Scheduler scheduler;
+    Semaphore tokens{scheduler, 1};
+    std::array<Enemy, 4> enemies;
+    for (Enemy& enemy : enemies)
+        enemy.machine = scheduler.spawn(circling(enemy, tokens));
+    const auto attacks = [&] {
+        return std::array{enemies[0].attacks, enemies[1].attacks, enemies[2].attacks,
+                          enemies[3].attacks};
+    };
+    scheduler.tick(30s);
+    CHECK(attacks() == std::array{15, 15, 15, 15});
 
-    Scheduler world;
-    Scheduler ui;
-    Input<Action> world_input{world};
-    Input<Action> ui_input{ui};
-    Machine menus;
-};
-
-State pause_menu(Game& game) {
-    game.world_input.suspend();
-    const auto guard = on_exit([&] { game.world_input.resume(); });
-    co_await game.ui_input.pressed(Action::menu);
+    // The first dies in its attack, and the third is paused through its turn.
+    enemies[0].machine.stop();
+    enemies[2].machine.pause();
+    scheduler.tick(750ms);
+    enemies[2].machine.resume();
+    scheduler.tick(750ms);
+    CHECK(attacks() == std::array{15, 16, 16, 16});
 }
-
-State playing(Game& game) {
-    for (;;) {
-        co_await game.ui_input.pressed(Action::menu);
-        co_await pause_menu(game);
-    }
-}
-// end listing
 
 TEST_CASE("recipes: pause menu") {
     Game game;
@@ -406,5 +280,5 @@ TEST_CASE("recipes: another engine's loop") {
     CHECK(behaviours.faults == 1);
 }
 
-} // namespace recipes
 } // namespace
+} // namespace recipes

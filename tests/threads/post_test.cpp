@@ -1,3 +1,4 @@
+#include "manual/job.hpp"
 #include "support/catch.hpp"
 
 #include <costate/costate.hpp>
@@ -6,7 +7,6 @@
 
 #include <array>
 #include <atomic>
-#include <future>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -15,29 +15,10 @@
 
 using namespace costate;
 using namespace std::chrono_literals;
+using recipes::Cancelled;
+using recipes::in_background;
 
 namespace {
-
-// listing: job
-using Cancelled = std::atomic<bool>;
-
-template <std::invocable<const Cancelled&> Job>
-Task<std::invoke_result_t<Job&, const Cancelled&>> in_background(Scheduler& scheduler, Job job) {
-    Cancelled cancelled = false;
-    const auto done = std::make_shared<Mailbox<>>(scheduler);
-    const auto report = [weak = std::weak_ptr{done}] { // runs on the scheduler's thread
-        if (const auto mailbox = weak.lock())
-            mailbox->send();
-    };
-    auto result = std::async(std::launch::async, [&] { // its destructor waits for the thread
-        const auto on_return = on_exit([&] { scheduler.post(report); });
-        return job(cancelled);
-    });
-    const auto cancel = on_exit([&] { cancelled = true; });
-    co_await *done;
-    co_return result.get();
-}
-// end listing
 
 // listing: planning
 State planning(Scheduler& scheduler, int (*find_path)(const Cancelled&), int& steps) {

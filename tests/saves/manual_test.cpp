@@ -1,0 +1,744 @@
+// The listings of the tutorial, the recipes and the wolves of docs/saves.md, saved and loaded at
+// every tick.
+
+#include "manual/combat.hpp"
+#include "manual/ecs.hpp"
+#include "manual/golem.hpp"
+#include "manual/job.hpp"
+#include "manual/recipes.hpp"
+#include "manual/structure.hpp"
+#include "support/catch.hpp"
+
+#include <costate/save_test.hpp>
+
+#include <fmt/format.h>
+
+#include <array>
+#include <atomic>
+#include <functional>
+#include <map>
+#include <memory>
+#include <random>
+#include <sstream>
+#include <string>
+#include <thread>
+#include <vector>
+
+using namespace costate;
+using namespace std::chrono_literals;
+using Json = nlohmann::json;
+
+namespace {
+
+/// What is done before each of these ticks.
+using Script = std::multimap<int, std::function<void()>>;
+
+/// A game of 50 ms ticks, so that a hit-stop ends inside one.
+struct Play : testkit::SavedGame {
+    Scheduler& scheduler() override { return clock; }
+    Saves& saves() override { return saver; }
+    Json data() override { return {}; }
+    void restore(const Json& /*data*/) override {}
+
+    void step(int tick) override {
+        for (auto [action, end] = script.equal_range(tick); action != end; ++action)
+            action->second();
+        clock.tick(50ms);
+    }
+
+    void at(std::initializer_list<int> ticks, const std::function<void()>& action) {
+        for (const int tick : ticks)
+            script.emplace(tick, action);
+    }
+
+    template <class Action>
+    void tap(std::initializer_list<int> ticks, Input<Action>& input, Action action) {
+        at(ticks, [&input, action] {
+            input.press(action);
+            input.release(action);
+        });
+    }
+
+    Script script;
+    Scheduler clock;
+    Saves saver{clock};
+};
+
+/// The states that a play enters once it is set up, each after its time in milliseconds, if it goes
+/// the same way from a save at any tick. Else what went wrong.
+template <class Game, class... Args>
+std::string play_through_saves(int ticks, Args... args) {
+    const auto make = [&] { return std::make_unique<Game>(args...); };
+    if (const auto failure = testkit::save_test(make, ticks, {.run_on = 8, .most_laps = 4}))
+        return to_string(*failure);
+    std::string text;
+    const auto game = make();
+    const Watch watch = game->scheduler().observe([&](const Transition& transition) {
+        if (!transition.to.empty())
+            text += fmt::format("{}{} {}", text.empty() ? "" : ", ", transition.at / 1ms,
+                                transition.to);
+    });
+    for (int tick = 1; tick <= ticks; ++tick)
+        game->step(tick);
+    return text;
+}
+
+} // namespace
+
+namespace tutorial {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Golem, distance, arm, glowing, health, slams, rocks)
+
+namespace {
+
+// listing: golem
+void list_states(Saves& saves) {
+    saves.states<boss, calm, fighting, staggered, enraged, chase, slam, barrage, crumbling>();
+}
+
+Names names_of(Golem& golem) {
+    Names names;
+    names.add("golem", golem);
+    names.add("hit", golem.hit);
+    names.add("brain", golem.machine);
+    return names;
+}
+// end listing
+
+struct Fight final : Play {
+    Fight() {
+        list_states(saver);
+        golem.distance = 3;
+        golem.machine = clock.spawn(boss(golem));
+        at({10, 44}, [this] { golem.hurt(30); });
+        at({105}, [this] { golem.hurt(40); });
+    }
+
+    Names names() override { return names_of(golem); }
+    Json data() override { return golem; }
+    void restore(const Json& data) override { from_json(data, golem); }
+
+    Golem golem{clock};
+};
+
+TEST_CASE("the tutorial's golem can be saved at any tick of its fight") {
+    CHECK(play_through_saves<Fight>(170) ==
+          "250 slam, 450 staggered, 750 fighting, 750 chase, 750 slam, 2150 enraged, 2150 chase, "
+          "2150 slam, 2150 barrage, 3650 chase, 3650 slam, 4900 barrage, 5150 chase, 5150 slam, "
+          "5200 crumbling");
+}
+
+} // namespace
+} // namespace tutorial
+
+namespace recipes {
+namespace {
+
+struct Dashes final : Play {
+    Dashes() {
+        saver.states<ready, dash>();
+        hero.machine = clock.spawn(ready(hero));
+        tap({3, 15, 22, 23, 45, 53}, hero.input, Action::dash);
+        at({30}, [this] { hero.machine.set_speed(0.5); });
+        at({50}, [this] { hero.machine.set_speed(1); });
+    }
+
+    Names names() override {
+        Names all;
+        all.add("hero", hero);
+        all.add("hero", hero.input);
+        all.add("hero", hero.since_dash);
+        all.add("hero", hero.machine);
+        return all;
+    }
+
+    Hero hero{clock};
+};
+
+TEST_CASE("the cooldown can be saved at any tick") {
+    CHECK(play_through_saves<Dashes>(60) ==
+          "100 dash, 300 ready, 1100 dash, 1300 ready, 2600 dash, 2800 ready");
+}
+
+struct Squad final : Play {
+    Squad() {
+        saver.states<circling, attacking, combat::stagger, combat::hit_stop>();
+        for (Enemy& enemy : enemies) {
+            enemy.machine = clock.spawn(circling(enemy, tokens));
+            squad.add(enemy.machine);
+        }
+        at({4}, [this] { enemies[0].machine.push(combat::stagger); }); // it keeps its token
+        at({4, 25}, [this] { clock.spawn(combat::hit_stop, squad).detach(); });
+        at({15}, [this] { enemies[1].machine.push(combat::stagger); }); // it misses its turn
+        at({36}, [this] { squad.set_speed(2); });
+        at({45}, [this] { enemies[0].machine.stop(); });
+    }
+
+    Names names() override {
+        Names all;
+        all.add("tokens", tokens);
+        all.add("squad", squad);
+        for (std::size_t place = 0; place < enemies.size(); ++place) {
+            all.add(std::to_string(place), enemies[place]);
+            all.add(std::to_string(place), enemies[place].machine);
+        }
+        return all;
+    }
+
+    Json data() override { return {enemies[0].attacks, enemies[1].attacks, enemies[2].attacks}; }
+
+    void restore(const Json& data) override {
+        for (std::size_t place = 0; place < enemies.size(); ++place)
+            data.at(place).get_to(enemies[place].attacks);
+    }
+
+    Semaphore tokens{clock, 1};
+    TimeGroup squad{clock};
+    std::array<Enemy, 3> enemies;
+};
+
+TEST_CASE("attack tokens can be saved at any tick, through staggers, hit-stops and a death") {
+    CHECK(play_through_saves<Squad>(55) ==
+          "150 stagger, 150 hit_stop, 700 stagger, 1080 circling, 1080 attacking, 1200 hit_stop, "
+          "1660 circling, 1660 attacking, 1955 circling, 1955 attacking, 2200 attacking, 2450 "
+          "circling, 2450 attacking, 2700 circling, 2700 attacking");
+}
+
+/// `save_test` drives one of the two schedulers, and the other's save is part of the data.
+struct Paused final : testkit::SavedGame {
+    explicit Paused(bool tests_ui_) : tests_ui(tests_ui_) {
+        ui_saves.states<playing>();
+        world_saves.states<hopping>();
+        game.menus = game.ui.spawn(playing(game));
+        hopper = game.world.spawn(hopping(game));
+    }
+
+    static State hopping(Game& game) {
+        co_await game.world_input.pressed(Action::dash, 100ms);
+        co_await on(200ms, hopping, game);
+    }
+
+    Names names_in(bool is_ui) {
+        Names all;
+        all.add("game", game);
+        all.add("input", is_ui ? game.ui_input : game.world_input);
+        all.add("machine", is_ui ? game.menus : hopper);
+        return all;
+    }
+
+    Saves& other() { return tests_ui ? world_saves : ui_saves; }
+    Scheduler& scheduler() override { return tests_ui ? game.ui : game.world; }
+    Saves& saves() override { return tests_ui ? ui_saves : world_saves; }
+    Names names() override { return names_in(tests_ui); }
+    Json data() override { return other().save(names_in(!tests_ui)).doc; }
+    void restore(const Json& /*data*/) override {}
+
+    void make_objects(const Json& data) override {
+        REQUIRE(other().load(data, names_in(!tests_ui)).empty());
+    }
+
+    void step(int tick) override {
+        for (Input<Action>* input : {&game.ui_input, &game.world_input}) {
+            input->set(Action::menu,
+                       tick == 4 || tick == 12 || (tick > 24 && tick % 2 == 0) ? 1 : 0);
+            input->set(Action::dash, tick == 2 || tick == 11 || tick == 18 ? 1 : 0);
+        }
+        game.frame(50ms);
+    }
+
+    bool tests_ui;
+    Game game;
+    Saves world_saves{game.world};
+    Saves ui_saves{game.ui};
+    Machine hopper;
+};
+
+TEST_CASE("the pause menu and the world behind it can be saved at any tick") {
+    CHECK(play_through_saves<Paused>(24, false) == "250 hopping, 650 hopping");
+    CHECK(play_through_saves<Paused>(40, true) ==
+          "150 pause_menu, 1250 pause_menu, 1450 pause_menu, 1650 pause_menu, 1850 pause_menu");
+}
+
+TEST_CASE("a world that was saved from the pause menu loads with its input suspended") {
+    Paused first{false};
+    for (int tick = 1; tick <= 5; ++tick)
+        first.step(tick);
+    Paused second{false};
+    REQUIRE(second.saves().load(first.saves().save(first.names()).doc, second.names()).empty());
+    CHECK(second.game.world_input.suspended());
+    second.game.world_input.resume();
+    CHECK_FALSE(second.game.world_input.suspended());
+}
+
+#ifndef __EMSCRIPTEN__
+
+struct Search final : Play {
+    Search() { saver.states<searching>(); }
+
+    static State searching(Search& search) {
+        const auto job = [&search](const Cancelled& cancelled) {
+            ++search.starts;
+            while (!search.may_end && !cancelled)
+                std::this_thread::yield();
+            return cancelled ? -1 : 7;
+        };
+        search.found = co_await in_background(search.clock, job);
+    }
+
+    Names names() override {
+        Names all;
+        all.add("search", *this);
+        all.add("machine", machine);
+        return all;
+    }
+
+    std::atomic<int> starts = 0;
+    std::atomic<bool> may_end = false;
+    int found = 0;
+    Machine machine{clock};
+};
+
+TEST_CASE("a load cancels a job on another thread, and starts it again") {
+    Search search;
+    search.machine.go(Search::searching, search);
+    const SaveResult saved = search.saver.save(search.names());
+    CHECK(saved.problems.empty());
+    CHECK(search.saver.load(saved.doc, search.names()).empty());
+    search.clock.tick(0s); // the cancelled job's report ends no wait
+    CHECK(search.machine.running());
+
+    search.may_end = true;
+    while (search.machine.running()) {
+        search.clock.tick(0s);
+        std::this_thread::yield();
+    }
+    CHECK(search.starts == 2);
+    CHECK(search.found == 7);
+}
+
+#endif
+
+} // namespace
+} // namespace recipes
+
+namespace combat {
+namespace {
+
+/// A hero whose own state lands blows on a boss, and a knight, all in one group.
+struct Brawl : Play {
+    Brawl() {
+        saver.states<attack, stagger, dead, alive, hit_stop, duelling, dodge, cutscene, opening,
+                     &Brawl::striking>();
+        knight.machine = Machine{clock};
+        for (Machine* machine : {&hero, &boss.machine, &knight.machine})
+            fighters.add(*machine);
+    }
+
+    State striking(Duration delay, int damage, int blows) {
+        co_await delay;
+        land_blow(clock, fighters, boss, damage);
+        co_await 100ms;
+        if (blows > 1)
+            co_yield striking(delay, damage, blows - 1);
+    }
+
+    Names names() override {
+        Names all;
+        all.add("brawl", *this);
+        all.add("clock", clock);
+        all.add("fighters", fighters);
+        all.add("hero", hero);
+        all.add("boss", boss);
+        all.add("boss", boss.machine);
+        all.add("cues", boss.cues);
+        all.add("heavy_hits", boss.heavy_hits);
+        all.add("knight", knight);
+        all.add("knight", knight.machine);
+        all.add("alarms", knight.alarms);
+        all.add("footing", knight.footing);
+        all.add("gate", gate);
+        all.add("gate", gate.input);
+        return all;
+    }
+
+    // The hitbox is compared, but not restored: the load must switch it on.
+    Json data() override {
+        return {{"health", boss.health},
+                {"hitbox", boss.hitbox.switched.size() % 2 == 1},
+                {"blows", knight.blows},
+                {"gate", {gate.has_key, gate.height}}};
+    }
+
+    void restore(const Json& data) override {
+        data.at("health").get_to(boss.health);
+        data.at("blows").get_to(knight.blows);
+        data.at("gate").at(0).get_to(gate.has_key);
+        data.at("gate").at(1).get_to(gate.height);
+    }
+
+    TimeGroup fighters{clock};
+    Gate gate{clock};
+    Fighter boss{clock};
+    Knight knight{clock};
+    Machine hero{clock};
+};
+
+struct Staggered final : Brawl {
+    explicit Staggered(int blows) {
+        boss.machine.go(attack, boss);
+        hero.go(striking(150ms, 40, blows));
+        at({2}, [this] { boss.cues.send(); });
+        at({5}, [this] { fighters.set_speed(0.5); });
+        at({11}, [this] { fighters.set_speed(1); });
+    }
+};
+
+TEST_CASE("a stagger with a hit-stop can be saved at any tick, in slow motion too") {
+    CHECK(play_through_saves<Staggered>(25, 1) == "150 stagger, 150 hit_stop");
+}
+
+TEST_CASE("a death during two pushed staggers can be saved at any tick") {
+    CHECK(play_through_saves<Staggered>(25, 3) ==
+          "150 stagger, 150 hit_stop, 430 striking, 615 stagger, 615 hit_stop, 795 striking, 945 "
+          "dead, 945 hit_stop");
+}
+
+struct Sturdy final : Brawl {
+    explicit Sturdy(bool dies) {
+        boss.machine.go(alive, boss);
+        at({2}, [this] { boss.cues.send(); });
+        at({4, 8}, [this] {
+            boss.heavy_hits.send();
+            land_blow(clock, fighters, boss, 1);
+        });
+        if (dies)
+            at({20}, [this] { boss.health = 0; });
+    }
+};
+
+TEST_CASE("a stagger from inside, under a rule of death, can be saved at any tick") {
+    CHECK(play_through_saves<Sturdy>(36, false) ==
+          "150 hit_stop, 230 stagger, 350 hit_stop, 810 stagger");
+    CHECK(play_through_saves<Sturdy>(24, true) ==
+          "150 hit_stop, 230 stagger, 350 hit_stop, 810 stagger, 950 dead");
+}
+
+struct Committed final : Brawl {
+    Committed() {
+        knight.machine.go(duelling, knight);
+        at({1}, [this] { fighters.set_speed(8); }); // many laps, which the checkpoint forgets
+        at({30}, [this] { fighters.set_speed(1); });
+        at({33}, [this] { knight.alarms.send(); });
+        at({34}, [this] { knight.machine.push(stagger); });
+        at({34}, [this] { land_blow(clock, fighters, boss, 1); });
+    }
+};
+
+TEST_CASE("a committed swing can be saved at any tick, with its interruption waiting") {
+    CHECK(play_through_saves<Committed>(52) == "1650 stagger, 1650 hit_stop, 2430 dodge");
+}
+
+struct Watched final : Brawl {
+    explicit Watched(int skip_at) {
+        hero.go(striking(200ms, 1, 1));
+        at({2}, [this] { clock.spawn(cutscene, clock, fighters, gate).detach(); });
+        tap({6}, gate.input, Action::next);
+        tap({skip_at}, gate.input, Action::skip);
+    }
+};
+
+TEST_CASE("a cutscene can be saved at any tick, watched or skipped") {
+    CHECK(play_through_saves<Watched>(72, 100) == "50 cutscene, 50 opening, 3400 hit_stop");
+    CHECK(play_through_saves<Watched>(16, 10) == "50 cutscene, 50 opening, 600 hit_stop");
+    CHECK(play_through_saves<Watched>(10, 4) == "50 cutscene, 50 opening, 300 hit_stop");
+}
+
+} // namespace
+} // namespace combat
+
+namespace structure {
+namespace {
+
+struct Stage : Play {
+    Stage() {
+        saver.states<toll, haggling, choosing, summoning, summoning_few, imp, on_duty, patrol, rest,
+                     burgling, turning, sniffing, eating, fleeing>();
+    }
+
+    Names names() override {
+        Names all;
+        all.add("clock", clock);
+        all.add("talk", talk);
+        all.add("answers", talk.answers);
+        all.add("random", random);
+        all.add("orders", orders);
+        all.add("sentry", sentry);
+        all.add("noise", sentry.noise);
+        all.add("slip", slip);
+        all.add("rat", rat);
+        all.add("scares", rat.scares);
+        all.add("machine", machine);
+        return all;
+    }
+
+    // The question is compared, but not restored: the replay must ask it again.
+    Json data() override {
+        std::ostringstream engine;
+        engine << random;
+        return {talk.question, talk.gold, engine.str(), sentry.history == rest};
+    }
+
+    void restore(const Json& data) override {
+        data.at(1).get_to(talk.gold);
+        std::istringstream{data.at(2).get<std::string>()} >> random;
+        sentry.history = data.at(3).get<bool>() ? rest : patrol;
+    }
+
+    Talk talk{clock};
+    std::minstd_rand random;
+    Mailbox<> orders{clock};
+    Sentry sentry{Signal<>{clock}};
+    Signal<> slip{clock};
+    Rat rat{Mailbox<>{clock}};
+    Machine machine{clock};
+};
+
+struct Staged final : Stage {
+    explicit Staged(const std::function<void(Stage&)>& set_up) { set_up(*this); }
+};
+
+std::string stage_through_saves(int ticks, const std::function<void(Stage&)>& set_up) {
+    return play_through_saves<Staged>(ticks, set_up);
+}
+
+TEST_CASE("a dialogue can be saved at any tick") {
+    const auto set_up = [](Stage& stage) {
+        stage.machine.go(toll, stage.talk);
+        stage.at({2, 2, 4, 6}, [&stage] { stage.talk.answers.send(Answer::no); });
+        stage.at({8}, [&stage] { stage.talk.answers.send(Answer::yes); });
+    };
+    CHECK(stage_through_saves(10, set_up) == "50 haggling, 150 toll, 250 haggling, 350 passing");
+}
+
+TEST_CASE("a weighted choice can be saved at any tick") {
+    const auto set_up = [](Stage& stage) { stage.machine.go(choosing, stage.random); };
+    CHECK(stage_through_saves(36, set_up) ==
+          "100 jab, 200 sweep, 400 sweep, 600 jab, 700 jab, 800 jab, 900 jab, 1000 jab, 1100 jab, "
+          "1200 jab, 1300 sweep, 1500 sweep, 1700 roar");
+}
+
+TEST_CASE("children that were added at run time can be saved at any tick") {
+    const auto set_up = [](Stage& stage) {
+        stage.machine.go(summoning, stage.clock, stage.orders);
+        stage.at({1, 5, 23, 24}, [&stage] { stage.orders.send(); });
+        stage.at({28}, [&stage] { stage.machine.stop(); });
+    };
+    CHECK(stage_through_saves(29, set_up) ==
+          "0 imp, 200 imp, 1000 vanishing, 1100 imp, 1150 imp, 1200 vanishing");
+}
+
+TEST_CASE("children in slots can be saved at any tick") {
+    const auto set_up = [](Stage& stage) {
+        stage.machine.go(summoning_few, stage.clock, stage.orders);
+        stage.at({1, 3, 5, 7, 22}, [&stage] { stage.orders.send(); });
+        stage.at({24}, [&stage] { stage.machine.stop(); });
+    };
+    CHECK(stage_through_saves(26, set_up) ==
+          "0 imp, 100 imp, 200 imp, 1000 vanishing, 1050 imp, 1100 vanishing");
+}
+
+TEST_CASE("shallow history can be saved at any tick") {
+    const auto set_up = [](Stage& stage) {
+        stage.machine.go(on_duty, stage.sentry);
+        stage.at({1, 12, 23, 78, 111}, [&stage] { stage.sentry.noise.send(); });
+    };
+    CHECK(stage_through_saves(122, set_up) ==
+          "500 latest_duty, 500 patrol, 1050 latest_duty, 1050 patrol, 1600 latest_duty, 1600 "
+          "patrol, 3600 rest, 4350 latest_duty, 4350 rest, 5350 patrol, 6000 latest_duty, 6000 "
+          "patrol");
+}
+
+TEST_CASE("a child's result can be saved at any tick") {
+    const auto with_slip_at = [](int tick) {
+        return [tick](Stage& stage) {
+            stage.machine.go(burgling, stage.slip);
+            stage.at({tick}, [&stage] { stage.slip.send(); });
+        };
+    };
+    CHECK(stage_through_saves(32, with_slip_at(100)) == "500 turning, 1500 looting");
+    CHECK(stage_through_saves(16, with_slip_at(15)) == "500 turning, 700 leaving");
+}
+
+TEST_CASE("a shared transition can be saved at any tick") {
+    const auto set_up = [](Stage& stage) {
+        stage.machine.go(sniffing, stage.rat);
+        stage.at({23, 25}, [&stage] { stage.rat.scares.send(); });
+    };
+    CHECK(stage_through_saves(45, set_up) ==
+          "1000 eating, 1100 fleeing, 1600 sniffing, 1600 fleeing, 2100 sniffing");
+}
+
+} // namespace
+} // namespace structure
+
+namespace ecs {
+namespace {
+
+/// Wisps come and go, so the pools are in another order after each load.
+struct Wisps final : testkit::SavedGame {
+    Wisps() { saver.states<fading>(); }
+
+    Scheduler& scheduler() override { return world.scheduler; }
+    Saves& saves() override { return saver; }
+
+    Names names() override {
+        Names all;
+        all.add("world", world);
+        for (unsigned id = 0; id < made; ++id) {
+            if (Machine* machine = world.registry.try_get<Machine>(Entity{id}))
+                all.add(std::to_string(id), *machine);
+        }
+        return all;
+    }
+
+    /// The light of each entity that there has been, or null if it has gone.
+    Json data() override {
+        Json lights = Json::array();
+        for (unsigned id = 0; id < made; ++id) {
+            const Light* light = world.registry.try_get<Light>(Entity{id});
+            lights.push_back(light ? Json{light->colour, light->brightness} : Json{});
+        }
+        return lights;
+    }
+
+    void make_objects(const Json& data) override {
+        for (; made < data.size(); ++made) {
+            const Entity id = world.registry.create();
+            world.registry.emplace<Light>(id);
+            world.registry.emplace<Machine>(id);
+            if (data[made].is_null())
+                despawn(world, id);
+        }
+    }
+
+    void restore(const Json& data) override {
+        for (unsigned id = 0; id < made; ++id) {
+            if (Light* light = world.registry.try_get<Light>(Entity{id}))
+                *light = {data[id].at(0).get<int>(), data[id].at(1).get<float>()};
+        }
+    }
+
+    std::size_t effects() override { return sparks.size(); }
+
+    void step(int tick) override {
+        if (tick <= 5) {
+            add_wisp(world, tick, tick * 200ms);
+            ++made;
+        }
+        if (tick == 7)
+            despawn(world, Entity{2});
+        world.scheduler.tick(50ms);
+    }
+
+    unsigned made = 0;
+    World world;
+    Saves saver{world.scheduler};
+};
+
+TEST_CASE("entities in a pool can be saved at any tick") {
+    CHECK(play_through_saves<Wisps>(19) ==
+          "0 fading, 50 fading, 100 fading, 150 fading, 200 fading");
+}
+
+} // namespace
+} // namespace ecs
+
+namespace den {
+namespace {
+
+// listing: wolves
+struct Wolf {
+    int howls = 0;
+    Machine machine;
+};
+
+struct Den {
+    Scheduler scheduler;
+    Saves saves{scheduler};
+    std::map<int, Wolf> wolves; // by an id that the game saves
+    int last_id = 0;
+    Machine breeder;
+};
+
+State howling(Den& den, int id) {
+    co_await 300ms;
+    ++den.wolves.at(id).howls;
+    co_await 300ms;
+    den.scheduler.defer([&den, id] { den.wolves.erase(id); });
+}
+
+State breeding(Den& den) {
+    if (!replaying()) { // the save already has this wolf, unless it has gone
+        const int id = ++den.last_id;
+        den.wolves[id].machine = den.scheduler.spawn(howling(den, id));
+    }
+    co_await on(250ms, breeding, den);
+}
+
+void make_wolves(Den& den, const std::vector<int>& saved_ids) {
+    den.wolves.clear();
+    for (const int id : saved_ids)
+        den.wolves.try_emplace(id); // the load fills its empty Machine
+}
+
+Names names_of(Den& den) {
+    Names names;
+    names.add("den", den);
+    names.add("breeder", den.breeder);
+    for (auto& [id, wolf] : den.wolves)
+        names.add("wolf" + std::to_string(id), wolf.machine);
+    return names;
+}
+// end listing
+
+struct Pack final : testkit::SavedGame {
+    Pack() {
+        den.saves.states<howling, breeding>();
+        den.breeder = den.scheduler.spawn(breeding(den));
+    }
+
+    Scheduler& scheduler() override { return den.scheduler; }
+    Saves& saves() override { return den.saves; }
+    Names names() override { return names_of(den); }
+    void step(int /*tick*/) override { den.scheduler.tick(50ms); }
+
+    Json data() override {
+        Json json{{"last_id", den.last_id}};
+        for (const auto& [id, wolf] : den.wolves) {
+            json["ids"].push_back(id);
+            json["howls"].push_back(wolf.howls);
+        }
+        return json;
+    }
+
+    void make_objects(const Json& data) override {
+        make_wolves(den, data.at("ids").get<std::vector<int>>());
+    }
+
+    void restore(const Json& data) override {
+        data.at("last_id").get_to(den.last_id);
+        std::size_t place = 0;
+        for (auto& [id, wolf] : den.wolves)
+            data.at("howls").at(place++).get_to(wolf.howls);
+    }
+
+    Den den;
+};
+
+TEST_CASE("objects that come and go can be saved at any tick") {
+    CHECK(play_through_saves<Pack>(17) ==
+          "250 breeding, 250 howling, 500 breeding, 500 howling, 750 breeding, 750 howling");
+}
+
+} // namespace
+} // namespace den
