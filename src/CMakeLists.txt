@@ -18,6 +18,10 @@ endif()
 # As one unit the engine builds faster, and a tick's path is inlined across its files. The opt-in
 # parts are units of their own, so a program links only those that it uses.
 set_target_properties(costate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # In a unit of this size g++ would use up its budget for inlining before it came to that path.
+    target_compile_options(costate PRIVATE --param=inline-unit-growth=200)
+endif()
 set_source_files_properties(${engine} PROPERTIES UNITY_GROUP engine)
 set_source_files_properties(${inspect} PROPERTIES UNITY_GROUP inspect)
 

@@ -151,19 +151,19 @@ void resume_input(Channel* channel) {
 bool is_input_suspended(const Channel* channel) {
     const InputChannel& input = input_of(channel);
     return answer(Query::suspended, subject_of(input),
-                  [&] { return input.suspended_at.has_value(); });
+                  [&input] { return input.suspended_at.has_value(); });
 }
 
 float action_value(const Channel* channel, ActionId id) {
     const InputChannel& input = input_of(channel);
     return answer(Query::value, subject_of(input, id),
-                  [&] { return input.suspended_at ? 0 : input.seen(id).amount; });
+                  [&input, id] { return input.suspended_at ? 0 : input.seen(id).amount; });
 }
 
 bool action_down(const Channel* channel, ActionId id) {
     const InputChannel& input = input_of(channel);
     return answer(Query::down, subject_of(input, id),
-                  [&] { return !input.suspended_at && input.seen(id).down; });
+                  [&input, id] { return !input.suspended_at && input.seen(id).down; });
 }
 
 bool take_press(Channel* channel, ActionId id, RawDuration window) {

@@ -107,7 +107,7 @@ void check_move(MachineData& machine, const void* from, const void* to) noexcept
         stop_for_move(machine);
 }
 
-void stop_machines_moved_from(const void* address) noexcept {
+COSTATE_RARE static void stop_suspects_from(const void* address) noexcept {
     const auto find = [address](const Suspects& suspects) {
         const auto found = suspects.by_address.lower_bound({address, nullptr});
         const bool any = found != suspects.by_address.end() && found->first == address;
@@ -115,6 +115,11 @@ void stop_machines_moved_from(const void* address) noexcept {
     };
     while (MachineData* machine = take_suspect(find))
         stop_for_move(*machine);
+}
+
+void stop_machines_moved_from(const void* address) noexcept {
+    if (has_suspects.load(std::memory_order_relaxed)) [[unlikely]]
+        stop_suspects_from(address);
 }
 
 void stop_moved_machines(SchedulerData& scheduler) noexcept {

@@ -1,5 +1,6 @@
 #include <costate/detail/handle.hpp>
 
+#include "base/inline.hpp"
 #include "memory/blocks.hpp"
 #include "memory/strays.hpp"
 #include "memory/visitors.hpp"
@@ -29,20 +30,14 @@ void count_loose(Arena& home, HandleKind kind, int change) noexcept {
         home.ownership.loose_handles[index] += static_cast<std::size_t>(change);
 }
 
-} // namespace
-
-constinit thread_local HandleObserver* handle_observer = nullptr;
-
-std::string_view handle_name(HandleKind kind) noexcept {
-    static constexpr auto by_kind = std::to_array<std::string_view>(
-        {"a Machine", "a Signal", "an Input", "a Hold", "a Stopwatch", "a Resumable", "a TimeGroup",
-         "a Mailbox", "a Semaphore", "a Permit", "a Property", "a wait", "a wait"});
-    static_assert(by_kind.size() == static_cast<std::size_t>(HandleKind::count));
-    return by_kind[static_cast<std::size_t>(kind)];
+/// Whether no rewind and no load needs to know where the handle stands, as is usual.
+COSTATE_INLINE bool is_only_counted(const void* block, HandleKind kind) noexcept {
+    return !is_lent(kind) && !handle_observer && !Arena::of(block).ownership.tracked &&
+           !is_another_watched(&Arena::of(block));
 }
 
-bool count_handle(const void* block, HandleKind kind, void* address) noexcept {
-    if (handle_observer) [[unlikely]]
+COSTATE_RARE bool count_carefully(const void* block, HandleKind kind, void* address) noexcept {
+    if (handle_observer)
         handle_observer->note_handle(block, kind, address);
     Arena* home = home_of_target(block, kind);
     if (is_in_tracked_arena(home, address))
@@ -56,9 +51,9 @@ bool count_handle(const void* block, HandleKind kind, void* address) noexcept {
     return false;
 }
 
-void uncount_handle(const void* block, HandleKind kind, const void* address,
-                    bool in_arena) noexcept {
-    if (handle_observer) [[unlikely]]
+COSTATE_RARE void uncount_carefully(const void* block, HandleKind kind, const void* address,
+                                    bool in_arena) noexcept {
+    if (handle_observer)
         handle_observer->note_handle(block, kind, nullptr);
     if (in_arena)
         return;
@@ -71,6 +66,32 @@ void uncount_handle(const void* block, HandleKind kind, const void* address,
     // visitor.
     else if (is_another_watched(home) && !is_in_tracked_arena(home, address))
         forget_visitor(address, VisitorKind::handle);
+}
+
+} // namespace
+
+constinit thread_local HandleObserver* handle_observer = nullptr;
+
+std::string_view handle_name(HandleKind kind) noexcept {
+    static constexpr auto by_kind = std::to_array<std::string_view>(
+        {"a Machine", "a Signal", "an Input", "a Hold", "a Stopwatch", "a Resumable", "a TimeGroup",
+         "a Mailbox", "a Semaphore", "a Permit", "a Property", "a wait", "a wait"});
+    static_assert(by_kind.size() == static_cast<std::size_t>(HandleKind::count));
+    return by_kind[static_cast<std::size_t>(kind)];
+}
+
+bool count_handle(const void* block, HandleKind kind, void* address) noexcept {
+    if (!is_only_counted(block, kind)) [[unlikely]]
+        return count_carefully(block, kind, address);
+    ++Arena::of(block).ownership.loose_handles[static_cast<std::size_t>(kind)];
+    return false;
+}
+
+void uncount_handle(const void* block, HandleKind kind, const void* address,
+                    bool in_arena) noexcept {
+    if (in_arena || !is_only_counted(block, kind)) [[unlikely]]
+        return uncount_carefully(block, kind, address, in_arena);
+    --Arena::of(block).ownership.loose_handles[static_cast<std::size_t>(kind)];
 }
 
 } // namespace costate::detail

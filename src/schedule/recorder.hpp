@@ -72,17 +72,27 @@ inline RecordedBody* recorded_body() noexcept {
     return &scheduler == current_scheduler() && scheduler.calls == body->calls ? body : nullptr;
 }
 
-/// Gives `live()`, or in a replay what that gave the first time.
+/// It takes the subject in parts, so that the usual path never builds one.
 template <class Live>
-auto answer(Query query, const Subject& subject, Live live) {
+COSTATE_RARE auto answer_in_body(Query query, const MachineData* machine, Identity* object,
+                                 std::int64_t action, Live live) {
     using T = decltype(live());
     RecordedBody* body = recorded_body();
-    if (!body) [[likely]]
+    if (!body)
         return live();
+    const Subject subject{machine, object, action};
     const Boxed recalled = body->recall(query, subject, value_type<T>);
     const T value = recalled.get() ? *static_cast<const T*>(recalled->value) : live();
     body->note(query, subject, value_type<T>, &value);
     return value;
+}
+
+/// Gives `live()`, or in a replay what that gave the first time.
+template <class Live>
+COSTATE_INLINE auto answer(Query query, Subject subject, Live live) {
+    if (innermost_body) [[unlikely]]
+        return answer_in_body(query, subject.machine, subject.object, subject.action, live);
+    return live();
 }
 
 inline void note_made(ValueKind kind, void* object, void* handle) noexcept {
