@@ -3,6 +3,7 @@
 #include "base/ends.hpp"
 #include "machine/history.hpp"
 #include "memory/strays.hpp"
+#include "memory/visitors.hpp"
 
 #include <algorithm>
 
@@ -26,9 +27,9 @@ void set_held_in_arena(Ownership& home, Frame& frame, bool held) noexcept {
 
 void forget_loose_frame(Frame& frame) noexcept {
     Arena* home = home_of(frame);
-    if (!home && !frame.adopted)
+    if (frame.is_stray && !frame.adopted)
         note_stray(&frame, &frame, nullptr);
-    else if (home && home == current_arena)
+    if (home && home == current_arena)
         set_held_in_arena(home->ownership, frame, true);
     else if (home)
         home->note_loose_frame_dropped();
@@ -49,23 +50,33 @@ bool register_frame(Frame& frame) noexcept {
         return saves_in_process().load(std::memory_order_relaxed) > 0;
     }
     ++home->ownership.loose_frames;
-    frame.tracked = home->ownership.tracked;
+    if (is_any_watched()) [[unlikely]] {
+        frame.may_stray = is_another_watched(home);
+        frame.tracked = frame.may_stray;
+    }
+    if (home->ownership.tracked) [[unlikely]]
+        frame.tracked = true;
     return home->ownership.recorded;
 }
 
 void track_holder(Frame& frame, const void* holder) noexcept {
-    if (Arena* home = home_of(frame))
-        set_held_in_arena(home->ownership, frame, home->contains(holder));
-    else
-        note_stray(&frame, &frame, holder);
+    Arena* home = home_of(frame);
+    const bool is_rewound = home && home->ownership.tracked;
+    const bool is_at_home = home && (is_rewound || home == current_arena) && home->contains(holder);
+    if (is_rewound)
+        set_held_in_arena(home->ownership, frame, is_at_home);
+    const bool is_stray = !home || (frame.may_stray && !is_at_home);
+    if (is_stray || frame.is_stray)
+        note_stray(&frame, &frame, is_stray ? holder : nullptr);
+    frame.is_stray = is_stray;
 }
 
 void adopt_carefully(Arena& arena, Frame& frame) noexcept {
     Arena* home = home_of(frame);
     // Another scheduler's arena may be in use on another thread, so only a Rewind has it touched.
-    if (!home)
+    if (frame.is_stray)
         note_stray(&frame, &frame, nullptr);
-    else if (frame.tracked)
+    if (home == &arena || (home && frame.tracked && home->ownership.tracked))
         set_held_in_arena(home->ownership, frame, home == &arena);
     if (home != &arena)
         ++arena.ownership.foreign_frames;

@@ -1,8 +1,9 @@
 #pragma once
 
 // A stray is a state, task or resumable that was made on the heap, outside any scheduler, and is
-// still held by its handle. If that handle is in an arena, a restore could bring the handle back
-// after the stray has been freed.
+// still held by its handle; or an unstarted frame whose handle has left the frame's own arena. If
+// that handle is in a rewound arena, a restore could bring the handle back after the stray has been
+// freed.
 
 #include <costate/detail/frame.hpp>
 

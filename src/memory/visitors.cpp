@@ -105,6 +105,10 @@ void stop_watching_for_visitors(const Arena& arena) noexcept {
     watched_count = watched.by_arena.size();
 }
 
+bool is_any_watched() noexcept {
+    return watched_count.load(std::memory_order_relaxed) > 0;
+}
+
 bool is_another_watched(const Arena* home) noexcept {
     const std::size_t count = watched_count.load(std::memory_order_relaxed);
     return count > 1 || (count == 1 && !(home && home->has_watched_chunks()));

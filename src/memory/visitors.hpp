@@ -20,6 +20,7 @@ void stop_watching_for_visitors(const Arena& arena) noexcept;
 
 /// Whether any arena other than `home`, which may be null, could have a visitor.
 bool is_another_watched(const Arena* home) noexcept;
+bool is_any_watched() noexcept;
 
 Census take_census(const Arena& arena) noexcept;
 

@@ -197,6 +197,23 @@ TEST_CASE_METHOD(Rewound, "a wait with a share is refused outside the arena, and
     }
 }
 
+TEST_CASE_METHOD(Rewound, "an unstarted state of another scheduler may not stand in the arena") {
+    Scheduler other;
+    auto& kept = rewind.make<State>();
+    const Snapshot before = rewind.snapshot();
+    other.defer([&] { kept = brief(); });
+    CHECK_THROWS_WITH(rewind.snapshot(), ContainsSubstring("'brief'") &&
+                                             ContainsSubstring("was made outside the arena"));
+    CHECK_THROWS_WITH(rewind.restore(before), ContainsSubstring("was made outside the arena"));
+
+    Machine machine;
+    if (GENERATE(false, true))
+        machine = other.spawn(std::move(kept));
+    else
+        kept = {};
+    CHECK_NOTHROW(rewind.restore(before));
+}
+
 TEST_CASE("a Rewind stops detached machines before their world goes") {
     using Log = std::vector<std::string>;
     struct World {

@@ -44,6 +44,11 @@ struct Frame : Node {
     bool held_in_arena : 1 = false;
     /// It was made outside any scheduler.
     bool on_heap : 1 = false;
+    /// Another scheduler had a `Rewind` as it was made, and its owner may come to stand in that
+    /// arena.
+    bool may_stray : 1 = false;
+    /// Its owner is in the list of strays.
+    bool is_stray : 1 = false;
     /// It has a history, for a `Saves`.
     bool recorded : 1 = false;
     /// See `gcc12::Start`.
