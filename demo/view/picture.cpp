@@ -46,7 +46,7 @@ Vec2 draw_key(const Pen& pen, Vec2 at, std::string_view key, std::string_view do
     pen.rounded(at + Vec2{0, -12}, at + Vec2{cap, 12}, 5, held ? gold : rgb(0x363e52));
     pen.text(at + Vec2{cap / 2, 0}, key, 14, held ? ink : white);
     pen.text(at + Vec2{cap + 7, 0}, does, 14, dim, Align::left);
-    return at + Vec2{cap + (does.empty() ? 4 : pen.canvas().width(does, 14) + 20), 0};
+    return at + Vec2{cap + (does.empty() ? 4 : pen.canvas().width(does, 14) + 24), 0};
 }
 
 void draw_bars(const Pen& pen, const Session& session, const Picture& picture) {
@@ -56,7 +56,7 @@ void draw_bars(const Pen& pen, const Session& session, const Picture& picture) {
     pen.text({16, top}, entry.name, 20, gold, Align::left);
     pen.text({30 + pen.canvas().width(entry.name, 20), top + 1}, entry.subject, 14, dim,
              Align::left);
-    Vec2 at{440, top};
+    Vec2 at{535, top};
     at = draw_key(pen, at, "Tab", "scene", false);
     at = draw_key(pen, at, "R", "restart", false);
     at = draw_key(pen, at, "P", "pause", picture.paused);
@@ -64,16 +64,16 @@ void draw_bars(const Pen& pen, const Session& session, const Picture& picture) {
     at = draw_key(pen, at, "-", "", picture.speed < 1);
     at = draw_key(pen, at, "+", fmt::format("speed {:g}", picture.speed), picture.speed > 1);
     at = draw_key(pen, at, "F1", "inspect", picture.inspecting);
-    if (entry.saving != nullptr) {
-        at = draw_key(pen, at, "F5", "save", false);
-        at = draw_key(pen, at, "F9", "load", false);
-    }
     draw_key(pen, at, "Esc", "quit", false);
 
     pen.box({0, screen.y - bar_height}, screen, ink);
     at = {16, screen.y - top};
     for (const KeyHint& hint : view_of(session).keys)
         at = draw_key(pen, at, hint.key, hint.does, session.held(hint.action));
+    if (entry.saving != nullptr) {
+        at = draw_key(pen, {std::max(at.x, 1010.0F), at.y}, "F5", "save", false);
+        draw_key(pen, at, "F9", "load", false);
+    }
     pen.text({screen.x - 16, at.y}, fmt::format("{:.2f} s", seconds(session.now())), 14, dim,
              Align::right);
 }

@@ -4,8 +4,13 @@ costate_add_test(demo_test RULES
     SOURCES characters_test.cpp garden_test.cpp play_test.cpp saves_test.cpp
     LIBRARIES costate_demo_game)
 set_target_properties(demo_test PROPERTIES UNITY_BUILD ON)
-# An unoptimised library takes too long to save and load at every tick of the tours.
-target_compile_definitions(demo_test PRIVATE
+
+# A program of its own, because unoptimised test code would give the whole program its slow copies
+# of the JSON library's functions.
+costate_add_test(demo_marks_test
+    SOURCES marks_test.cpp
+    LIBRARIES costate_demo_game)
+target_compile_definitions(demo_marks_test PRIVATE
     OPTIMISED=$<CONFIG:Release,RelWithDebInfo,MinSizeRel>)
 
 # A program of its own, because the keep's states share names with those of other scenes.
