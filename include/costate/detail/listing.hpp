@@ -87,7 +87,7 @@ struct ListedType {
     Box* (*from_json)(const nlohmann::json& json);
 
     template <class T>
-    static ListedType of() noexcept {
+    static ListedType of() {
         return {&signature_with<T>,
                 [](const void* value) { return nlohmann::json(*static_cast<const T*>(value)); },
                 [](const nlohmann::json& json) -> Box* {

@@ -134,14 +134,14 @@ struct NumberIn<std::chrono::duration<Rep, Period>> {
 };
 
 template <class T, bool Loads>
-constexpr ValueType describe_value() noexcept;
+constexpr ValueType describe_value();
 
 /// `Loads` says that values of `T` are to be made too, which needs it to be movable.
 template <class T, bool Loads = true>
 inline constexpr ValueType value_type = describe_value<std::remove_cv_t<T>, Loads>();
 
 template <class T, bool Loads>
-constexpr ValueType describe_value() noexcept {
+constexpr ValueType describe_value() {
     using Number = typename NumberIn<T>::type;
     using Inner = typename ValueTraits<T>::Inner;
     ValueType type{&signature_with<T>, ValueTraits<T>::kind};
