@@ -206,7 +206,7 @@ TEST_CASE("attack tokens can be saved at any tick, through staggers, hit-stops a
 
 /// `save_test` drives one of the two schedulers, and the other's save is part of the data.
 struct Paused final : testkit::SavedGame {
-    explicit Paused(bool tests_ui_) : tests_ui(tests_ui_) {
+    explicit Paused(bool is_ui) : tests_ui(is_ui) {
         ui_saves.states<playing>();
         world_saves.states<hopping>();
         game.menus = game.ui.spawn(playing(game));
