@@ -35,8 +35,8 @@ constexpr std::array<KeyHint, 10> keep_keys{{{"W", "", Action::up},
                                              {"J", "slash; S D J cleaves", Action::attack},
                                              {"K", "heavy blow", Action::heavy},
                                              {"Space", "dodge", Action::dodge},
-                                             {"L", "slow the enemies", Action::slow},
-                                             {"Enter", "skip the story", Action::skip},
+                                             {"L", "slow enemies", Action::slow},
+                                             {"Enter", "skip story", Action::skip},
                                              {"M", "menu", Action::menu}}};
 
 } // namespace
