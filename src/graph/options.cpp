@@ -4,6 +4,7 @@
 
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
@@ -25,6 +26,11 @@ Format format_for(const std::string& output) {
     return output.ends_with(".txt") ? Format::text : Format::mermaid;
 }
 
+bool is_source(const std::string& file) {
+    return llvm::is_contained({".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".h"},
+                              llvm::sys::path::extension(file));
+}
+
 void check_files(const Options& options) {
     if (options.sources.files.empty())
         throw Failure("name the game's source files; --help says more");
@@ -38,6 +44,9 @@ void check_files(const Options& options) {
         for (const std::string& input : inputs)
             if (options.output != "-" && fs::equivalent(input, options.output))
                 throw Failure("-o would overwrite the input '" + input + "'. Name another file");
+    // In `-o *.cpp`, the first source is taken for the output, and so is not an input.
+    if (is_source(options.output))
+        throw Failure("-o names the source file '" + options.output + "'. Name another file");
 }
 
 } // namespace

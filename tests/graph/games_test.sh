@@ -110,7 +110,8 @@ static State idle() { co_await creak(); }
 Machine house = Scheduler{}.spawn(door(idle()));
 END
 mkdir build
-flags="-Werror -Wno-subobject-linkage -fcoroutines -Xclang -include-pch -Xclang absent.pch -DDELAY=2s"
+flags="-Werror -Wno-subobject-linkage -fcoroutines -fconcepts-diagnostics-depth=2 -fipa-pta"
+flags="$flags -Xclang -include-pch -Xclang absent.pch -DDELAY=2s"
 echo "[{\"directory\":\"$work\",\"file\":\"door.cpp\",\"command\":\"g++ $flags -c door.cpp\"},
     {\"directory\":\"$work\",\"file\":\"house.cpp\",\"command\":\"g++ -c house.cpp\"}]" \
     >build/compile_commands.json
@@ -145,6 +146,11 @@ is out "$both"
 game 0 --format text tangle.cpp
 is out "$(seq -f 'first -> last (region %g)' 16 | LC_ALL=C sort)"
 
+# A label's line breaks do not break its edge's line.
+printf '%s\n' 'State nap() { co_await until("müde\n鼠", [] { return true; }); }' >"a nap.cpp"
+game 0 --format text "a nap.cpp"
+is out "nap -> (end) : müde 鼠"
+
 game 0 --format text house.cpp
 is err "costate-graph: warning: edges may be missing, as these files only declare creak, door"
 
@@ -154,8 +160,11 @@ echo 'int number = no_such_name;' >broken.cpp
 echo 'kept' >kept.txt
 run 0 --format text plain.cpp
 is err "costate-graph: warning: these files have no states"
-run 2 -o kept.txt plain.cpp broken.cpp -- -fno-caret-diagnostics
+run 2 -o kept.txt plain.cpp broken.cpp
 is err "$work/broken.cpp:1:14: error: use of undeclared identifier 'no_such_name'
+    1 | int number = no_such_name;
+      |              ^
+1 error generated.
 costate-graph: 'broken.cpp' does not compile. If it does in the game, give the build folder with -p, \
 or the compiler flags after --"
 [ "$(cat kept.txt)" = kept ] || failed "a failed run changed its output file"
@@ -187,6 +196,12 @@ refused "--taken: 'old.json' has no transitions with qualified names. $advice in
 later" --taken old.json plain.cpp
 refused "cannot write 'absent/new.mmd': No such file or directory" -o absent/new.mmd plain.cpp
 refused "-o would overwrite the input 'plain.cpp'. Name another file" -o ./plain.cpp plain.cpp
+refused "-o names the source file 'broken.cpp'. Name another file" -o broken.cpp plain.cpp
+for flag in --check -std=c++99; do
+    refused "'plain.cpp' does not compile. If it does in the game, give the build folder with -p, \
+or the compiler flags after --" plain.cpp -- $flag
+    grep -q "^error: .*'$flag'" err || failed "$command: clang does not name the flag"
+done
 
 run 0 --help
 grep -q -F 'USAGE: costate-graph [options] FILE... [-- compiler flags]' out || failed "no usage"

@@ -7,11 +7,17 @@
 namespace costate::graph {
 namespace {
 
+/// A label may have line breaks, and the text format has one line for each edge.
+std::string on_one_line(std::string label) {
+    std::ranges::replace_if(label, [](unsigned char c) { return c < ' '; }, ' ');
+    return label;
+}
+
 std::string either(const std::vector<Ending>& endings) {
     std::vector<std::string> texts;
     texts.reserve(endings.size());
     for (const Ending& ending : endings)
-        texts.push_back(ending.label.empty() ? ending.text : ending.label);
+        texts.push_back(ending.label.empty() ? ending.text : on_one_line(ending.label));
     return join(texts, " or ");
 }
 

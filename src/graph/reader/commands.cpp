@@ -2,6 +2,8 @@
 
 #include "graph/failure.hpp"
 
+#include <clang/Driver/Options.h>
+#include <llvm/Option/ArgList.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
@@ -33,6 +35,27 @@ bool is_for_gcc_only(const std::string& flag) {
            flag.starts_with("-fmodule-mapper=") || flag.starts_with("-fdeps-");
 }
 
+/// A build may have been made for another compiler, with flags that clang does not know.
+void drop_unknown_flags(std::vector<std::string>& flags) {
+    namespace options = clang::driver::options;
+    std::vector<const char*> words;
+    words.reserve(flags.size());
+    for (const std::string& flag : flags)
+        words.push_back(flag.c_str());
+    unsigned missing_at = 0;
+    unsigned missing = 0;
+    const llvm::opt::InputArgList parsed = clang::driver::getDriverOptTable().ParseArgs(
+        words, missing_at, missing, llvm::opt::Visibility{options::ClangOption});
+
+    std::vector<std::string> unknown;
+    for (const llvm::opt::Arg* flag : parsed)
+        if (flag->getOption().matches(options::OPT_UNKNOWN) ||
+            flag->getOption().hasFlag(options::Unsupported))
+            unknown.push_back(flags[flag->getIndex()]);
+    std::erase_if(flags,
+                  [&](const std::string& flag) { return llvm::is_contained(unknown, flag); });
+}
+
 /// Only the version of clang that precompiled a header can read it. CMake names the header too.
 void drop_precompiled_header(std::vector<std::string>& flags) {
     const auto flag = llvm::find(flags, "-include-pch");
@@ -51,6 +74,7 @@ std::vector<tooling::CompileCommand> Commands::getCompileCommands(llvm::StringRe
     for (tooling::CompileCommand& command : commands) {
         std::vector<std::string>& flags = command.CommandLine;
         drop_precompiled_header(flags);
+        drop_unknown_flags(flags);
         // The game's own flags come later, and so win. Warnings are its compiler's business.
         flags.insert(flags.begin() + 1,
                      {"-xc++", "-std=c++20", "-w", "-resource-dir=" COSTATE_CLANG_RESOURCES});

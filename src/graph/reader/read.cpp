@@ -7,6 +7,7 @@
 #include "graph/reader/declarations.hpp"
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Tooling/Tooling.h>
 
 #include <memory>
@@ -47,6 +48,10 @@ void read(const Sources& sources, Program& program) {
     for (const std::string& file : std::set(sources.files.begin(), sources.files.end())) {
         clang::tooling::ClangTool tool{commands, file};
         tool.setPrintErrorMessage(false);
+        // With no printer of its own, the tool prints an error in the flags but does not fail.
+        const auto style = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
+        clang::TextDiagnosticPrinter printer{llvm::errs(), style.get()};
+        tool.setDiagnosticConsumer(&printer);
         if (tool.run(clang::tooling::newFrontendActionFactory(&factory).get()) != 0)
             throw Failure("'" + file +
                           "' does not compile. If it does in the game, give the build folder with "
