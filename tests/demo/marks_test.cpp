@@ -118,7 +118,7 @@ void check_tours(const testkit::SaveTestOptions& options) {
 
 TEST_CASE("every tour but the swarm's passes save_test") {
     // An unoptimised build takes too long to save and load at every tick.
-    check_tours({.run_on = 3, .every = OPTIMISED ? 1 : 37});
+    check_tours({.run_on = 3, .every = OPTIMISED ? 1 : 59});
 }
 
 // It takes minutes, so it runs only when it is named: demo_marks_test "[long]".
