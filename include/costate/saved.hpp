@@ -27,7 +27,7 @@ public:
     Saved(U&& first) : SavedLocal(detail::value_type<T>, sizeof(Saved), &assign_to) {
         if (!take_recalled())
             kept_.emplace(std::forward<U>(first));
-        join(detail::address_of(*kept_));
+        join(static_cast<void*>(detail::address_of(*kept_)));
     }
 
     /// A replay does not call `make`, so it may have effects, such as rolling dice.
@@ -38,7 +38,7 @@ public:
             const detail::UnrecordedScope unrecorded;
             kept_.emplace(std::forward<F>(make)());
         }
-        join(detail::address_of(*kept_));
+        join(static_cast<void*>(detail::address_of(*kept_)));
     }
 
     template <std::convertible_to<T> U = T>

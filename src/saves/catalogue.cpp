@@ -16,8 +16,9 @@ std::string_view unqualified(std::string_view name) noexcept {
 
 bool has_parameters(const Listing& listing, const ValueType* const* parameters) noexcept {
     for (const Parameter& parameter : listing.parameters) {
-        if (!*parameters || (*parameters++)->id != parameter.type->id)
+        if (!*parameters || (*parameters)->id != parameter.type->id)
             return false;
+        ++parameters;
     }
     return !*parameters;
 }

@@ -187,7 +187,7 @@ void DocumentReader::read_contents(const Field& json, SavedObject& object) {
         if (json["frame"])
             object.frame = std::make_unique<SavedFrame>(read_frame(json["frame"], !object.named));
         if (const Field place = json["place"]) {
-            object.place = {lasting_text(place["parent"].text()).data(),
+            object.place = {lasting_text(place["parent"].text()).c_str(),
                             {},
                             read_int(place["depth"]),
                             static_cast<int>(place["region"].integer(

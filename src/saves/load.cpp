@@ -17,6 +17,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <exception>
 #include <utility>
 
@@ -65,7 +66,8 @@ std::vector<MachinePin> pin_machines(const SchedulerData& scheduler) {
 }
 
 void Load::stop_machines() {
-    const std::vector<MachinePin> old = pin_machines(scheduler_);
+    std::vector<MachinePin> old = pin_machines(scheduler_);
+    std::ranges::reverse(old);
     for (std::size_t number = 0; number < document_.objects.size(); ++number) {
         const SavedObject& object = document_.objects[number];
         if (object.named && has_identity(object.kind))
@@ -74,9 +76,9 @@ void Load::stop_machines() {
 
     ++scheduler_.hooks->loads;
     scheduler_.load_stage = LoadStage::stopping;
-    for (auto machine = old.rbegin(); machine != old.rend(); ++machine) {
-        (*machine)->requested.stop = true;
-        request_run(scheduler_, **machine);
+    for (const MachinePin& machine : old) {
+        machine->requested.stop = true;
+        request_run(scheduler_, *machine);
     }
     for (std::size_t number = 0; number < document_.objects.size(); ++number) {
         if (document_.objects[number].kind == ValueKind::machine)

@@ -45,8 +45,6 @@ public:
     BodyWatcher* watcher = nullptr;
 
 private:
-    ~SavesData() = default;
-
     std::size_t references_ = 1;
 };
 

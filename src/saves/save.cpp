@@ -89,8 +89,9 @@ Json SaveWriter::write_machine(const MachineData& machine) {
     std::vector<Frame*> pushed;
     for (const PushedState* layer = machine.extras->pushed; layer; layer = layer->below)
         pushed.push_back(layer->frame);
-    for (auto layer = pushed.rbegin(); layer != pushed.rend(); ++layer)
-        json["pushed"].push_back(frames_.write(&machine, **layer, false));
+    std::ranges::reverse(pushed);
+    for (Frame* frame : pushed)
+        json["pushed"].push_back(frames_.write(&machine, *frame, false));
     for (const ResumableChild* child = machine.extras->children; child; child = child->next) {
         if (child->frame && !index_.number_of(child->identity.serial)) {
             refuse_save(fmt::format("{} is frozen in a Resumable that has no name. Add that with "

@@ -78,8 +78,9 @@ Boxed read_text(const ValueType& type, const Json& json, bool is_trial) {
         return Boxed{};
     if (type.kind == ValueKind::string)
         return box(std::move(*text));
-    const std::string_view view = is_trial ? "" : lasting_text(*text);
-    return type.kind == ValueKind::string_view ? box(view) : box(view.data());
+    const std::string& lasting = lasting_text(is_trial ? "" : std::string_view{*text});
+    return type.kind == ValueKind::string_view ? box(std::string_view{lasting})
+                                               : box(lasting.c_str());
 }
 
 std::optional<std::uint64_t> count_under(const Json& json, std::string_view key) noexcept {
@@ -105,7 +106,7 @@ std::optional<std::size_t> object_under(const LoadBindings& bindings, const Json
 
 } // namespace
 
-std::string_view lasting_text(std::string_view text) {
+const std::string& lasting_text(std::string_view text) {
     struct Texts {
         std::mutex mutex;
         std::set<std::string, std::less<>> all;

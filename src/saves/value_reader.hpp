@@ -54,7 +54,7 @@ private:
     LoadBindings* bindings_;
 };
 
-/// A copy that lasts as long as the process and ends in a null, for a view that a state may keep.
-std::string_view lasting_text(std::string_view text);
+/// A copy that lasts as long as the process, for a view that a state may keep.
+const std::string& lasting_text(std::string_view text);
 
 } // namespace costate::detail

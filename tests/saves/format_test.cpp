@@ -115,14 +115,14 @@ TEST_CASE("a save of version 1 opens, and the play goes on") {
     const std::string compiler = GENERATE("gcc", "clang");
     const auto quest = make_world(start_quest);
     quest->load(read_version1("quest", compiler));
-    CHECK(quest->problem_list() == "");
+    CHECK_THAT(quest->problem_list(), Catch::Matchers::Equals(""));
     quest->run(13);
     CHECK(quest->log == "1100: paid 10; 2000: boom; 2000: guard leaves; 2000: boom");
     CHECK(quest->number == 10);
 
     const auto battle = make_world(start_battle);
     battle->load(read_version1("battle", compiler));
-    CHECK(battle->problem_list() == "");
+    CHECK_THAT(battle->problem_list(), Catch::Matchers::Equals(""));
     battle->run(30);
     CHECK(battle->log == "500: first 4; 500: bowman 2 250 inf -5000000000 1; 800: carried 18; "
                          "1300: bowman 1 400 inf -5000000000 1; 1600: paid 2; 1600: paid 1; "

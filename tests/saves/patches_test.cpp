@@ -86,7 +86,7 @@ std::string load_quest(World& world) {
 TEST_CASE("with moved functions and tuned numbers, a running wait keeps its saved length") {
     World w;
     w.saver.states<reward, fuse, guard>();
-    CHECK(load_quest(w) == "");
+    CHECK_THAT(load_quest(w), Catch::Matchers::Equals(""));
     w.run(13);
     CHECK(w.log == "1100: paid 10; 2000: boom; 2000: guard leaves; 2000: boom");
     w.c.go(fuse, w);
@@ -101,7 +101,7 @@ TEST_CASE("a renamed state loads under its old name, as a child too") {
     w.saver.states<reward>();
     w.saver.state<burning>("saving::fuse");
     w.saver.state<guard_of_burning>("saving::guard");
-    CHECK(load_quest(w) == "");
+    CHECK_THAT(load_quest(w), Catch::Matchers::Equals(""));
     CHECK(w.c.state() == "burning");
     w.run(13);
     CHECK(w.log == "1100: paid 10; 2000: bang; 2000: guard leaves; 2000: bang");
@@ -125,7 +125,7 @@ TEST_CASE("a state with an inserted wait yields itself as the next tick starts")
     CHECK(load_quest(w) == "diverged in reward_after_a_frame");
     CHECK(w.problems[0].text.find("awaited next_frame, where the save has signal") !=
           std::string::npos);
-    CHECK(w.log == "");
+    CHECK_THAT(w.log, Catch::Matchers::Equals(""));
 
     SECTION("at once") {
         w.run(1);

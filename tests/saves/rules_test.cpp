@@ -253,7 +253,7 @@ TEST_CASE("a state whose history is past the limit starts again") {
     w.a.go(spinning, w);
     w.run(3);
     w.save();
-    CHECK(w.problem_list() == "");
+    CHECK_THAT(w.problem_list(), Catch::Matchers::Equals(""));
     w.run(1);
     const Json file = w.save();
     CHECK(w.problem_list() == "too_long in spinning");
@@ -262,7 +262,7 @@ TEST_CASE("a state whose history is past the limit starts again") {
     w.run(1);
     CHECK(w.log == "400: again");
     w.save();
-    CHECK(w.problem_list() == "");
+    CHECK_THAT(w.problem_list(), Catch::Matchers::Equals(""));
 }
 
 TEST_CASE("a checkpoint keeps an hour's history as small as a second's") {
@@ -286,7 +286,7 @@ TEST_CASE("a caught exception spoils a history until its checkpoint comes round"
     CHECK(w.problem_list() == "unsaveable_past in catching");
     w.run(1);
     w.save();
-    CHECK(w.problem_list() == "");
+    CHECK_THAT(w.problem_list(), Catch::Matchers::Equals(""));
 }
 
 TEST_CASE("a past with an unlisted type or an unnamed pointer is reported, and starts again") {
@@ -349,7 +349,7 @@ TEST_CASE("a load is refused for an unknown object, a newer format, damage or ex
     const auto refusal = [&](const auto& damage) {
         Json file = before;
         damage(file["machines"]);
-        const std::string error = error_of([&] { w.load(file); });
+        std::string error = error_of([&] { w.load(file); });
         CHECK(w.save() == before);
         return error;
     };

@@ -123,7 +123,7 @@ const volatile void* object_address([[maybe_unused]] const T& parameter) noexcep
     if constexpr (std::is_function_v<T>)
         return nullptr;
     else
-        return detail::address_of(parameter);
+        return static_cast<const volatile void*>(detail::address_of(parameter));
 }
 
 #ifdef NDEBUG

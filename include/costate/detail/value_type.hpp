@@ -64,7 +64,7 @@ struct BoxOf final : Box {
     template <class... Args>
     explicit BoxOf(std::in_place_t, Args&&... args)
         : Box(sizeof(BoxOf)), kept(std::forward<Args>(args)...) {
-        value = detail::address_of(kept);
+        value = static_cast<void*>(detail::address_of(kept));
         note_owner(kept);
     }
 
@@ -158,7 +158,7 @@ constexpr ValueType describe_value() {
         type.inner = &value_type<Inner, Loads>;
         type.contents = [](const void* erased) noexcept -> const void* {
             const T& optional = *static_cast<const T*>(erased);
-            return optional ? detail::address_of(*optional) : nullptr;
+            return optional ? static_cast<const void*>(detail::address_of(*optional)) : nullptr;
         };
         if constexpr (Loads) {
             type.wrap = [](void* held) -> Box* {
