@@ -24,6 +24,10 @@ void drop(TimeGroupHold& hold) noexcept;
 
 bool is_running(const MachineData* machine) noexcept;
 
+/// The machine that a wait or a hold is to be on. A `Machine` may be given another while they last,
+/// so in a replay it is the one that it was the first time.
+MachineData* lasting_target(MachineData* machine) noexcept;
+
 struct HasFinished {
     bool operator()() const noexcept { return !is_running(machine.get()); }
 
@@ -154,7 +158,8 @@ public:
     /// Waits until it is not running. The wait is safe if the `Machine` is destroyed.
     detail::Calling<detail::Condition, detail::HasFinished> finished() const {
         return detail::Calling<detail::Condition, detail::HasFinished>{
-            detail::HasFinished{detail::WaitShare<detail::MachineData>{detail::share(machine_)}},
+            detail::HasFinished{detail::WaitShare<detail::MachineData>{
+                detail::share(detail::lasting_target(machine_))}},
             detail::WaitKind::finished};
     }
 

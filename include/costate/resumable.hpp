@@ -42,7 +42,12 @@ public:
         detail::note_resumable(*child_.get(), this);
     }
 
-    Resumable(Resumable&& other) noexcept : child_(std::move(other.child_)) { moved(); }
+    Resumable(Resumable&& other) noexcept {
+        if (!detail::is_reserved_by_load(&other))
+            child_ = std::move(other.child_);
+        moved();
+    }
+
     Resumable& operator=(Resumable&& other) noexcept;
     /// Ends the child, and so any wait on it.
     ~Resumable() { detail::abandon(child_.get()); }
@@ -56,6 +61,8 @@ private:
 };
 
 inline Resumable& Resumable::operator=(Resumable&& other) noexcept {
+    if (detail::is_reserved_by_load(this) || detail::is_reserved_by_load(&other))
+        return *this;
     Resumable old{std::move(other)};
     std::swap(child_, old.child_);
     moved();

@@ -206,6 +206,15 @@ bool detail::is_running(const MachineData* machine) noexcept {
     return machine && machine->is.running;
 }
 
+MachineData* detail::lasting_target(MachineData* machine) noexcept {
+    RecordedBody* body = recorded_body();
+    if (!body || (machine && &scheduler_of(machine) != &body->scheduler)) [[likely]]
+        return machine;
+    const std::uint64_t own = machine ? machine->id : 0;
+    const std::uint64_t id = answer(Query::target, {machine}, [own] { return own; });
+    return id == own ? machine : body->find_machine(id);
+}
+
 Machine::Machine(MachineData* shared) noexcept : machine_(shared) {
     count(*machine_, this);
 }
@@ -220,9 +229,10 @@ Machine::Machine(Scheduler& scheduler, std::string_view name) {
     note_made(ValueKind::machine, machine_, this);
 }
 
-Machine::Machine(Machine&& other) noexcept : machine_(std::exchange(other.machine_, nullptr)) {
-    if (!machine_)
+Machine::Machine(Machine&& other) noexcept {
+    if (!other.machine_ || is_reserved_by_load(&other))
         return;
+    machine_ = std::exchange(other.machine_, nullptr);
     uncount(*machine_, &other);
     count(*machine_, this);
     if (machine_->checked)
@@ -230,7 +240,8 @@ Machine::Machine(Machine&& other) noexcept : machine_(std::exchange(other.machin
 }
 
 Machine& Machine::operator=(Machine&& other) noexcept {
-    if (this == &other || (!other.machine_ && is_replaying()))
+    if (this == &other || (!other.machine_ && is_replaying()) || is_reserved_by_load(this) ||
+        is_reserved_by_load(&other))
         return *this;
     let_go_during_load(machine_, this);
     HandleInUse handle{machine_, this};
@@ -244,6 +255,8 @@ Machine& Machine::operator=(Machine&& other) noexcept {
 }
 
 Machine::~Machine() {
+    if (handle_observer) [[unlikely]]
+        handle_observer->note_machine_ended(this);
     let_go_during_load(machine_, this);
     if (machine_)
         HandleInUse{machine_, this}.replace(nullptr);
@@ -304,7 +317,7 @@ void Machine::stop() noexcept {
 }
 
 void Machine::detach() noexcept {
-    if (!is_changeable(machine_))
+    if (!machine_ || scheduler_of(machine_).is_rebuilding())
         return;
     const MachinePin machine{std::exchange(machine_, nullptr)};
     uncount(*machine, this);
@@ -336,11 +349,12 @@ bool Machine::paused() const noexcept {
 }
 
 Hold Machine::hold() {
-    if (!machine_)
+    MachineData* machine = lasting_target(machine_);
+    if (!machine)
         return {};
-    ++need_own_clock(*machine_).holds;
-    Hold hold{share(machine_)};
-    apply(*machine_);
+    ++need_own_clock(*machine).holds;
+    Hold hold{share(machine)};
+    apply(*machine);
     return hold;
 }
 

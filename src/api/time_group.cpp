@@ -189,7 +189,9 @@ Hold TimeGroup::hold() {
     const MachineData* taker = scheduler.acting_machine();
     auto& taken = make_in<TimeGroupHold>(scheduler);
     taken.group = &group;
-    taken.taker = taker ? taker->id : 0;
+    // A replay may be in another machine, if this is the code of a `Resumable`.
+    taken.taker = answer(Query::target, {.object = &group.identity},
+                         [taker] { return taker ? taker->id : 0; });
     push_front(group.holds, taken);
     Hold hold = Access::make<Hold>(&taken);
     update_members(group);

@@ -18,6 +18,13 @@ constexpr Duration later(Duration time, Duration delay) noexcept {
     return delay >= endless - time ? endless : time + delay;
 }
 
+/// Adds two times of either sign, stopping at `endless` and `-endless`.
+constexpr Duration shifted(Duration time, Duration change) noexcept {
+    if (change >= Duration::zero())
+        return time >= endless - change ? endless : time + change;
+    return time <= -endless - change ? -endless : time + change;
+}
+
 /// A machine's own time, as a function of its scheduler's.
 class Clock {
 public:

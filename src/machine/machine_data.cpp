@@ -20,6 +20,8 @@ void drop(MachineData& machine) noexcept {
         return;
     if (machine.owns_name)
         Arena::deallocate(const_cast<char*>(machine.name));
+    if (machine.extras && machine.extras->membership.link.place && !machine.group())
+        leave_list(machine.extras->membership);
     if (machine.extras)
         Arena::deallocate(machine.extras);
     Arena::deallocate(&machine);

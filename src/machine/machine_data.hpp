@@ -59,7 +59,7 @@ struct Tally {
     std::size_t count = 0;
 };
 
-/// A machine's place in a `TimeGroup`.
+/// A machine's place in a `TimeGroup`, or at last among its scheduler's `ended_machines`.
 struct Membership {
     TimeGroupData* group = nullptr;
     MachineData* machine = nullptr;

@@ -8,6 +8,8 @@ namespace costate::detail {
 
 /// Moves the child to the list of `machine`.
 void move_to_machine(MachineData& machine, ResumableChild& child);
+/// Puts it first among the children of the machine that it is in.
+void make_newest(ResumableChild& child) noexcept;
 
 /// A child of the machine whose `Resumable` has been destroyed while a wait still has it.
 ResumableChild* find_abandoned(const MachineData& machine) noexcept;

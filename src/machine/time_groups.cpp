@@ -9,6 +9,7 @@ void set_group(MachineData& machine, TimeGroupData* group) noexcept {
     Membership& membership = machine.extras->membership;
     if (membership.group)
         leave_list(membership);
+    membership.link = {};
     membership.group = group;
     membership.machine = &machine;
     if (group)

@@ -80,6 +80,10 @@ std::string_view handle_name(HandleKind kind) noexcept {
     return by_kind[static_cast<std::size_t>(kind)];
 }
 
+bool is_reserved_by_load(const void* address) noexcept {
+    return handle_observer && handle_observer->is_reserved(address);
+}
+
 bool count_handle(const void* block, HandleKind kind, void* address) noexcept {
     if (!is_only_counted(block, kind)) [[unlikely]]
         return count_carefully(block, kind, address);

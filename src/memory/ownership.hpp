@@ -36,6 +36,12 @@ public:
     /// The handle to `block` now stands at `address`, or nowhere if that is null.
     virtual void note_handle(const void* block, HandleKind kind, void* address) noexcept = 0;
 
+    /// Whether `address` is that of a named `Machine` or `Resumable`, which only the load may
+    /// change.
+    [[nodiscard]] virtual bool is_reserved(const void* address) const noexcept = 0;
+    /// The `Machine` at `address`, which may be empty, is being destroyed.
+    virtual void note_machine_ended(const void* address) noexcept = 0;
+
 protected:
     ~HandleObserver() = default;
 };

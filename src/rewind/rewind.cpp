@@ -119,6 +119,8 @@ void Rewind::restore(const Snapshot& snapshot) {
 
     forget_moves(*scheduler_);
     scheduler_->restore(snapshot.bytes_);
+    // A `Saves` may have been made or destroyed since.
+    scheduler_->ownership.recorded = scheduler_->hooks->recorder != nullptr;
 }
 
 } // namespace costate

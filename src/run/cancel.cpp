@@ -95,7 +95,7 @@ void suspend_waits(SchedulerData& scheduler, MachineData& machine, Frame& top) n
         if (is_frame(node)) {
             auto& frame = static_cast<Frame&>(node);
             if (frame.progress != Progress::idle && !frame.frozen) {
-                frame.entered -= now;
+                frame.entered = shifted(frame.entered, -now);
                 frame.frozen = true;
             }
         }

@@ -301,6 +301,10 @@ void Runner::put_to_rest(MachineData& machine) noexcept {
         machine.extras->clock.set_stopped(scheduler_.instant, true);
     if (machine.group())
         set_group(machine, nullptr);
+    if (machine.extras && scheduler_.ownership.recorded) [[unlikely]] {
+        machine.extras->membership.machine = &machine;
+        push_front(scheduler_.ended_machines, machine.extras->membership);
+    }
     scheduler_.slots.remove(machine);
     drop(machine);
 }

@@ -85,7 +85,7 @@ Runner::Next Runner::enter(Node& node) noexcept {
             return start(frame, {});
         if (frame.frozen) {
             frame.frozen = false;
-            frame.entered += origin(scheduler_, machine());
+            frame.entered = shifted(frame.entered, origin(scheduler_, machine()));
             if (scheduler_.has_guards &&
                 (!frame.parent || frame.parent->kind == NodeKind::resumable)) {
                 switch_guards_on(frame);

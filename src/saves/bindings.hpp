@@ -40,6 +40,13 @@ public:
     void bind_machine(std::size_t place, MachineData& machine);
     void bind_object(std::size_t number, void* target, void* handle);
 
+    /// From now on the game's code cannot assign or move the save's named machines and resumables.
+    void reserve_named();
+    void assign_named(const Named& named, Machine machine) noexcept;
+    void release_named() noexcept { reserved_.clear(); }
+    /// Comes after the game's code has run. Throws if that has destroyed what the load needs.
+    void check_alive() const;
+
     /// A share of a local machine that nothing owns yet, else null.
     MachineData* hand_out(std::size_t place) noexcept;
     /// Null unless that object is of that kind, and is there.
@@ -49,6 +56,8 @@ public:
 
     /// A machine that has been destroyed, whose clock has stopped at `reading`.
     [[nodiscard]] MachinePin make_ended_machine(Duration reading) const;
+    /// The one that a `Machine` or a `Resumable` still referred to.
+    [[nodiscard]] MachinePin make_ended_machine(const SavedObject& owner) const;
 
     SchedulerData& scheduler;
     const Document& document;
@@ -59,8 +68,16 @@ public:
 
 private:
     void note_handle(const void* block, HandleKind kind, void* address) noexcept override;
+    [[nodiscard]] bool is_reserved(const void* address) const noexcept override;
+    void note_machine_ended(const void* address) noexcept override;
 
     HandleObserver* outer_;
+    const Recorder* recorder_;
+    /// Sorted by address.
+    std::vector<const Named*> reserved_;
+    bool is_assigning_ = false;
+    /// A named object that is no longer where it was named.
+    const Named* lost_ = nullptr;
     std::unordered_map<const void*, std::size_t> by_target_;
     std::unordered_map<const Identity*, std::size_t> by_identity_;
 };

@@ -105,6 +105,7 @@ Document DocumentReader::read(const Field& json) {
     for (std::size_t place = 0; place < document_.machines.size(); ++place)
         read_machine(machines.item(machines.items()[place]), document_.machines[place]);
     read_events(json["events"]);
+    document_.has_idle_events = json["idle_events"].flag();
     return std::move(document_);
 }
 
@@ -133,6 +134,11 @@ void DocumentReader::read_machine(const Field& json, SavedMachine& machine) {
         if (document_.objects[*machine.group].kind != ValueKind::time_group)
             group.refuse("the number of a TimeGroup");
     }
+
+    const Field resumables = json["resumables"];
+    for (const Json& number : resumables.items())
+        machine.resumables.push_back(resumables.item(number).index(document_.objects.size()));
+    std::ranges::reverse(machine.resumables);
 
     const Field pushed = json["pushed"];
     for (const Json& frame : pushed.items())
@@ -175,6 +181,10 @@ void DocumentReader::read_object(const Field& json, SavedObject& object) {
     if (object.kind == ValueKind::machine && object.machine &&
         std::exchange(document_.machines[*object.machine].named, object.named))
         json["machine"].refuse("a machine that only this Machine owns");
+    if (const Field ended = json["ended_machine"]) {
+        object.ended_id = ended["id"].count();
+        object.ended_name = ended["name"].text();
+    }
     read_contents(json, object);
 }
 
@@ -189,7 +199,7 @@ void DocumentReader::read_contents(const Field& json, SavedObject& object) {
         if (const Field place = json["place"]) {
             object.place = {lasting_text(place["parent"].text()).c_str(),
                             {},
-                            read_int(place["depth"]),
+                            static_cast<int>(place["depth"].integer(0, 1'000'000'000)),
                             static_cast<int>(place["region"].integer(
                                 std::numeric_limits<int>::min(), std::numeric_limits<int>::max()))};
         }
@@ -268,7 +278,7 @@ SavedFrame DocumentReader::read_frame(const Field& json, bool may_be_remade) {
     if (json["restart"])
         frame.restart = static_cast<Flaw>(json["restart"].choice(flaw_words));
     if (frame.status != Status::unstarted)
-        frame.time = json["time"].span();
+        frame.time = Duration{json["time"].integer(-endless.count(), endless.count())};
 
     read_history(json["history"], frame);
     frame.wait = read_wait(json["wait"]);
@@ -340,9 +350,11 @@ SavedWait DocumentReader::read_wait(const Field& json) {
     if (wait.is_ending || json.has("ended"))
         wait.result = &json[wait.is_ending ? "ending" : "ended"].json();
     wait.is_attached = json["attached"].flag();
+    wait.is_gone = json["gone"].flag();
     if (json["length"]) {
         wait.length = json["length"].span();
-        wait.left = std::min(json["left"].span(), *wait.length);
+        // It is more than the length for a timer that began in the slack past the end of the tick.
+        wait.left = json["left"].span();
         if (json["reported"])
             wait.reported = std::min(json["reported"].span(), *wait.length);
     }

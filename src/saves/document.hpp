@@ -50,6 +50,8 @@ struct SavedWait {
     /// It has ended, but a pause has kept its parent from acting on that.
     bool is_ending = false;
     bool is_attached = false;
+    /// The `Resumable` that it is on has been destroyed, or assigned another child.
+    bool is_gone = false;
     std::optional<Duration> length;
     Duration left{};
     Duration reported{-1};
@@ -91,6 +93,9 @@ struct SavedMachine {
     double speed = 1;
     std::optional<Clock> clock;
     std::optional<std::size_t> group;
+    /// Those that last ran in it, in the order that they came. It may be empty if there is only
+    /// one.
+    std::vector<std::size_t> resumables;
     /// The pushed states from the lowest up, and then the one that runs.
     std::vector<SavedFrame> frames;
 };
@@ -109,6 +114,9 @@ struct SavedObject {
     bool is_paused = false;
     /// A named machine's, or the one that a resumable last ran in.
     std::optional<std::size_t> machine;
+    /// Those of that machine, if it has been destroyed.
+    std::uint64_t ended_id = 0;
+    std::string ended_name;
     /// Null for a resumable that has finished.
     std::unique_ptr<SavedFrame> frame;
     Place place;
@@ -133,6 +141,8 @@ struct Document {
     std::vector<SavedMachine> machines;
     std::vector<SavedObject> objects;
     std::vector<SavedEvent> events;
+    /// Events that nothing can receive were queued. They still make a tick check conditions twice.
+    bool has_idle_events = false;
 };
 
 /// Refuses a document that is damaged, newer or past a limit, or that has a state or an object that

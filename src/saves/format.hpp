@@ -34,7 +34,7 @@ inline constexpr auto status_words = std::to_array<std::string_view>(
 inline constexpr auto query_words = std::to_array<std::string_view>(
     {"saved",         "made",  "now",       "name",  "id",           "running", "state",
      "time_in_state", "is_in", "paused",    "speed", "fast_forward", "elapsed", "down",
-     "value",         "take",  "suspended", "size",  "available",    "get"});
+     "value",         "take",  "suspended", "size",  "available",    "get",     "target"});
 inline constexpr auto flaw_words = std::to_array<std::string_view>(
     {"", "too_long", "caught_exception", "out_of_memory", "unsaveable_value", "diverged"});
 inline constexpr auto object_words = std::to_array<std::string_view>(

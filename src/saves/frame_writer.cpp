@@ -103,7 +103,8 @@ Json FrameWriter::write_frame(Frame& frame, bool is_remade) {
         json.emplace("status", status_words[static_cast<std::size_t>(status)]);
     if (status != Status::unstarted) {
         const Duration now = frame.frozen ? Duration::zero() : origin(scheduler_, *machine_);
-        json.emplace("time", std::max(now - frame.entered, Duration::zero()).count());
+        // It is negative for a frame that began in the slack past the end of the tick.
+        json.emplace("time", shifted(now, -frame.entered).count());
     }
 
     std::string outer_failure = std::exchange(failure_, {});
@@ -217,6 +218,8 @@ Json FrameWriter::write_wait(Wait& wait, const ResultType* results) {
         }
         if (child && child->waiter == &wait)
             json.emplace("attached", true);
+        else if (child && child->abandoned && !child->frame && !child->waiter)
+            json.emplace("gone", true);
     } else {
         Json::array_t parts;
         for (Wait* part : parts_of(wait))

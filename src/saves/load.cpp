@@ -2,6 +2,7 @@
 
 #include "api/moved_machines.hpp"
 #include "machine/guards.hpp"
+#include "machine/resumables.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
 #include "run/runner.hpp"
@@ -44,7 +45,9 @@ private:
     void empty_resumable(ResumableChild& child) noexcept;
     void add_to_slots(MachineData& machine, std::uint64_t id);
     void restore_clock(std::size_t place, bool is_halted);
+    void order_resumables(std::size_t place) noexcept;
     void check_owners();
+    void tidy_after_failure() noexcept;
 
     SchedulerData& scheduler_;
     const Document& document_;
@@ -73,6 +76,7 @@ void Load::stop_machines() {
         if (object.named && has_identity(object.kind))
             bindings_.bind_object(number, target_at(object.named->address), object.named->address);
     }
+    bindings_.reserve_named();
 
     ++scheduler_.hooks->loads;
     scheduler_.load_stage = LoadStage::stopping;
@@ -81,10 +85,13 @@ void Load::stop_machines() {
         request_run(scheduler_, *machine);
     }
     for (std::size_t number = 0; number < document_.objects.size(); ++number) {
-        if (document_.objects[number].kind == ValueKind::machine)
-            *static_cast<Machine*>(document_.objects[number].named->address) = Machine{};
-        else if (void* child = bindings_.find_object(number, ValueKind::resumable))
+        if (void* child = bindings_.find_object(number, ValueKind::resumable))
             empty_resumable(*static_cast<ResumableChild*>(child));
+    }
+    bindings_.check_alive();
+    for (const SavedObject& object : document_.objects) {
+        if (object.kind == ValueKind::machine)
+            bindings_.assign_named(*object.named, Machine{});
     }
     clear_events(scheduler_);
     others_ = pin_machines(scheduler_);
@@ -113,6 +120,11 @@ void Load::add_to_slots(MachineData& machine, std::uint64_t id) {
 void Load::make_machines() {
     scheduler_.load_stage = LoadStage::rebuilding;
     forget_moves(scheduler_);
+    // Their ids are of the old game.
+    while (Membership* ended = scheduler_.ended_machines) {
+        leave_list(*ended);
+        ended->link = {};
+    }
     const Duration old_now = scheduler_.now();
     scheduler_.alarms.reset();
     scheduler_.instant = scheduler_.tick_end = document_.now;
@@ -131,7 +143,13 @@ void Load::make_machines() {
         machine.detached = saved.is_detached;
         machine.made_in_body = saved.is_local;
         if (saved.named)
-            *static_cast<Machine*>(saved.named->address) = Access::make<Machine>(share(&machine));
+            bindings_.assign_named(*saved.named, Access::make<Machine>(share(&machine)));
+    }
+    for (const SavedObject& object : document_.objects) {
+        if (object.kind == ValueKind::machine && !object.machine && object.ended_id != 0)
+            bindings_.assign_named(
+                *object.named,
+                Access::make<Machine>(bindings_.make_ended_machine(object).release()));
     }
     for (const MachinePin& machine : others_) {
         add_to_slots(*machine, ++scheduler_.last_id);
@@ -143,16 +161,20 @@ void Load::make_machines() {
 }
 
 void Load::replay(const std::function<void()>& restore_data) {
+    const auto restore = [&] {
+        if (restore_data)
+            restore_data();
+        bindings_.check_alive();
+    };
     objects_.restore_objects(nullptr);
-    if (restore_data)
-        restore_data();
+    restore();
     scheduler_.load_stage = LoadStage::replaying;
     replay_.run();
     replay_.restore_saved_locals();
+    bindings_.check_alive();
     scheduler_.load_stage = LoadStage::rebuilding;
     replay_.restore_other_properties();
-    if (restore_data)
-        restore_data();
+    restore();
     objects_.restore_objects(&problems_);
     objects_.restore_events(problems_);
     if (problems_.empty())
@@ -210,9 +232,19 @@ void Load::restore_clock(std::size_t place, bool is_halted) {
     machine.requested.retime = false;
 }
 
+void Load::order_resumables(std::size_t place) noexcept {
+    for (const std::size_t number : document_.machines[place].resumables) {
+        auto* child =
+            static_cast<ResumableChild*>(bindings_.find_object(number, ValueKind::resumable));
+        if (child && child->machine == bindings_.machines[place].data)
+            make_newest(*child);
+    }
+}
+
 void Load::wait_again() {
     for (std::size_t place = 0; place < document_.machines.size(); ++place) {
         MachineData& machine = *bindings_.machines[place].data;
+        order_resumables(place);
         for_each_root(machine, limit_versions);
         // A runner takes up a halted machine that has no reason to be.
         const bool is_halted = document_.machines[place].is_halted ||
@@ -228,13 +260,31 @@ void Load::wait_again() {
     objects_.request_hand_overs();
 }
 
+/// The inputs may have changes with no events, and the machines' ids may be out of order.
+void Load::tidy_after_failure() noexcept {
+    clear_events(scheduler_);
+    for (std::size_t number = 0; number < document_.objects.size(); ++number) {
+        if (void* input = bindings_.find_object(number, ValueKind::input))
+            clear_input(static_cast<Channel*>(input));
+    }
+    std::uint64_t id = 0;
+    scheduler_.slots.find([&id](MachineData& machine) {
+        id = machine.id = std::max(machine.id, id + 1);
+        return false;
+    });
+    scheduler_.last_id = std::max(scheduler_.last_id, id);
+}
+
 void Load::finish(bool has_failed) noexcept {
+    // Nothing has been touched yet.
+    if (!scheduler_.is_loading())
+        return;
     // From here on user code runs, and may stop or destroy any machine.
     scheduler_.load_stage = LoadStage::stopping;
     for (const auto& [machine, handle] : bindings_.machines) {
         if (machine && has_failed) {
             machine->requested.stop = true;
-            machine->requested.destroy = !handle;
+            machine->requested.destroy = !handle || scheduler_.closed;
             request_run(scheduler_, *machine);
         }
     }
@@ -247,6 +297,10 @@ void Load::finish(bool has_failed) noexcept {
             abandon(child);
     }
 
+    if (has_failed)
+        tidy_after_failure();
+
+    bindings_.release_named();
     scheduler_.load_stage = LoadStage::none;
     for (const auto& [machine, handle] : bindings_.machines) {
         if (!machine || !machine->page)
@@ -279,7 +333,6 @@ std::vector<SaveProblem> load_save(SavesData& saves, const Json& doc, const Name
     std::exception_ptr error;
     {
         const CallScope scope{scheduler};
-        scheduler.ownership.recorded = true;
         Load load{saves, document, names, problems};
         const auto rebuild = [&] {
             load.stop_machines();

@@ -114,6 +114,11 @@ void ObjectLoader::restore_events(std::vector<SaveProblem>& problems) {
         if (target && !queue_event(event, channel_at(target)))
             problems.push_back(problem_of(object, "has lost an event with " + reader_.failure));
     }
+    if (document_.has_idle_events) {
+        const Owned<Channel> nobody{make_channel(scheduler_)};
+        data_of(nobody.get()).type = &channel_type<ValueKind::signal, void>;
+        queue_event({}, data_of(nobody.get()));
+    }
 }
 
 bool ObjectLoader::queue_event(const SavedEvent& saved, ChannelData& channel) {

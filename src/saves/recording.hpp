@@ -65,6 +65,9 @@ public:
 
     Boxed recall(Query, const Subject&, const ValueType&) override { return Boxed{}; }
     MachineData* recall_machine() noexcept override { return nullptr; }
+    [[nodiscard]] MachineData* find_machine(std::uint64_t) const noexcept override {
+        return nullptr;
+    }
     void recall_value(Channel&) override {}
 
     void note(Query query, const Subject& subject, const ValueType& type,

@@ -72,8 +72,9 @@ bool can_rejoin(const SchedulerData& scheduler, Frame& root) noexcept {
 void rejoin(SchedulerData& scheduler, MachineData& machine) {
     for (Node* node = machine.root; node; node = next_to_wait(*node, *machine.root)) {
         if (is_frame(*node)) {
-            static_cast<Frame*>(node)->frozen = false;
-            static_cast<Frame*>(node)->entered += origin(scheduler, machine);
+            auto& frame = static_cast<Frame&>(*node);
+            frame.frozen = false;
+            frame.entered = shifted(frame.entered, origin(scheduler, machine));
         } else if (is_leaf(*node)) {
             rejoin_leaf(scheduler, machine, static_cast<Wait&>(*node));
         } else if (node->kind == NodeKind::call || node->kind == NodeKind::resumable) {

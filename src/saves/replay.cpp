@@ -57,15 +57,21 @@ Replay::~Replay() {
 }
 
 void Replay::run() {
-    // A state may refer to a local of a machine that comes later.
+    // A state may refer to a local of a machine that comes later, or of a frozen resumable.
     std::vector<std::size_t> left(document_.machines.size());
     for (std::size_t place = 0; place < left.size(); ++place)
         left[place] = place;
     constexpr int most_tries = 8;
-    for (int tries = 1; !left.empty(); ++tries)
+    for (int tries = 1; tries <= most_tries; ++tries) {
         std::erase_if(
             left, [&](std::size_t place) { return replay_machine(place, tries == most_tries); });
+        if (tries == 2)
+            replay_named_resumables();
+    }
+    activation_.machine = nullptr;
+}
 
+void Replay::replay_named_resumables() {
     for (std::size_t number = 0; number < stages_.size(); ++number) {
         if (!document_.objects[number].named ||
             !bindings_.find_object(number, ValueKind::resumable))
@@ -73,7 +79,6 @@ void Replay::run() {
         if (Outcome failure = replay_resumable(number))
             problems_.push_back(std::move(failure->problem));
     }
-    activation_.machine = nullptr;
 }
 
 /// Goes on from the lowest state that it has not replayed. Returns false if one cannot be made yet.
@@ -130,8 +135,8 @@ Replay::Outcome Replay::replay_resumable(std::size_t number) {
 
     const MachinePin last_in = saved.machine
                                    ? MachinePin{share(bindings_.machines[*saved.machine].data)}
-                                   : bindings_.make_ended_machine({});
-    if (saved.machine || saved.frame->status != Status::unstarted)
+                                   : bindings_.make_ended_machine(saved);
+    if (saved.machine || saved.ended_id != 0 || saved.frame->status != Status::unstarted)
         move_to_machine(*last_in, child);
     child.place = saved.place;
     MachineData* outer = std::exchange(activation_.machine, last_in.get());
@@ -200,6 +205,8 @@ Replay::Outcome Replay::replace_frame(Frame*& slot, Node* parent, const SavedFra
         return fail(fmt::format("did not start '{}' again", name));
     slot = frame.release();
     slot->parent = parent;
+    if (slot->tracked)
+        track_holder(*slot, &scheduler_);
     return {};
 }
 
@@ -260,6 +267,7 @@ Replay::Outcome Replay::replay_history(Frame& frame, const SavedFrame& saved,
         body.resume();
         activation_.frame = nullptr;
         activation_.failure.reset();
+        bindings_.check_alive();
 
         const SavedStep& step = body.step();
         if (!body.difference.empty())

@@ -50,6 +50,7 @@ private:
     enum class Stage : std::uint8_t { untouched, under_way, whole, broken };
 
     bool replay_machine(std::size_t place, bool is_last_try);
+    void replay_named_resumables();
     Outcome replay_resumable(std::size_t number);
     /// `slot` holds the frame that a replay of its parent has made, if any, and then this one.
     Outcome replay_in(Frame*& slot, Node* parent, const SavedFrame& saved);

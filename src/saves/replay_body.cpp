@@ -12,8 +12,8 @@ void Replay::Body::go_to_next_step() noexcept {
     first_unused_ = 0;
 }
 
-void Replay::Body::differ(std::string_view how) noexcept {
-    if (difference.empty() && !attempt([&] { difference = how; }, [] {}))
+void Replay::Body::differ(std::string_view how, std::string_view detail) noexcept {
+    if (difference.empty() && !attempt([&] { difference.assign(how).append(detail); }, [] {}))
         difference = "out of memory";
 }
 
@@ -46,10 +46,12 @@ const SavedAnswer* Replay::Body::take_answer(Query query, const Subject& subject
             return is_asked(answer) && answer.machine == machine && answer.object == object;
         }))
         return exact;
-    // One of the two does not know whom: a spawn gives an empty `Machine`, for example.
+    // One of the two does not know whom: a spawn gives an empty `Machine`, for example. Or
+    // the `Machine` has been given another machine since.
     return take_first([&](const SavedAnswer& answer) {
         return is_asked(answer) &&
-               ((!answer.machine && !answer.object) || (!subject.machine && !subject.object));
+               ((!answer.machine && !answer.object) || (!subject.machine && !subject.object) ||
+                (answer.machine && subject.machine));
     });
 }
 
@@ -70,7 +72,7 @@ Boxed Replay::Body::recall(Query query, const Subject& subject, const ValueType&
     if (!attempt(read, [] {}))
         differ("ran out of memory");
     else if (answer && !value.get())
-        differ("met " + replay_.reader_.failure);
+        differ("met ", replay_.reader_.failure);
     else if (!answer && query == Query::saved)
         differ("made a Saved local that the save does not have");
     return value;
@@ -80,6 +82,11 @@ MachineData* Replay::Body::recall_machine() noexcept {
     const SavedAnswer* made = nullptr;
     attempt([&] { made = take_made(ValueKind::machine); }, [&] { differ("ran out of memory"); });
     return made && made->machine ? replay_.bindings_.hand_out(*made->machine) : nullptr;
+}
+
+MachineData* Replay::Body::find_machine(std::uint64_t id) const noexcept {
+    const auto place = replay_.document_.find_machine(id);
+    return place ? replay_.bindings_.machines[*place].data : nullptr;
 }
 
 void Replay::Body::recall_value(Channel& property) {
@@ -96,7 +103,7 @@ void Replay::Body::recall_value(Channel& property) {
             replay_.plain_values_.value(*data.type->value, data.type->value_in(*data.present)));
     }
     if (!assign_property(property, replay_.reader_, *answer->value))
-        differ("met " + replay_.reader_.failure);
+        differ("met ", replay_.reader_.failure);
 }
 
 void Replay::Body::note_made(ValueKind kind, void* object, void* handle) noexcept {
@@ -120,7 +127,7 @@ void Replay::Body::checkpoint(std::source_location call) noexcept {
     if (step().is_checkpoint) {
         const auto assign = [&] {
             if (!replay_.assign_saved(frame, step().saved))
-                differ("met " + replay_.reader_.failure);
+                differ("met ", replay_.reader_.failure);
         };
         attempt(assign, [&] { differ("threw as a Saved local was assigned"); });
         go_to_next_step();

@@ -23,6 +23,7 @@ public:
 
     Boxed recall(Query query, const Subject& subject, const ValueType& type) override;
     MachineData* recall_machine() noexcept override;
+    [[nodiscard]] MachineData* find_machine(std::uint64_t id) const noexcept override;
     void recall_value(Channel& property) override;
     void note_made(ValueKind kind, void* object, void* handle) noexcept override;
     void checkpoint(std::source_location call) noexcept override;
@@ -38,7 +39,7 @@ private:
     const SavedAnswer* take_first(Predicate matches);
     const SavedAnswer* take_answer(Query query, const Subject& subject);
     const SavedAnswer* take_made(ValueKind kind);
-    void differ(std::string_view how) noexcept;
+    void differ(std::string_view how, std::string_view detail = {}) noexcept;
 
     Replay& replay_;
     const SavedFrame& saved_;

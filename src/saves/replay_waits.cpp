@@ -1,5 +1,6 @@
 // How a replay ends the waits of a history, and puts back what the present ones had got to.
 
+#include "machine/resumables.hpp"
 #include "machine/tree.hpp"
 #include "saves/fields.hpp"
 #include "saves/objects.hpp"
@@ -7,9 +8,11 @@
 #include "saves/wait_shape.hpp"
 #include "waits/wait_type.hpp"
 
+#include <costate/resumable.hpp>
 #include <costate/stopwatch.hpp>
 
 #include <algorithm>
+#include <memory>
 
 namespace costate::detail {
 namespace {
@@ -122,6 +125,14 @@ Replay::Outcome Replay::restore_wait(Wait& wait, const ResultType* results,
         restore_leaf(wait, saved);
         return {};
     }
+    if (wait.kind == NodeKind::resumable && saved.is_gone) {
+        auto* gone = new ResumableChild;
+        gone->abandoned = true;
+        auto& call = static_cast<ResumableWait&>(wait);
+        std::destroy_at(&call.reference);
+        std::construct_at(&call.reference, call.child = gone);
+        return {};
+    }
     if (wait.kind == NodeKind::resumable)
         return saved.is_attached ? attach(static_cast<ResumableCall&>(wait)) : Outcome{};
     if (wait.kind != NodeKind::call)
@@ -163,11 +174,13 @@ Replay::Outcome Replay::attach(ResumableCall& call) {
     if (Outcome failure = replay_resumable(*number))
         return failure;
     ResumableChild& child = *call.child;
-    if (stages_[*number] != Stage::whole || child.waiter || !child.frame || child.abandoned ||
-        child.machine != &machine())
+    if (stages_[*number] != Stage::whole || child.waiter || !child.frame || child.abandoned)
         return diverge(call, "awaited another Resumable than the save has");
+    move_to_machine(machine(), child);
     child.waiter = &call;
-    child.place = place_under(&call);
+    // The frames above may not be attached yet, so the save knows the depth better.
+    const Place above = place_under(&call);
+    child.place = {above.parent, above.parent_source, child.place.depth, child.place.region};
     call.frame = std::exchange(child.frame, nullptr);
     call.frame->parent = &call;
     return {};

@@ -45,6 +45,14 @@ std::string describe_object(const IndexedObject& object) {
                         : fmt::format("a {} that a state has made", word_for(object.kind));
 }
 
+void refer_to_machine(const MachineData* machine, Json::object_t& json) {
+    if (machine && machine->page)
+        json.emplace("machine", machine->id);
+    else if (machine)
+        json.emplace("ended_machine",
+                     Json{{"id", machine->id}, {"name", text_to_json(name_of(*machine))}});
+}
+
 Json SaveWriter::write() {
     Json::array_t machines;
     machines.reserve(index_.machines.size());
@@ -59,6 +67,7 @@ Json SaveWriter::write() {
     };
     write_new_objects();
     Json events = write_events();
+    const bool has_idle_events = events.empty() && scheduler_.events.first;
     write_new_objects();
     check_owners(machines);
 
@@ -68,6 +77,8 @@ Json SaveWriter::write() {
     doc["machines"] = std::move(machines);
     doc["objects"] = std::move(objects);
     doc["events"] = std::move(events);
+    if (has_idle_events)
+        doc["idle_events"] = true;
     if (const std::string excess = find_excess(doc); !excess.empty())
         refuse_save(fmt::format("the document {}, which no load accepts. Save less", excess));
     return doc;
@@ -92,13 +103,20 @@ Json SaveWriter::write_machine(const MachineData& machine) {
     std::ranges::reverse(pushed);
     for (Frame* frame : pushed)
         json["pushed"].push_back(frames_.write(&machine, *frame, false));
+    Json::array_t resumables;
     for (const ResumableChild* child = machine.extras->children; child; child = child->next) {
-        if (child->frame && !index_.number_of(child->identity.serial)) {
+        const auto number =
+            child->frame || child->waiter ? index_.number_of(child->identity.serial) : std::nullopt;
+        if (number)
+            resumables.emplace_back(*number);
+        if (child->frame && !number) {
             refuse_save(fmt::format("{} is frozen in a Resumable that has no name. Add that with "
                                     "names.add",
                                     describe_frame(*child->frame)));
         }
     }
+    if (resumables.size() > 1)
+        json.emplace("resumables", std::move(resumables));
     return json;
 }
 
@@ -140,9 +158,7 @@ Json SaveWriter::write_object(const IndexedObject& object) {
     if (object.named)
         json.emplace("name", text_to_json(object.named->key));
     if (object.kind == ValueKind::machine) {
-        if (const auto* machine = static_cast<const MachineData*>(object.target);
-            machine && machine->page)
-            json.emplace("machine", machine->id);
+        refer_to_machine(static_cast<const MachineData*>(object.target), json);
     } else if (!has_identity(object.kind)) {
         json.emplace("value", value_of(object, *object.named->type, object.named->address));
     } else if (object.kind == ValueKind::resumable) {
@@ -182,8 +198,7 @@ void SaveWriter::write_resumable(const IndexedObject& object, Json::object_t& js
         return;
     const bool is_remade = !object.named && frame->recorded && history_of(*frame).is_first_child;
     json.emplace("frame", frames_.write(child.machine, *frame, is_remade));
-    if (child.machine && child.machine->page)
-        json.emplace("machine", child.machine->id);
+    refer_to_machine(child.machine, json);
     if (child.place.parent) {
         json.emplace("place", Json{{"parent", text_to_json(plain_name(child.place.parent))},
                                    {"depth", child.place.depth},

@@ -50,6 +50,13 @@ SaveIndex::SaveIndex(SchedulerData& scheduler, const NameTable& names) {
     }
     for (const Identity* made = scheduler.made_in_bodies; made; made = made->link.next)
         made_.emplace(made->serial, made);
+    for (const Membership* ended = scheduler.ended_machines; ended; ended = ended->link.next)
+        last_readings_.emplace(ended->machine->id, reading(scheduler, *ended->machine));
+}
+
+std::optional<Duration> SaveIndex::last_reading(std::uint64_t id) const {
+    const auto found = last_readings_.find(id);
+    return found == last_readings_.end() ? std::nullopt : std::optional{found->second};
 }
 
 std::optional<std::size_t> SaveIndex::known_number_of(std::uint64_t serial) const {
@@ -85,8 +92,16 @@ Frame* SaveIndex::find_frame(const void* address) {
         });
     };
     if (frames_.empty()) {
+        const auto add_frozen = [&](ValueKind kind, const void* object) {
+            if (kind == ValueKind::resumable && static_cast<const ResumableChild*>(object)->frame)
+                add_frames(*static_cast<const ResumableChild*>(object)->frame);
+        };
         for (const IndexedMachine& machine : machines)
             for_each_root(*machine.data, add_frames);
+        for (const IndexedObject& object : objects)
+            add_frozen(object.kind, object.target);
+        for (const auto& [serial, made] : made_)
+            add_frozen(made->kind, made->object);
     }
     const auto after = frames_.upper_bound(address);
     Frame* frame = after == frames_.begin() ? nullptr : std::prev(after)->second;

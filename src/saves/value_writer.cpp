@@ -163,7 +163,7 @@ Json ValueWriter::take_library_value(ValueTag tag, TapeReader& tape) {
         const auto read = tape.take<Duration>();
         json["start"] = start.count();
         if (!machine)
-            json["stopped_at"] = read.count();
+            json["stopped_at"] = (index_ ? index_->last_reading(id).value_or(read) : read).count();
     } else if (tag == ValueTag::machine && machine) {
         machine->is_local = true;
     }

@@ -43,6 +43,8 @@ public:
     virtual void note_made(ValueKind kind, void* object, void* handle) noexcept = 0;
     /// In a replay, a share of the machine that this spawn made, if a local held it. Else null.
     virtual MachineData* recall_machine() noexcept = 0;
+    /// In a replay, the save's machine with that id. Else null.
+    [[nodiscard]] virtual MachineData* find_machine(std::uint64_t id) const noexcept = 0;
     /// In a replay, gives the property the value that it had then.
     virtual void recall_value(Channel& property) = 0;
 

@@ -236,6 +236,8 @@ struct SchedulerData : Arena {
     // Saves: the latest `Identity::serial`, and the objects that recorded frames have made.
     std::uint64_t last_serial = 0;
     Identity* made_in_bodies = nullptr;
+    /// Those that have been destroyed, and whose clocks a `Stopwatch` may still read.
+    Membership* ended_machines = nullptr;
 
     Limits limits;
     /// The `Scheduler` has been destroyed.
@@ -294,7 +296,7 @@ inline Duration time_in(const MachineData& machine, const Frame& frame) noexcept
     if (frame.progress == Progress::idle)
         return Duration::zero();
     const Duration now = frame.frozen ? Duration::zero() : reading(scheduler_of(&machine), machine);
-    return std::max(now - frame.entered, Duration::zero());
+    return std::max(shifted(now, -frame.entered), Duration::zero());
 }
 
 } // namespace costate::detail

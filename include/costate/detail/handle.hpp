@@ -37,6 +37,10 @@ enum class HandleKind : std::uint8_t {
 void uncount_handle(const void* block, HandleKind kind, const void* address,
                     bool in_arena) noexcept;
 
+/// Whether the `Machine` or `Resumable` at `address` is one that a load is filling. Until that is
+/// over, it is neither assigned to nor moved from.
+bool is_reserved_by_load(const void* address) noexcept;
+
 /// What the end of a handle does to its target, unless there is an overload for that type.
 template <class T>
 void drop_handle(T& target) noexcept {

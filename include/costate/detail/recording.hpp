@@ -118,6 +118,8 @@ enum class Query : std::uint8_t {
     size,
     available,
     get,
+    /// The id of the machine that a `Machine` stood for, or that took a hold on a group.
+    target,
     /// How many there are.
     count,
 };
