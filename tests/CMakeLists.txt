@@ -66,6 +66,8 @@ endfunction()
 # The opt-in parts share one program, to which each of their folders adds its sources.
 costate_add_test(test_tools)
 
+option(COSTATE_BUILD_FUZZER "Build the fuzzers of scripts and saves (needs clang)" OFF)
+
 set(suites core sync inspect rewind testkit property compile_errors layers manual
     neighbours)
 if(NOT EMSCRIPTEN)

@@ -47,9 +47,9 @@ COSTATE_INLINE bool attempt(Action&& action, [[maybe_unused]] Recover recover) n
 /// Runs `action`. If that throws, runs `undo` and lets the exception propagate.
 template <class Action, class Undo>
 void undo_on_failure(Action action, Undo undo) {
-    struct Guard {
+    struct Undoing {
         Undo* pending;
-        ~Guard() {
+        ~Undoing() {
             if (pending)
                 (*pending)();
         }

@@ -40,7 +40,6 @@ if(UNIX AND TARGET costate-demo)
     set_tests_properties(demo_window_test PROPERTIES LABELS display TIMEOUT 600 SKIP_RETURN_CODE 77)
 endif()
 
-option(COSTATE_BUILD_FUZZER "Build the script reader's fuzzer (needs clang)" OFF)
 if(COSTATE_BUILD_FUZZER)
     set(play ${PROJECT_SOURCE_DIR}/demo/play)
     add_executable(script_fuzzer script_fuzzer.cpp ${play}/files.cpp ${play}/script.cpp ${play}/time.cpp)

@@ -1,0 +1,144 @@
+// Random programs that are saved and loaded, from whole saves and damaged ones, and short of
+// memory.
+
+#include "damage.hpp"
+#include "property/heap.hpp"
+#include "property/seeds.hpp"
+#include "support/catch.hpp"
+
+#include "schedule/scheduler_data.hpp"
+
+namespace random_game {
+namespace {
+
+constexpr int ticks = 30;
+
+std::string text_of(const std::vector<SaveProblem>& problems) {
+    std::string text;
+    for (const SaveProblem& problem : problems)
+        text += to_string(problem) + '\n';
+    return text;
+}
+
+/// Plays once, and once more through loads and rewinds. Returns the first difference.
+std::string compare_plays(Word seed) {
+    const bool rewinds = seed % 3 == 0;
+    std::vector<std::string> outlooks;
+    for (Play plain{seed}; outlooks.size() <= ticks; plain.step())
+        outlooks.push_back(plain.outlook());
+
+    Random random{seed * 77};
+    auto play = std::make_unique<Play>(seed, rewinds);
+    for (std::size_t tick = 0; tick <= ticks; ++tick, play->step()) {
+        for (;;) {
+            if (const std::string outlook = play->outlook(); outlook != outlooks[tick])
+                return fmt::format("tick {} has\n{}\nin place of\n{}", tick, outlook,
+                                   outlooks[tick]);
+            if (!random.one_in(4))
+                break;
+            SaveFile file = play->save();
+            if (!play->problems.empty())
+                return fmt::format("tick {}, save: {}", tick, text_of(play->problems));
+            if (random.one_in(4))
+                file.doc = Json::parse(file.doc.dump());
+            if (random.one_in(2))
+                play = std::make_unique<Play>(seed, rewinds);
+            play->run(random.below(3));
+            play->load(file);
+            if (!play->problems.empty())
+                return fmt::format("tick {}, load: {}", tick, text_of(play->problems));
+        }
+        if (rewinds && random.one_in(4)) {
+            const Snapshot snapshot = play->rewind->snapshot();
+            play->run(1 + random.below(3));
+            play->rewind->restore(snapshot);
+        }
+    }
+    return {};
+}
+
+TEST_CASE("a random program that is saved, loaded and rewound goes on as it would have") {
+    for (const Word seed : property::seeds(4)) {
+        CAPTURE(seed);
+        std::string difference;
+        CHECK_NOTHROW(difference = compare_plays(seed));
+        CHECK(difference == "");
+    }
+}
+
+TEST_CASE("a damaged save is refused and changes nothing, or gives a game that runs") {
+    std::size_t accepted = 0;
+    std::size_t refused = 0;
+    for (const Word seed : property::seeds(10)) {
+        Play source{seed};
+        source.run(15);
+        const SaveFile whole = source.save();
+        Random random{seed};
+        for (int round = 0; round < 10; ++round) {
+            CAPTURE(seed, round);
+            SaveFile file = whole;
+            for (int changes = 1 + random.below(2); changes > 0; --changes)
+                damage(file.doc, random);
+            Play play{seed};
+            play.run(2);
+            bool was_accepted = false;
+            if (const char* rule = try_load(play, file, &was_accepted))
+                FAIL(rule);
+            ++(was_accepted ? accepted : refused);
+        }
+    }
+    CHECK(accepted > 0);
+    CHECK(refused > 0);
+}
+
+/// No allocation on the heap is as large, but for an arena's pages.
+constexpr std::size_t large = detail::page_size;
+
+/// Runs `action` with the arena's `granted`-th allocation failing, and for some seeds all the later
+/// ones too. Returns whether it got that far. The heap is spared, since JSON's destructor needs it.
+template <class Action>
+bool run_short(Play& play, Word seed, std::size_t granted, Action action) {
+    detail::Access::target(play.clock)->before_each_allocation([] {
+        operator delete(operator new(large));
+    });
+    property::heap::impose({large, granted, seed % 2 == 0 ? 1 : ~std::size_t{0}});
+    try {
+        action();
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): what follows is the test.
+    }
+    detail::Access::target(play.clock)->before_each_allocation(nullptr);
+    return property::heap::relieve() > 0;
+}
+
+TEST_CASE("after the arena has run out in a play or a load, a whole save loads exactly") {
+    // With the default count, every fifth allocation is tried. With five times that, all are.
+    const std::size_t stride = std::max<std::size_t>(500 / property::seeds().size(), 1);
+    std::size_t points = 0;
+    for (const Word seed : property::seeds(51)) {
+        Play play{seed};
+        play.run(8);
+        const SaveFile file = play.save();
+        const std::string at_save = play.outlook();
+        play.run(2);
+        const std::string later = play.outlook();
+
+        for (const bool loads : {false, true}) {
+            bool was_short = true;
+            for (std::size_t granted = seed % stride; was_short; granted += stride, ++points) {
+                CAPTURE(seed, loads, granted);
+                play.load(file);
+                REQUIRE(play.outlook() == at_save);
+                was_short =
+                    run_short(play, seed, granted, [&] { loads ? play.load(file) : play.run(2); });
+                play.run(2);
+                if (loads && play.is_whole())
+                    REQUIRE(play.outlook() == later);
+                REQUIRE(survives_saving(play));
+            }
+        }
+    }
+    CHECK(points > 2);
+}
+
+} // namespace
+} // namespace random_game

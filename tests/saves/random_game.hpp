@@ -1,0 +1,706 @@
+#pragma once
+
+// A random program that can be saved. It is not written down beforehand: each state draws its next
+// move from the game's generator, so two plays agree only if all their code ran in one order.
+// No value that a damaged save can change makes its code loop or index out of range.
+
+#include "property/random.hpp"
+
+#include <costate/costate.hpp>
+#include <costate/guards.hpp>
+#include <costate/inspect.hpp>
+#include <costate/rewind.hpp>
+#include <costate/saves.hpp>
+#include <costate/sync.hpp>
+#include <costate/time_group.hpp>
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace random_game {
+
+using namespace costate;
+using namespace std::chrono_literals;
+using Json = nlohmann::json;
+using Word = std::uint64_t;
+using property::Random;
+
+enum class Key : std::uint8_t { a, b, c };
+
+struct Mishap {};
+
+struct Spot {
+    unsigned x = 0;
+    bool is_far = false;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spot, x, is_far)
+
+/// What the game itself saves.
+struct Data {
+    Random random{0};
+    Word digest = 0;
+    /// How many more states, tasks and calls this tick may have.
+    int fuel = 0;
+    /// The odds against a call from inside.
+    int calm = 1;
+    std::array<bool, 3> flags{};
+};
+
+/// The addresses of the locals that a state has lent to another machine's.
+using Lent = std::array<const void*, 6>;
+
+struct Loan {
+    Lent lent;
+    Loan* next;
+};
+
+/// Keeps nothing on the heap, so that it can be rewound.
+struct Game {
+    explicit Game(Scheduler& scheduler) : clock(scheduler) {}
+    Game(const Game&) = delete;
+    Game& operator=(const Game&) = delete;
+    ~Game() {
+        data.fuel = 0;
+        for (Machine& machine : machines)
+            machine = {};
+    }
+
+    void note(const char* what, Word value = 0) noexcept {
+        static const bool traced = std::getenv("COSTATE_PROPERTY_TRACE") != nullptr;
+        const auto now = static_cast<Word>(clock.now().count());
+        data.digest = Random{data.digest * 31 + Word{static_cast<unsigned char>(*what)}}.next();
+        data.digest = Random{data.digest ^ value}.next() + now;
+        if (traced && !replaying())
+            fmt::print(stderr, "{:12} ns  {} {}\n", now, what, value);
+    }
+
+    /// A random number that a replay repeats.
+    unsigned draw(unsigned bound) {
+        const Saved drawn = [&] { return static_cast<unsigned>(data.random.next() % bound); };
+        return *drawn % bound;
+    }
+
+    /// A seed for one move, which a replay repeats. It is zero if there is to be none.
+    Word spend(int odds = 1) {
+        const Saved seed = [&]() -> Word {
+            if (data.fuel <= 0 || !data.random.one_in(odds))
+                return 0;
+            --data.fuel;
+            return data.random.next() % 1'000'000 + 1;
+        };
+        return *seed;
+    }
+
+    /// May make a random call into the library. Returns what that has answered.
+    Word meddle(int odds) noexcept {
+        try {
+            const Word seed = spend(odds);
+            Random random{seed};
+            const int kind = seed == 0 ? -1 : random.below(12);
+            return kind < 0    ? 0
+                   : kind < 4  ? command(random.pick(machines), random)
+                   : kind < 8  ? feed(random)
+                   : kind < 10 ? rearrange(random)
+                               : ask(random);
+        } catch (const std::exception&) {
+            return 0;
+        }
+    }
+
+    /// The library has resumed or called a state's code.
+    Word wake(const char* what, Word value = 0) noexcept {
+        note(what, value);
+        return meddle(data.calm);
+    }
+
+    Word command(Machine& machine, Random& random);
+    Word feed(Random& random);
+    Word rearrange(Random& random);
+    Word ask(Random& random);
+    Resumable make_resumable();
+
+    Data data;
+    /// How many guards are on. A load sets it right by itself.
+    int guards = 0;
+    bool is_loading = false;
+    Loan* loans = nullptr;
+
+    Scheduler& clock;
+    Input<Key> input{clock};
+    Signal<> bell{clock};
+    Signal<Spot> seen{clock, "seen"};
+    Mailbox<unsigned> letters{clock};
+    Mailbox<> knocks{clock};
+    Semaphore tokens{clock, 2};
+    Property<unsigned> level{clock, 0U};
+    TimeGroup outer{clock};
+    TimeGroup inner{clock, outer};
+    Stopwatch watch;
+    Permit permit;
+    std::array<Hold, 2> holds;
+    std::array<Machine, 4> machines;
+    std::array<std::optional<Resumable>, 2> bodies;
+};
+
+inline Word thousandths(double amount) {
+    return amount >= 0 && amount < 1e9 ? static_cast<Word>(amount * 1000) : 0;
+}
+
+/// The first local of every state and task. It carries the answers of its calls over its waits.
+class Scope {
+public:
+    explicit Scope(Game& game) : memory(game.spend()), game_(game) {}
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope() { game_.wake("exit", memory); }
+
+    void wake(const char* what, Word value = 0) {
+        memory = memory * 31 + value;
+        memory += game_.wake(what, memory);
+    }
+
+    Word memory;
+
+private:
+    Game& game_;
+};
+
+inline State wander(Game& game, unsigned depth);
+inline Task<unsigned> act(Game& game, unsigned depth);
+
+inline State wander_with(Game& game, unsigned depth, unsigned result) {
+    game.note("passed on", result);
+    return wander(game, depth);
+}
+
+inline State carry(Game& game, const Spot& spot, std::optional<Duration> length, std::string words,
+                   [[maybe_unused]] Hold hold, Stopwatch since, State next, Permit permit) {
+    Scope scope{game};
+    co_await length.value_or(5ms);
+    scope.wake("carried", spot.x + words.size() + (permit ? 1 : 0));
+    scope.wake("since", static_cast<Word>(since.elapsed().count()));
+    co_yield std::move(next);
+}
+
+inline Task<unsigned> wait_for_time(Game& game) {
+    Scope scope{game};
+    const Duration length = game.draw(40) * 1ms;
+    const unsigned kind = game.draw(10);
+    const auto holds = [&game, kind] {
+        game.wake("predicate");
+        return game.data.flags[kind % 3];
+    };
+    Saved<Word> calls = 0U;
+    const auto count = [&game, &calls](float amount) {
+        game.wake("called", ++*calls + thousandths(amount));
+    };
+    if (kind == 0) {
+        co_await length;
+    } else if (kind == 1) {
+        const Stopwatch watch = co_await stopwatch();
+        game.watch = watch;
+        co_await length;
+        scope.wake("watch", static_cast<Word>(watch.elapsed().count()));
+    } else if (kind == 2) {
+        co_await next_frame();
+        co_await frames(game.draw(3));
+    } else if (kind == 3) {
+        for (Saved laps = game.draw(6); *laps % 6 > 0; --*laps) {
+            const Word memory = std::exchange(scope.memory, 0);
+            *calls += memory;
+            checkpoint();
+            const float dt = co_await next_update();
+            scope.wake("next_update", thousandths(dt));
+        }
+    } else if (kind == 4) {
+        co_await until(holds);
+    } else if (kind == 5) {
+        co_await race(until("flag", holds), each_frame("count", count));
+    } else if (kind == 6) {
+        co_await within(length, each_frame(count));
+    } else if (kind == 7) {
+        co_await over(length, count);
+    } else if (kind == 8) {
+        co_await all(over("tween", length, count), 10ms);
+    } else {
+        co_await within(60ms, game.machines[game.draw(4)].finished());
+    }
+    scope.wake("waited", *calls);
+    co_return kind;
+}
+
+inline Task<unsigned> wait_for_others(Game& game) {
+    Scope scope{game};
+    const unsigned kind = game.draw(9);
+    unsigned got = 0;
+    if (kind == 0) {
+        co_await game.bell;
+    } else if (kind == 1) {
+        const Spot spot = co_await game.seen.when([&game](const Spot& offered) {
+            game.wake("filter", offered.x);
+            return offered.is_far;
+        });
+        got = spot.x;
+    } else if (kind == 2) {
+        got = co_await game.letters;
+    } else if (kind == 3) {
+        const auto both = co_await all(game.knocks, game.letters, game.tokens.acquire());
+        got = std::get<1>(both);
+    } else if (kind == 4) {
+        got = co_await game.level.until([](unsigned level) { return level > 1; });
+    } else if (kind == 5) {
+        co_await game.level.until_equal(game.draw(3));
+    } else if (kind == 6) {
+        const Permit permit = co_await game.tokens.acquire();
+        scope.wake("acquired");
+        co_await 15ms;
+    } else if (kind == 7) {
+        const Permit permit = game.tokens.try_acquire();
+        co_await 15ms;
+        got = permit ? 1 : 0;
+    } else {
+        const Hold hold = game.draw(2) ? game.inner.hold() : game.machines[game.draw(4)].hold();
+        co_await 15ms;
+    }
+    scope.wake("got", got);
+    co_await next_frame();
+    co_return got;
+}
+
+inline Task<unsigned> wait_for_input(Game& game) {
+    Scope scope{game};
+    const auto key = static_cast<Key>(game.draw(3));
+    const unsigned kind = game.draw(8);
+    const auto wanted = [&game] {
+        game.wake("input filter");
+        return game.data.random.one_in(2);
+    };
+    if (kind == 0)
+        co_await game.input.pressed(key);
+    else if (kind == 1)
+        co_await game.input.pressed(key, 15ms).when(wanted);
+    else if (kind == 2)
+        co_await game.input.released(key);
+    else if (kind == 3)
+        co_await game.input.until_down(key);
+    else if (kind == 4)
+        co_await game.input.until_up(key);
+    else if (kind == 5)
+        co_await game.input.chord({Key::a, key}, 60ms).when(wanted);
+    else if (kind == 6)
+        co_await game.input.sequence({key, Key::b}, 90ms, 30ms);
+    else
+        co_await race(20ms, game.input.mute());
+    scope.wake("input", kind);
+    co_return kind;
+}
+
+inline Task<unsigned> combine(Game& game, unsigned depth) {
+    Scope scope{game};
+    const Duration length = game.draw(70) * 1ms;
+    const unsigned kind = game.draw(9);
+    Word got = 0;
+    if (kind == 0) {
+        const auto first = co_await race(act(game, depth), wander(game, depth), length);
+        got = first.index();
+    } else if (kind == 1) {
+        const auto both = co_await all(act(game, depth), act(game, depth));
+        got = std::get<0>(both) * 100 + std::get<1>(both);
+    } else if (kind == 2) {
+        const std::optional<unsigned> result = co_await within(length, act(game, depth));
+        got = result.value_or(99);
+    } else if (kind == 3) {
+        co_await race(wander(game, depth), on(act(game, depth), wander(game, depth)));
+    } else if (kind == 4) {
+        co_await race(on(act(game, depth), wander_with, game, unsigned{depth}),
+                      all(length, race(act(game, depth), never())));
+    } else if (kind == 5) {
+        co_await all(act(game, depth), on(length, exit_to(wander(game, depth))));
+    } else if (kind == 6) {
+        co_await on(game.tokens.acquire(), carry, game, Spot{7, true}, std::optional{length},
+                    std::string{"words"}, game.draw(4) ? Hold{} : game.inner.hold(),
+                    Stopwatch{game.watch}, wander(game, depth));
+    } else if (kind == 7) {
+        std::vector<State> states(1 + game.draw(3));
+        for (State& state : states)
+            state = wander(game, depth);
+        got = co_await race(std::move(states));
+    } else {
+        std::vector<Task<unsigned>> tasks(game.draw(4));
+        for (Task<unsigned>& task : tasks)
+            task = act(game, depth);
+        {
+            const std::vector<unsigned> results = co_await all(std::move(tasks));
+            for (const unsigned result : results)
+                got = got * 31 + result;
+        }
+    }
+    scope.wake("combined", got);
+    co_await frames(game.draw(2));
+    co_return kind;
+}
+
+inline Task<unsigned> interrupt(Game& game, unsigned depth) {
+    Scope scope{game};
+    Resumable own{wander(game, depth)};
+    for (unsigned laps = 1 + game.draw(3); laps > 0; --laps) {
+        Resumable& body = game.draw(2) ? *game.bodies[game.draw(2)] : own;
+        if (game.draw(2))
+            co_await race(body, act(game, depth));
+        else
+            co_await within(game.draw(30) * 1ms, body);
+        scope.wake("interrupted");
+    }
+    co_return 0;
+}
+
+/// Uses the locals of another machine's state.
+inline State serve(Game& game, Saved<Word>& total, Mailbox<unsigned>& orders, Signal<>& done,
+                   Property<unsigned>& mood, Semaphore& turns, Resumable& body) {
+    // A damaged save can lend the locals of a state that ends first.
+    const Lent lent{&total, &orders, &done, &mood, &turns, &body};
+    const auto has_ended = [&game, &lent] {
+        const Loan* loan = game.loans;
+        while (loan && loan->lent != lent)
+            loan = loan->next;
+        return !loan;
+    };
+    if (has_ended())
+        co_return;
+    const unsigned order = co_await orders;
+    if (has_ended())
+        co_return;
+    const Permit turn = co_await turns.acquire();
+    if (has_ended())
+        co_return;
+    co_await within(20ms, body);
+    if (has_ended())
+        co_return;
+    *total += order;
+    mood.set(mood.get() + 1);
+    done.send();
+    co_await wait_for_time(game);
+}
+
+inline Task<unsigned> employ(Game& game, unsigned depth) {
+    Scope scope{game};
+    Saved<Word> total = 0U;
+    Mailbox<unsigned> orders{game.clock};
+    Signal<> done{game.clock};
+    Property<unsigned> mood{game.clock, 0U};
+    Semaphore turns{game.clock, 1};
+    TimeGroup group{game.clock, game.outer};
+    Resumable body{wander(game, depth)};
+    Loan loan{{&total, &orders, &done, &mood, &turns, &body}, game.loans};
+    game.loans = &loan;
+    const auto end_loan = on_exit([&game, &loan] {
+        Loan** place = &game.loans;
+        while (*place != &loan)
+            place = &(*place)->next;
+        *place = loan.next;
+    });
+    Machine servant = game.clock.spawn(serve, game, total, orders, done, mood, turns, body);
+    Saved<Machine> latest;
+    group.add(servant);
+    for (Saved laps = 1 + game.draw(4); *laps % 6 > 0; --*laps) {
+        *total += std::exchange(scope.memory, 0);
+        checkpoint();
+        Random random{game.spend()};
+        if (random.one_in(2))
+            orders.send(static_cast<unsigned>(random.below(9)));
+        else if (random.one_in(2))
+            latest = game.clock.spawn("hired", wander, game, unsigned{depth});
+        else if (random.one_in(2))
+            group.set_speed(random.below(3));
+        else
+            servant.push(wander, game, unsigned{depth});
+        const auto first = co_await race(done, mood.until([](unsigned now) { return now > 0; }),
+                                         game.draw(40) * 1ms);
+        scope.wake("employed", *total + first.index() + orders.size() + latest->id());
+    }
+    co_return 0;
+}
+
+inline Task<unsigned> guard(Game& game, unsigned depth) {
+    Scope scope{game};
+    const auto count = [&game](int change) {
+        game.guards += change;
+        if (!game.is_loading)
+            game.wake("guard", change > 0);
+    };
+    const auto active = while_active([count] { count(1); }, [count] { count(-1); });
+    const auto cancelled = on_cancel([&game] { game.wake("cancelled"); });
+    const unsigned result = co_await act(game, depth);
+    co_return result;
+}
+
+inline Task<unsigned> nest(Game& game, unsigned depth) {
+    Scope scope{game};
+    const unsigned kind = game.draw(8);
+    if (kind < 2)
+        co_yield wander(game, depth);
+    co_await wander(game, depth);
+    scope.wake("child finished");
+    if (kind == 2)
+        throw Mishap{};
+    co_return 0;
+}
+
+inline Task<unsigned> rest(Duration length) {
+    co_await length;
+    co_return 0;
+}
+
+inline Task<unsigned> act(Game& game, unsigned depth) {
+    const Word seed = game.spend();
+    if (seed == 0)
+        return rest(12ms);
+    // clang-format off
+    switch (Random{seed}.below(depth < 4 ? 16 : 7)) {
+    case 0: case 1: case 2: return wait_for_time(game);
+    case 3: case 4: case 5: return wait_for_others(game);
+    case 6: return wait_for_input(game);
+    case 7: case 8: case 9: return combine(game, depth + 1);
+    case 10: case 11: return interrupt(game, depth + 1);
+    case 12: return employ(game, depth + 1);
+    case 13: return guard(game, depth + 1);
+    default: return nest(game, depth + 1);
+    }
+    // clang-format on
+}
+
+inline State wander(Game& game, unsigned depth) {
+    Scope scope{game};
+    scope.wake("enter");
+    const unsigned kind = scope.memory == 0 ? 1 : game.draw(8);
+    for (unsigned acts = kind > 1 ? 1 + game.draw(2) : kind; acts > 0; --acts) {
+        const unsigned result = co_await act(game, depth);
+        scope.wake("acted", result);
+    }
+    if (kind == 2)
+        co_yield exit_to(wander(game, depth));
+    if (kind > 3)
+        co_yield wander(game, depth);
+}
+
+inline Resumable Game::make_resumable() {
+    return Resumable{wander(*this, 1)};
+}
+
+inline Word Game::command(Machine& machine, Random& random) {
+    const int kind = machine.id() == 0 ? 0 : random.below(16);
+    note("command", static_cast<Word>(kind));
+    // clang-format off
+    switch (kind) {
+    case 0: machine = clock.spawn("named", wander, *this, 0U); break;
+    case 1: case 2: case 3: machine.go(wander, *this, 0U); break;
+    case 4: case 5: machine.push(wander, *this, 0U); break;
+    case 6: machine.stop(); break;
+    case 7: machine.pause(); break;
+    case 8: case 9: case 10: machine.resume(); break;
+    case 11: random.pick(holds) = machine.hold(); break;
+    case 12: machine.set_speed(random.below(7) / 3.0); break;
+    case 13: (random.one_in(2) ? inner : outer).add(machine); break;
+    case 14: inner.remove(machine); break;
+    default: return machine.fast_forward(30ms);
+    }
+    // clang-format on
+    return 0;
+}
+
+inline Word Game::feed(Random& random) {
+    const int kind = random.below(14);
+    const auto value = static_cast<unsigned>(random.below(3));
+    const auto key = static_cast<Key>(value);
+    note("feed", static_cast<Word>(kind));
+    // clang-format off
+    switch (kind) {
+    case 0: bell.send(); break;
+    case 1: seen.send({value, value > 0}); break;
+    case 2: case 3: letters.send(value); break;
+    case 4: knocks.send(); break;
+    case 5: level.set(value); break;
+    case 6: case 7: random.pick(data.flags) = value > 0; break;
+    case 8: case 9: case 10: input.release(key); input.press(key); break;
+    case 11: input.set(key, static_cast<float>(random.below(5)) / 5); break;
+    case 12: value == 0 ? input.suspend() : input.resume(); break;
+    default: value == 0 ? input.clear() : value == 1 ? input.release_all() : letters.clear();
+    }
+    // clang-format on
+    return 0;
+}
+
+inline Word Game::rearrange(Random& random) {
+    const int kind = random.below(16);
+    TimeGroup& group = random.one_in(2) ? inner : outer;
+    Machine& machine = random.pick(machines);
+    Resumable& body = *random.pick(bodies);
+    note("rearrange", static_cast<Word>(kind));
+    // clang-format off
+    switch (kind) {
+    case 0: clock.spawn(wander, *this, 2U).detach(); break;
+    case 1: machine.detach(); break;
+    case 2: machine = std::move(random.pick(machines)); break;
+    case 3: machine = {}; break;
+    case 4: clock.defer([this, &body] { body = make_resumable(); }); break;
+    case 5: clock.defer([this] { meddle(1); }); break;
+    case 6: group.set_speed(random.below(5) / 2.0); break;
+    case 7: group.pause(); break;
+    case 8: case 9: case 10: inner.resume(); outer.resume(); break;
+    case 11: random.pick(holds) = group.hold(); break;
+    case 12: permit = tokens.try_acquire(); break;
+    case 13: permit = {}; break;
+    default: holds = {};
+    }
+    // clang-format on
+    return 0;
+}
+
+inline Word Game::ask(Random& random) {
+    const Machine& machine = random.pick(machines);
+    const auto key = static_cast<Key>(random.below(3));
+    // clang-format off
+    switch (random.below(16)) {
+    case 0: return machine.id();
+    case 1: return machine.running();
+    case 2: return machine.state().size() + machine.name().size();
+    case 3: return static_cast<Word>(machine.time_in_state().count());
+    case 4: return machine.is_in("carry");
+    case 5: return machine.paused() ? 1 : inner.paused() ? 2 : 0;
+    case 6: return thousandths(machine.speed()) + thousandths(outer.speed());
+    case 7: return static_cast<Word>(watch.elapsed().count());
+    case 8: return input.take(key, 20ms);
+    case 9: return input.down(key) ? 1 : input.suspended() ? 2 : 0;
+    case 10: return thousandths(input.value(key));
+    case 11: return letters.try_take().value_or(9);
+    case 12: return knocks.try_take();
+    case 13: return letters.size() + tokens.available();
+    case 14: return level.get();
+    default: return static_cast<Word>(clock.now().count());
+    }
+    // clang-format on
+}
+
+struct SaveFile {
+    Data data;
+    Json doc;
+};
+
+/// A game with its scheduler, its `Saves`, and if asked for a `Rewind`.
+class Play {
+public:
+    explicit Play(Word seed, bool rewinds = false) {
+        saves.states<wander, carry, serve>();
+        // A task need not be listed.
+        if (seed % 2 == 0)
+            saves.states<combine, wait_for_time, rest>();
+        saves.types<Spot>();
+        if (rewinds)
+            game_ = &rewind.emplace(clock).make<Game>(clock);
+        else
+            game_ = &own_game_.emplace(clock);
+        game_->data = {.random = Random{seed}, .calm = 2 << Random{~seed}.below(4)};
+        clock.defer([this] {
+            for (std::optional<Resumable>& body : game_->bodies)
+                body = game_->make_resumable();
+        });
+        clock.on_error([this](const Fault& fault) { game_->note("fault", fault.state.size()); });
+        watch_ = clock.observe([this](const Transition& notice) {
+            game_->note("noticed", notice.id * 1000 + notice.cause.size() * 50 +
+                                       notice.parent.size() + static_cast<Word>(notice.depth));
+            game_->meddle(4 * game_->data.calm);
+        });
+    }
+
+    Play(const Play&) = delete;
+    Play& operator=(const Play&) = delete;
+    ~Play() {
+        game_->data.fuel = 0;
+        watch_ = {};
+        if (!rewind)
+            stop_detached();
+    }
+
+    [[nodiscard]] Game& game() const noexcept { return *game_; }
+
+    /// Ticks, and then makes calls, so that a save finds events queued.
+    void step() {
+        Random& random = game_->data.random;
+        game_->note("step");
+        game_->data.fuel = 25;
+        clock.tick(random.one_in(3) ? random.milliseconds(20) + 999'500ns : 1s / 60.0);
+        game_->data.fuel = 15;
+        for (int calls = random.below(7); calls > 0; --calls)
+            game_->meddle(1);
+    }
+
+    void run(int ticks) {
+        while (ticks-- > 0)
+            step();
+    }
+
+    [[nodiscard]] Names names() const {
+        Game& game = *game_;
+        Names all;
+        const auto add = [&](auto&... objects) {
+            char key = 'a';
+            (all.add(std::string(1, key++), objects), ...);
+        };
+        add(game, game.input, game.bell, game.seen, game.letters, game.knocks, game.tokens,
+            game.level, game.outer, game.inner, game.watch, game.permit, game.holds[0],
+            game.holds[1], game.machines[0], game.machines[1], game.machines[2], game.machines[3],
+            *game.bodies[0], *game.bodies[1]);
+        return all;
+    }
+
+    SaveFile save() {
+        SaveResult saved = saves.save(names());
+        problems = std::move(saved.problems);
+        return {game_->data, std::move(saved.doc)};
+    }
+
+    void load(const SaveFile& file) {
+        game_->is_loading = true;
+        has_loaded_ = false;
+        const auto done = on_exit([this] { game_->is_loading = false; });
+        problems = saves.load(file.doc, names(), [&] { game_->data = file.data; });
+        has_loaded_ = true;
+    }
+
+    /// Whether the latest load has returned with no problems.
+    [[nodiscard]] bool is_whole() const noexcept { return has_loaded_ && problems.empty(); }
+
+    /// What two plays must agree on.
+    [[nodiscard]] std::string outlook() const {
+        return fmt::format("digest {}, {} guards, {} letters, {} tokens\n{}", game_->data.digest,
+                           game_->guards, game_->letters.size(), game_->tokens.available(), clock);
+    }
+
+    /// Low limits keep a damaged speed from making a tick slow.
+    Scheduler clock{{.instant_steps = 300, .depth = 100, .events = 300}};
+    Saves saves{clock};
+    std::optional<Rewind> rewind;
+    /// Of the latest save or load.
+    std::vector<SaveProblem> problems;
+
+private:
+    /// They refer to the game, which ends before the scheduler.
+    void stop_detached() noexcept { const Rewind ends_them{clock}; }
+
+    std::optional<Game> own_game_;
+    Game* game_ = nullptr;
+    Watch watch_;
+    bool has_loaded_ = false;
+};
+
+} // namespace random_game
