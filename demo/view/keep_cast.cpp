@@ -111,13 +111,16 @@ void draw_hero(const Pen& pen, const Hero& hero, float now) {
     Pen body = body_pen(pen, hero, 1);
     Pose pose;
     float trail = 0;
-    if (machine.is_in("slash") || machine.is_in("smash")) {
-        const Swing swing = machine.is_in("slash") ? Hero::light : Hero::heavy;
-        trail = pose_swing(pose, swing_progress(machine, swing.wind_up, swing.recovery));
+    const auto pose_for = [&](const Swing& swing) {
+        return pose_swing(pose, swing_progress(machine, swing.wind_up, swing.recovery));
+    };
+    if (machine.is_in("slash")) {
+        trail = pose_for(Hero::light);
+    } else if (machine.is_in("smash")) {
+        trail = pose_for(Hero::heavy);
     } else if (machine.is_in("cleave")) {
         pose.crouch = 0.5F;
-        trail = pose_swing(pose,
-                           swing_progress(machine, Hero::special.wind_up, Hero::special.recovery));
+        trail = pose_for(Hero::special);
     } else if (machine.is_in("dodge")) {
         pose.crouch = 1;
         body =

@@ -9,10 +9,10 @@
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
 #include "run/resume.hpp"
-#include "schedule/call_scope.hpp"
 #include "schedule/timers.hpp"
 #include "waits/wait_type.hpp"
 
+#include <cstdint>
 #include <optional>
 
 namespace costate::detail {
@@ -26,6 +26,35 @@ bool has_command(const SchedulerData& scheduler, const MachineData& machine,
             return true;
     }
     return false;
+}
+
+enum class Request : std::uint8_t {
+    none,
+    fault,
+    destroy,
+    command,
+    stop,
+    pause_or_resume,
+    retime,
+    end_abandoned,
+};
+
+/// The most urgent of what has been asked of the machine.
+Request next_request(const SchedulerData& scheduler, const MachineData& machine,
+                     bool with_retime) noexcept {
+    if (machine.requested.fault != PendingFault::none)
+        return Request::fault;
+    if (machine.requested.destroy)
+        return Request::destroy;
+    if (has_command(scheduler, machine, [](const Command&) { return true; }))
+        return Request::command;
+    if (machine.requested.stop)
+        return Request::stop;
+    if (machine.wants_pause() != machine.is.paused)
+        return Request::pause_or_resume;
+    if (with_retime && machine.requested.retime)
+        return Request::retime;
+    return find_abandoned(machine) ? Request::end_abandoned : Request::none;
 }
 
 std::optional<Command> take_command(SchedulerData& scheduler, const MachineData& machine) noexcept {
@@ -52,12 +81,11 @@ void keep_name(MachineData& machine) noexcept {
 
 } // namespace
 
-/// Whether an interruption asks for anything: a `pause` that was undone, say, does not.
+/// Whether anything that was asked still needs doing. A `pause` that was undone, say, does not.
+/// A change of speed can wait until the machine is released.
 bool Runner::must_break_off() noexcept {
     machine().requested.unseen =
-        is_asked_to_end() || machine().wants_pause() != machine().is.paused ||
-        has_command(scheduler_, machine(), [](const Command&) { return true; }) ||
-        find_abandoned(machine());
+        next_request(scheduler_, machine(), /*with_retime=*/false) != Request::none;
     unfinished_ = unfinished_ || machine().requested.unseen;
     return machine().requested.unseen;
 }
@@ -70,32 +98,48 @@ bool Runner::is_asked_to_end() const noexcept {
            });
 }
 
+/// Takes one step towards what was asked. Returns false once there is no more to do.
+bool Runner::apply_next_request() noexcept {
+    switch (next_request(scheduler_, machine(), /*with_retime=*/true)) {
+    case Request::fault:
+        raise_pending_fault();
+        break;
+    case Request::destroy:
+        // No state may start now: its owner has gone.
+        drop_commands();
+        stop("stop");
+        return false;
+    case Request::command:
+        if (const auto command = take_command(scheduler_, machine()))
+            apply_command(*command);
+        break;
+    case Request::stop:
+        machine().requested.stop = false;
+        stop("stop");
+        break;
+    case Request::pause_or_resume:
+        set_paused(!machine().is.paused);
+        break;
+    case Request::retime:
+        retime();
+        break;
+    case Request::end_abandoned:
+        end_abandoned({});
+        break;
+    case Request::none:
+        if (!unfinished_ || !machine().root || machine().is.paused)
+            return false;
+        enter_root({});
+        break;
+    }
+    return true;
+}
+
 void Runner::apply_requests() noexcept {
     while (machine().page) {
         machine().requested.unseen = false;
-        if (machine().requested.fault != PendingFault::none) {
-            raise_pending_fault();
-        } else if (machine().requested.destroy) {
-            // No state may start now: its owner has gone.
-            drop_commands();
-            stop("stop");
+        if (!apply_next_request())
             break;
-        } else if (const auto command = take_command(scheduler_, machine())) {
-            apply_command(*command);
-        } else if (machine().requested.stop) {
-            machine().requested.stop = false;
-            stop("stop");
-        } else if (machine().wants_pause() != machine().is.paused) {
-            set_paused(!machine().is.paused);
-        } else if (machine().requested.retime) {
-            retime();
-        } else if (find_abandoned(machine())) {
-            end_abandoned({});
-        } else if (unfinished_ && machine().root && !machine().is.paused) {
-            enter_root({});
-        } else {
-            break;
-        }
     }
     // A wait that is frozen inside another resumable outlives its machine.
     end_abandoned({});
@@ -288,7 +332,7 @@ void Runner::drop_commands() noexcept {
         discard(scheduler_, *command);
 }
 
-/// The machine is not running, or is being destroyed.
+/// Tidies up a machine that has stopped, and frees its slot if it is detached or being destroyed.
 void Runner::put_to_rest(MachineData& machine) noexcept {
     if (!machine.page)
         return;

@@ -14,7 +14,7 @@ namespace costate::detail {
 
 struct Stock;
 
-/// Has one machine at a time, and is the only thing that changes a machine's tree.
+/// Runs one machine at a time, and is the only thing that changes a machine's tree.
 ///
 /// At every point where user code has just returned, the tree itself says what is left to do. So
 /// the runner can break off there when something is asked of the machine, and later go on from the
@@ -70,7 +70,7 @@ public:
     void offer(MachineData& listening, Event& event) noexcept;
     /// `due` is the first alarm.
     void end_timer(const Alarm& due) noexcept;
-    /// The stock owes something to its first waiter.
+    /// Gives a turn to the machine that has waited longest. The stock must owe it something.
     void serve(Stock& stock) noexcept;
 
 private:
@@ -154,6 +154,7 @@ private:
     }
     bool must_break_off() noexcept;
     [[nodiscard]] bool is_asked_to_end() const noexcept;
+    bool apply_next_request() noexcept;
     void apply_requests() noexcept;
     void finish_requests() noexcept;
     Next end_abandoned(Next next) noexcept;
@@ -205,7 +206,7 @@ private:
     Cause cause_;
     /// Keeps the label of `cause_` if that is a name, whose owner may end with the state.
     SharedText cause_name_;
-    /// Along the branch that is running: those of the branches before it do not count.
+    /// The instant steps along the branch that is running. Those of earlier branches do not count.
     std::size_t steps_ = 0;
     std::size_t instant_tasks_ = 0;
     int halts_ = 0;
