@@ -41,7 +41,7 @@ void FixedStep::add(detail::RawDuration elapsed) {
         detail::refuse("FixedStep::advance was given a time that is negative or not a number "
                        "(NaN). Pass zero or more");
     const Nanoseconds given = std::min(Nanoseconds{elapsed.nanoseconds()}, max_catch_up_);
-    // Wobble stays in `withheld_`, and only a steady drift gets past its bounds.
+    // `withheld_` absorbs jitter, and only a steady drift gets past its bounds.
     const Nanoseconds withheld = std::clamp(withheld_ + given - evened(given), -jitter_, jitter_);
     pending_ += given + (withheld_ - withheld);
     withheld_ = withheld;

@@ -25,7 +25,8 @@ const InputChannel& input_of(const Channel* channel) {
     return static_cast<const InputChannel&>(*channel);
 }
 
-/// An input's queries do not change it, but for the number that a history gives it.
+/// The subject of a query on the input. A query changes nothing but the serial that a history gives
+/// the input.
 Subject subject_of(const InputChannel& input, ActionId id = 0) noexcept {
     return {.object = &const_cast<InputChannel&>(input).identity, .action = id};
 }

@@ -13,8 +13,8 @@
 namespace costate::detail {
 namespace {
 
-/// Shared by all threads, since the handle that a machine has left knows nothing but its own
-/// address.
+/// The machines that have left an object which their states refer to. All threads share this, since
+/// the handle that a machine has left knows nothing but its own address.
 struct Suspects {
     using Key = std::pair<const void*, MachineData*>;
 

@@ -19,7 +19,7 @@ void set_property(Channel& property, Event* (*copy)(void* context), void (*assig
                   void* context) {
     if (scheduler_of(&property).is_replaying())
         return;
-    // Each wait has a share, even a frozen one.
+    // Each wait has a share of the channel, even a frozen one, so a lone share means no waits.
     const bool may_be_awaited = property.references > 1;
     // The old value's destructor may destroy the `Property`.
     const Owned<Channel> pin{share(&property)};

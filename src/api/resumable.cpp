@@ -28,9 +28,9 @@ void abandon_locals(ResumableChild* children, Frame* top) noexcept {
     });
 }
 
-/// Sees to the `Resumable`s that are locals in the child of `outer`, so that their destructors have
-/// nothing left to do. Those that are awaited will end with the tree; the others end here,
-/// innermost first.
+/// Abandons the `Resumable`s that are locals in the child of `outer`, so that their destructors
+/// have nothing left to do and do not recurse. Those that are awaited will end with the tree; the
+/// others end here, innermost first.
 void end_locals(SchedulerData& scheduler, MachineData& machine, ResumableChild& outer) noexcept {
     ResumableChild* const& newest = machine.extras->children;
     // No exit action may find the child there to await.

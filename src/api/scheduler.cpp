@@ -13,7 +13,6 @@
 #include "schedule/recorder.hpp"
 
 #include <cmath>
-#include <cstring>
 #include <memory>
 
 namespace costate {
@@ -34,7 +33,8 @@ TickLength measure(const SchedulerData& scheduler, RawDuration dt) {
     if (dt.whole < 0 || dt.rest < 0)
         refuse("tick was given a negative dt, but time only goes forward. Pass zero or more");
 
-    // The nudge keeps sixty sixtieths, each a hair short as a double, from reading below a second.
+    // As a double, a sixtieth of a second is slightly short. The nudge makes sixty of them add up
+    // to a whole second.
     constexpr double nudge = 1e-3;
     const double rest = dt.rest + scheduler.carry;
     const double rest_whole = std::floor(rest + nudge);

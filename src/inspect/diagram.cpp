@@ -48,8 +48,8 @@ std::string_view tail_of(std::string_view name, int count) noexcept {
     return start == std::string_view::npos ? name : name.substr(start + 2);
 }
 
-/// The shortest tail of the state's qualified name that none of its `namesakes` has, which include
-/// it. Overloads and lambdas, which have none, get their place in the code.
+/// The shortest tail of the state's qualified name that no other of `namesakes` has. Overloads and
+/// lambdas have no such tail, so they get their place in the code. `namesakes` includes `state`.
 std::string distinct_name(const Definition* state, const std::set<const Definition*>& namesakes) {
     const std::string name = qualified_name(state);
     for (int count = 1;; ++count) {

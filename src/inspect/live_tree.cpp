@@ -18,7 +18,8 @@ using namespace detail;
 
 namespace {
 
-/// Where it leads. A function that is yet to be called has no name to read.
+/// The name of the state that `on` leads to. A function that is yet to be called has no name to
+/// read.
 std::string successor_of(const On& on) {
     const Frame* next = on.has_successor ? static_cast<const OnMade&>(on).successor.get() : nullptr;
     if (!next)
@@ -107,7 +108,8 @@ private:
         while (!pending.empty()) {
             const auto [node, depth, frozen] = pending.back();
             pending.pop_back();
-            // An ended wait is history, and a call is only the joint between a wait and its frame.
+            // A wait that has ended gets no row. Nor does a call, which only joins a wait to its
+            // frame.
             if (node->progress == Progress::done)
                 continue;
             const bool is_shown = node->kind != NodeKind::call;

@@ -25,7 +25,7 @@ inline void* block_of(Frame& frame) noexcept {
     return static_cast<std::byte*>(handle_of(frame).address()) - frame.header_offset;
 }
 
-/// Null for a frame on the heap.
+/// The arena that the frame was allocated in, or null for a frame on the heap.
 inline Arena* home_of(Frame& frame) noexcept {
     return frame.on_heap ? nullptr : &Arena::of(block_of(frame));
 }
@@ -84,6 +84,7 @@ inline void destroy_coroutine(Frame& frame) noexcept {
         call_displaced(frame, 1);
 }
 
+/// The slow path of `adopt`, for a frame that is tracked or was not allocated in `arena`.
 void adopt_carefully(Arena& arena, Frame& frame) noexcept;
 
 /// A machine in `arena` takes the frame over.
@@ -97,10 +98,12 @@ COSTATE_INLINE void adopt(Arena& arena, Frame& frame) noexcept {
     frame.held_in_arena = true;
 }
 
+/// Whether a machine has taken the frame over from the heap or from another scheduler's arena.
 inline bool is_foreign(const Frame& frame) noexcept {
     return frame.adopted && !frame.held_in_arena;
 }
 
+/// Destroys the frame and then what it keeps alive. Unlike `drop`, it never postpones that.
 void destroy_now(Frame& frame) noexcept;
 
 /// Destroys a frame of a machine in `arena`, and then what it keeps alive. Nothing is below it,
@@ -113,7 +116,7 @@ inline void destroy(Arena& arena, Frame& frame) noexcept {
     destroy_now(frame);
 }
 
-/// Moves what is kept alive through all successors.
+/// Gives `successor` those objects that `state` keeps alive for all its successors.
 void pass_on_keep_alives(Frame& state, Frame& successor) noexcept;
 
 } // namespace costate::detail

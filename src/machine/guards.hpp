@@ -7,7 +7,7 @@
 
 namespace costate::detail {
 
-/// A frame keeps one from its first guard on.
+/// The guards of one frame. It is made with the first guard, and lasts as long as the frame.
 struct GuardList final : KeepAlive {
     explicit GuardList(Frame& owner) noexcept
         : KeepAlive(Role::guards, sizeof(GuardList)), frame(&owner) {}
@@ -25,8 +25,8 @@ GuardList& need_guards(Frame& frame);
 /// Switches the guards of this node alone, which runs user code.
 void switch_guards(Node& node, bool on) noexcept;
 
-/// Each runs user code, for the guards of `top` and of all below it that are not so already.
-/// The first goes in the order in which they would be destroyed, and the second in the reverse.
+/// These switch the guards of `top` and of all below it, which runs user code. Guards go off in the
+/// order in which they would be destroyed, and on in the reverse order.
 void switch_guards_off(Frame& top) noexcept;
 void switch_guards_on(Frame& top) noexcept;
 

@@ -42,7 +42,7 @@ void note_parameters(Frame& frame, const ValueType* const* types,
         static_cast<void>(history.release());
         frame.recorded = true;
     };
-    // A save refuses a frame that has none.
+    // If memory runs out the frame runs with no history, and a save refuses it.
     attempt(make_history, [] {});
 }
 

@@ -70,9 +70,9 @@ struct History final : KeepAlive {
     ~History() override;
 
     const ValueType* const* parameters;
-    /// Of the wait that the frame is suspended on.
+    /// Describes the results of the wait that the frame is suspended on.
     const ResultType* results = nullptr;
-    /// The newest.
+    /// The head of the list of its `Saved` locals, newest first.
     SavedLocal* saved = nullptr;
     /// Where the latest checkpoint is on the tape, or zero.
     std::uint32_t last_checkpoint = 0;
@@ -81,9 +81,9 @@ struct History final : KeepAlive {
     std::uint32_t answers = 0;
     /// The first line of its function, or with g++ 12 the last.
     int function_line = 0;
-    /// Until then the tape has only the addresses of the parameters.
+    /// Until the frame has started, the tape has only the addresses of the parameters.
     bool has_started = false;
-    /// It was made by the frame that awaits it, which a replay has make it again.
+    /// It was made by the frame that awaits it, so replaying that frame makes it again.
     bool is_first_child = false;
     Flaw flaw = Flaw::none;
     Tape tape;

@@ -11,7 +11,8 @@
 namespace costate::detail {
 namespace {
 
-/// A coroutine with many parameters has several.
+/// The objects that a frame's parameters refer to. A frame with more than four has several of
+/// these.
 struct Referents final : KeepAlive {
     Referents() noexcept : KeepAlive(Role::referents, sizeof(Referents)) {}
 

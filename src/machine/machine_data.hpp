@@ -24,6 +24,7 @@ struct Place {
     int region = 0;
 };
 
+/// The child machine of a `Resumable`, shared by that object and the waits on it.
 struct ResumableChild : Pooled {
     /// Its top state, while no wait has it.
     Frame* frame = nullptr;
@@ -37,7 +38,7 @@ struct ResumableChild : Pooled {
     Place place;
     Identity identity;
     std::uint32_t references = 1;
-    /// It is to end, not freeze.
+    /// It is to end instead of freezing, as when its `Resumable` has been destroyed.
     bool abandoned = false;
 };
 
@@ -76,10 +77,10 @@ struct Extras {
     Clock clock;
     double own_speed = 1;
     Membership membership;
-    /// The latest.
+    /// The top of the stack of pushed states, and the height of that stack.
     PushedState* pushed = nullptr;
     std::size_t pushes = 0;
-    /// The newest.
+    /// The head of the list of its resumable children, newest first.
     ResumableChild* children = nullptr;
     std::size_t holds = 0;
     Tally timers_ended;
@@ -104,7 +105,7 @@ struct Requests {
 };
 
 /// What a machine is doing.
-struct Conduct {
+struct MachineStatus {
     /// It has a state.
     bool running : 1 = false;
     bool paused : 1 = false;
@@ -125,7 +126,7 @@ struct MachineData {
     [[nodiscard]] TimeGroupData* group() const noexcept {
         return extras ? extras->membership.group : nullptr;
     }
-    /// With those of its groups.
+    /// Its own speed times those of its groups.
     [[nodiscard]] double speed() const noexcept { return extras ? extras->clock.speed() : 1; }
 
     Frame* root = nullptr;
@@ -140,10 +141,10 @@ struct MachineData {
     std::uint8_t slot = 0;
 
     Requests requested;
-    Conduct is;
+    MachineStatus is;
 
     bool owns_name : 1 = false;
-    /// Some frame of it may remember its referents.
+    /// One of its frames may have `Referents`, so a move of its `Machine` has to be checked.
     bool checked : 1 = false;
     bool handle_in_arena : 1 = false;
     bool detached : 1 = false;

@@ -23,7 +23,8 @@ double combined_speed(const Extras& extras) noexcept {
     return speed;
 }
 
-// Two members that each took a hold would otherwise wait for each other for ever.
+// A machine that has taken one of the holds is exempt from them all. Otherwise two members that
+// each took a hold would wait for each other for ever.
 bool is_paused_by_group(const MachineData& machine) noexcept {
     bool is_held = false;
     bool has_taken = false;

@@ -10,7 +10,7 @@
 namespace costate::detail {
 
 struct TimeGroupHold {
-    /// Null once that has been destroyed.
+    /// Null once the group has been destroyed.
     TimeGroupData* group;
     /// The id of the machine that took it, or zero.
     std::uint64_t taker;
@@ -32,7 +32,7 @@ struct TimeGroupData {
 /// Moves a machine that has `Extras` to `group`, which may be null.
 void set_group(MachineData& machine, TimeGroupData* group) noexcept;
 
-/// Its own speed times those of its groups.
+/// The machine's own speed times those of its groups.
 double combined_speed(const Extras& extras) noexcept;
 bool is_paused_by_group(const MachineData& machine) noexcept;
 

@@ -4,9 +4,7 @@
 #include "base/immortal.hpp"
 #include "memory/arena.hpp"
 
-#include <algorithm>
 #include <atomic>
-#include <functional>
 #include <map>
 #include <mutex>
 #include <vector>

@@ -13,7 +13,6 @@
 #include <mutex>
 #include <new>
 #include <set>
-#include <string>
 #include <utility>
 
 namespace costate::detail {

@@ -46,7 +46,7 @@ void Runner::stop_and_report() noexcept {
         {failure.error, name_of(machine()), site.state, site.file, site.line}, machine().id);
 }
 
-/// For a fault that also voids what has been asked of the machine.
+/// Stops the machine with a fault, and also drops the `go`s and `push`es that are queued for it.
 void Runner::stop_as_runaway() noexcept {
     drop_commands();
     stop_and_report();
@@ -99,7 +99,7 @@ void Runner::raise_call_limit(Frame& root) const {
     raise_calls_too_deep(site_of(root));
 }
 
-/// Returns false if it has stopped the machine.
+/// Counts a task that has ended without waiting. Returns false if that has stopped the machine.
 bool Runner::count_instant_task(Frame& frame) noexcept {
     const std::size_t limit = std::max(scheduler_.limits.events, scheduler_.limits.instant_steps);
     if (++instant_tasks_ <= limit)
@@ -122,7 +122,7 @@ bool Runner::step_near_limit(Frame& frame) noexcept {
     return false;
 }
 
-/// Yet another of the machine's timers is to end in this tick.
+/// Counts the machine's timers that end in this tick, and stops it once they reach the limit.
 void Runner::count_timers(std::size_t ended) noexcept {
     const std::size_t limit = scheduler_.limits.events;
     const auto count = [&] {

@@ -4,7 +4,6 @@
 
 namespace costate::detail {
 
-/// Gives the machine that has waited longest its turn.
 void Runner::serve(Stock& stock) noexcept {
     take(*stock.line.first()->machine);
     catch_up_for_event();

@@ -11,7 +11,7 @@ const char* find_broken_invariant(const SchedulerData& scheduler,
 
 [[noreturn]] void abort_for_invariant(const char* problem) noexcept;
 
-/// Aborts if there is one, in a build with COSTATE_CHECK_INVARIANTS.
+/// Aborts if an invariant is broken, in a build with COSTATE_CHECK_INVARIANTS.
 inline void check_invariants([[maybe_unused]] const SchedulerData& scheduler,
                              [[maybe_unused]] const MachineData& machine) noexcept {
 #ifdef COSTATE_CHECK_INVARIANTS

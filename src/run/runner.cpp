@@ -154,7 +154,8 @@ void Runner::attach(ResumableCall& call) {
 
     if (child->machine != &machine()) {
         move_to_machine(machine(), *child);
-        // Those that its child awaits come along now, since the thaw may break off before them.
+        // The resumables that the child awaits move now too, since the thaw may break off before it
+        // comes to them.
         for_each_node(child->frame, [this](Node& node) {
             if (node.kind == NodeKind::resumable && first_child(node))
                 move_to_machine(machine(), *static_cast<ResumableCall&>(node).child);

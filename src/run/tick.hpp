@@ -7,7 +7,7 @@ namespace costate::detail {
 /// Calls what has been posted, as if between two ticks.
 void run_posts(SchedulerData& scheduler) noexcept;
 
-/// Runs the five steps of a tick that ends at `end`. The caller holds an `CallScope`.
+/// Runs the five steps of a tick that ends at `end`. The caller holds a `CallScope`.
 void run_tick(SchedulerData& scheduler, Duration end) noexcept;
 
 } // namespace costate::detail

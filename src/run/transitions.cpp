@@ -1,6 +1,5 @@
 // The ways in which a frame ends: by a transition, by finishing, or by an exception.
 
-#include "base/limits.hpp"
 #include "machine/frames.hpp"
 #include "machine/lifetimes.hpp"
 #include "machine/resumables.hpp"
@@ -29,7 +28,8 @@ Runner::Next Runner::proceed(Frame& frame) noexcept {
     }
 }
 
-/// Returns false if it has stopped the machine instead.
+/// Checks that `successor` can take the place of `state`. If not, it stops the machine and returns
+/// false.
 bool Runner::vet_successor(Node& origin, Frame& state, Frame* successor) noexcept {
     if (!successor) {
         halt(&origin, [&] {

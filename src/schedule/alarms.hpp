@@ -14,7 +14,7 @@ namespace costate::detail {
 /// When a waiting timer ends, in the scheduler's time.
 struct Alarm {
     Duration time;
-    /// The machine's, so that ordering a tie need not touch it.
+    /// A copy of the machine's id, so that breaking a tie need not read the machine.
     std::uint64_t id;
     MachineData* machine;
     Timer* timer;
@@ -47,7 +47,7 @@ public:
     void reset() noexcept;
 
 private:
-    /// Each is 17 ms wide.
+    /// Each bucket of the wheel is 17 ms wide.
     static constexpr std::uint16_t buckets = 256;
     static constexpr std::uint16_t in_heap = buckets;
     using Wheel = std::array<Array<Alarm>, buckets>;
@@ -75,8 +75,8 @@ private:
 
     Array<Alarm> heap_;
     Wheel* wheel_ = nullptr;
-    /// The last bucket to have been sorted, and what is left of it. An alarm there that has been
-    /// removed has no timer, and the first has one.
+    /// The last bucket to have been sorted, and its alarms that are still to ring. A removed alarm
+    /// stays in `sorted_` with a null timer, but is never the first there.
     std::int64_t turned_ = 0;
     std::span<Alarm> sorted_;
     std::size_t in_wheel_ = 0;

@@ -7,7 +7,8 @@
 
 namespace costate::detail {
 
-/// Comes before a `CallScope` in a call that can throw, since that can only abort.
+/// Raises an error if another copy of the library made the scheduler. A call that can throw does
+/// this before it opens a `CallScope`, whose own check can only abort.
 inline void check_library(const SchedulerData& scheduler) {
     if (scheduler.library != &this_library) [[unlikely]]
         raise({}, two_libraries);
@@ -48,7 +49,7 @@ private:
     SchedulerData& scheduler_;
     ArenaScope scope_;
     bool is_end_ = false;
-    /// It has replaced the catcher, which was this.
+    /// This scope has replaced the scheduler's catcher, and keeps the old one in `outer_catcher_`.
     bool catches_ = false;
     Catcher outer_catcher_;
 };

@@ -9,7 +9,7 @@
 
 namespace costate::detail {
 
-/// Comes before anything that makes the machine's time differ from its scheduler's.
+/// Allocates what a machine needs before its time can differ from its scheduler's.
 inline Extras& need_own_clock(MachineData& machine) {
     if (machine.page)
         machine.page->need_speeds(Arena::of(&machine));

@@ -10,8 +10,8 @@
 
 namespace costate::detail {
 
-/// The rest of a `Channel`. A signal needs no more. An input also keeps state, through the virtual
-/// functions.
+/// The part of a `Channel` that only the library sees. A signal needs no more than this. An input
+/// also keeps state, through the virtual functions.
 struct ChannelData : Channel, InArena {
     ChannelData() noexcept { is_rewound = current_arena->ownership.tracked; }
     ChannelData(const ChannelData&) = delete;
@@ -27,7 +27,8 @@ struct ChannelData : Channel, InArena {
     /// Only a `Saves` follows this pointer, since it may lead into a plugin.
     const ChannelType* type = nullptr;
     Identity identity;
-    /// In no order. Those that are yet to be offered an event are in `SlotPage::offers` instead.
+    /// The waits on it, in no order. Those that are yet to be offered an event are in
+    /// `SlotPage::offers` instead.
     Listener* listeners = nullptr;
     /// The event that is being delivered was taken from a buffer, not by a wait that was offered
     /// it.

@@ -33,7 +33,7 @@ public:
     /// Calls of the handler that are under way, or that deferred what is running.
     int handlers = 0;
     Catcher catcher;
-    /// For the next tick to throw.
+    /// A fault that nothing has caught, which the next tick throws.
     std::exception_ptr pending;
 
 private:

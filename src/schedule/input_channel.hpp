@@ -7,7 +7,6 @@
 
 #include <costate/detail/input_channel.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -15,11 +14,11 @@
 
 namespace costate::detail {
 
-/// `hold` puts an action down with no press.
+/// What a change does to an action. `hold` puts it down with no press.
 enum class Edge : std::uint8_t { none, press, release, hold };
 
 struct Change {
-    /// Of the action, in `InputChannel::actions`.
+    /// The action's index in `InputChannel::actions`.
     std::size_t index = 0;
     float amount = 0;
     Edge edge = Edge::none;
@@ -61,7 +60,8 @@ struct Level {
 struct ActionState {
     ActionId id;
     std::uint32_t earlier_in_bucket = 0;
-    /// As of all that has been fed, and of what has been queued. They differ only in a suspension.
+    /// Its level after all that the game has fed, and after all that has been queued. They differ
+    /// only while the input is suspended.
     Level fed{};
     Level queued{};
     Seen seen{};
@@ -108,8 +108,8 @@ struct InputChannel final : ChannelData {
     ActionState& need(ActionId id);
 
     [[nodiscard]] Moment now() const noexcept;
-    /// Whether `moment` was in the latest tick, or at most `window` ago. Nothing is while
-    /// suspended.
+    /// Whether `moment` was in the latest tick, or at most `window` ago. It is always false while
+    /// the input is suspended.
     [[nodiscard]] bool is_recent(Moment moment, Duration window) const noexcept;
     [[nodiscard]] bool is_buffered(ActionId id, Duration window) const noexcept {
         return seen(id).buffered && is_recent(seen(id).pressed, window);
@@ -121,21 +121,22 @@ struct InputChannel final : ChannelData {
     void take(ActionId id) noexcept;
     void take(Press& press) noexcept;
 
-    /// Those that are yet to be delivered, oldest first.
+    /// The changes that are yet to be delivered, oldest first.
     [[nodiscard]] std::span<Change> queued() const noexcept {
         return {changes.begin() + delivered, changes.end()};
     }
 
-    /// In the order in which they were first fed.
+    /// Every action that has been fed, in the order of the first time.
     Array<ActionState> actions;
-    /// A hash table of those, by their indices plus one.
+    /// A hash table of `actions`. Each entry is an index plus one, or zero for none.
     std::array<std::uint32_t, 16> latest_in_bucket{};
     static std::size_t bucket_of(ActionId id) noexcept { return static_cast<std::size_t>(id) % 16; }
 
     Array<Change> changes;
-    /// How many of them have been delivered.
+    /// How many of `changes` have been delivered.
     std::size_t delivered = 0;
-    /// How many had their events while it was suspended, and need new ones.
+    /// How many changes had their events come while the input was suspended, and so need new
+    /// events.
     std::size_t held_back = 0;
     std::uint64_t clears = 0;
 
@@ -148,8 +149,8 @@ struct InputChannel final : ChannelData {
     Seen before_arrival;
     bool is_before_arrival = false;
 
-    /// Enough to see whether the presses of the longest sequence ended an earlier one. The last
-    /// `press_count` are real.
+    /// The latest presses, in the last `press_count` elements. There is room for two of the longest
+    /// sequences, to see whether the presses of one ended an earlier one.
     std::array<Press, 2 * longest_combo> presses{};
     std::size_t press_count = 0;
 };

@@ -44,7 +44,8 @@ inline void enrol_listener(SchedulerData& scheduler, MachineData& machine, Liste
         page.offers = &make_in<SlotPage::Offers>(scheduler);
     listener.machine = &machine;
     listener.enrolled |= with_channel;
-    // The check ahead of an event comes before it, so the waits that it begins are offered it.
+    // Conditions are checked just before an event is delivered. A wait that begins in that check is
+    // still in time for the event.
     const Delivery& delivery = scheduler.delivery;
     const bool is_offered = delivery.ahead_of == listener.channel &&
                             (delivery.machine == &machine || (page.to_offer & bit(machine.slot)));

@@ -5,8 +5,8 @@
 namespace costate::detail {
 namespace {
 
-/// The state at `place` that the start of a state there has frozen, or that its finish makes way
-/// for.
+/// The frozen state at `place`, if there is one. A state that `starts` there has interrupted it,
+/// and one that finishes there lets it go on.
 const Frame* interrupted_at(const MachineData& machine, const Place& place, bool starts) noexcept {
     if (!machine.extras)
         return nullptr;

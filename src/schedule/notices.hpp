@@ -28,7 +28,7 @@ struct Departure {
 
     const char* function = nullptr;
     std::source_location source;
-    /// Of the state or task that it left in.
+    /// The state or task whose code made the transition, and the line in it.
     std::source_location left_source;
     int line = 0;
     /// It reached its own end.

@@ -80,7 +80,7 @@ void PollTable::lengthen_row(std::size_t slot, std::size_t extra) {
         starts_[later] += static_cast<std::uint32_t>(extra);
 }
 
-/// `to` is empty.
+/// Moves a poll to `to`, which must be an empty cell.
 void PollTable::move_cell(std::size_t from, std::size_t to) noexcept {
     if (!is_occupied(from))
         return;

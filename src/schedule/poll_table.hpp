@@ -74,7 +74,7 @@ public:
     /// In place of a destructor.
     void reset() noexcept;
 
-    /// Its step knows that it has something to call here.
+    /// The page has joined this table's lane, so the step visits it.
     bool listed = false;
 
 private:

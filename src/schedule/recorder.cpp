@@ -1,7 +1,6 @@
 #include "schedule/recorder.hpp"
 
 #include "machine/frames.hpp"
-#include "machine/history.hpp"
 #include "schedule/events.hpp"
 
 #include <utility>
@@ -13,7 +12,7 @@ constinit thread_local RecordedBody* innermost_body = nullptr;
 void resume_recorded(SchedulerData& scheduler, Frame& frame) noexcept {
     if (Recorder* recorder = scheduler.hooks->recorder)
         return recorder->resume(frame);
-    // Its history would have a gap.
+    // The `Saves` has gone. The history would have a gap from here on, so it is given up.
     frame.recorded = false;
     resume_coroutine(frame);
 }

@@ -23,7 +23,7 @@ protected:
     ~Recorder() = default;
 };
 
-/// Whom a query is put to: a machine, another object, or neither.
+/// What a query asks about: a machine, another object, or neither.
 struct Subject {
     const MachineData* machine = nullptr;
     Identity* object = nullptr;
@@ -62,7 +62,7 @@ protected:
     ~RecordedBody() = default;
 };
 
-/// The innermost on this thread, or null.
+/// The innermost recorded body that is running on this thread, or null.
 extern constinit thread_local RecordedBody* innermost_body;
 
 /// The body that is making the present call, if that is recorded.
@@ -74,7 +74,8 @@ inline RecordedBody* recorded_body() noexcept {
     return &scheduler == current_scheduler() && scheduler.calls == body->calls ? body : nullptr;
 }
 
-/// It takes the subject in parts, so that the usual path never builds one.
+/// The slow path of `answer`. It takes the subject in parts, so that the usual path never builds
+/// one.
 template <class Live>
 COSTATE_RARE auto answer_in_body(Query query, const MachineData* machine, Identity* object,
                                  std::int64_t action, Live live) {

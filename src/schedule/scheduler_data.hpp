@@ -75,7 +75,7 @@ struct Activation {
     /// Null between the turns of a step.
     MachineData* machine;
     Activation* outer;
-    /// The one whose body is running, if any.
+    /// The frame whose body is running, if any.
     Frame* frame = nullptr;
     /// How many exceptions were unwinding the stack as it began. Kept only once there are guards.
     int unwinding = 0;
@@ -97,7 +97,7 @@ struct PageSweep : Sweep {
     PollGroup* group = nullptr;
     /// The number of that group's first cell.
     std::size_t first_cell = 0;
-    /// Once it is disturbed, where in its machine's row the poll that did so is.
+    /// Once the sweep is disturbed, the offset in its machine's row of the poll that disturbed it.
     std::size_t disturbed_at = 0;
     /// The lane whose current poll has ended its wait, while the next wait of that frame may take
     /// over its cell. Else `event_lane`.
@@ -111,13 +111,13 @@ struct PageSweep : Sweep {
 struct Delivery {
     /// Counts the events delivered.
     std::uint64_t number = 0;
-    /// Its channel, while the conditions of `machine` are checked ahead of it. Else null.
+    /// The event's channel, while the conditions of `machine` are checked ahead of it. Else null.
     Channel* ahead_of = nullptr;
     MachineData* machine = nullptr;
 };
 
-/// Calls have nested too deep, and are unwinding. A state that spawns itself twice would now go
-/// down again, and again, so what the callers on that stack start may start only a few more.
+/// Set while calls that nested too deep are unwinding. A state that spawns itself twice would go
+/// down again from every level, so the callers on that stack may start only a few more states.
 struct Overflow {
     /// How many of those calls are left. Zero if there has been none.
     std::size_t depth = 0;
@@ -132,7 +132,7 @@ struct SpawnChain {
     std::size_t generations = 0;
 };
 
-/// It stands in the arena, as does all that it points to but `hooks`.
+/// All of a scheduler's state. It is in the arena, as is all that it points to but `hooks`.
 struct SchedulerData : Arena {
     /// What clocks read. It differs from `instant` only for a deadline in a tick's slack.
     [[nodiscard]] Duration now() const noexcept { return std::min(instant, tick_end); }
@@ -164,7 +164,7 @@ struct SchedulerData : Arena {
     }
     [[nodiscard]] bool is_replaying() const noexcept { return load_stage == LoadStage::replaying; }
 
-    /// Comes just before a machine gets its id.
+    /// Counts the generations of `spawns`. It must be called just before a machine gets its id.
     void count_spawn() noexcept {
         const MachineData* spawner = step == Step::none ? nullptr : current_machine();
         if (spawner && spawner->id > spawns.before_newest) {
@@ -189,7 +189,7 @@ struct SchedulerData : Arena {
     // Time.
     Duration instant{};
     Duration tick_end{};
-    /// What the ticks so far had beyond whole nanoseconds.
+    /// The fraction of a nanosecond that the ticks so far have left over.
     double carry = 0;
     double dt_seconds = 0;
     std::uint64_t ticks = 0;
@@ -208,11 +208,12 @@ struct SchedulerData : Arena {
     std::size_t calls = 0;
     std::size_t ending_calls = 0;
     Overflow overflow;
-    /// That of the deferred function that is running. Else zero.
+    /// The generation of the deferred function that is running. Else zero.
     std::size_t deferred_generation = 0;
     /// A `Rewind` is being destroyed, so a machine that is detached stops.
     bool stops_detached = false;
-    /// Destructors of `Resumable`s, each inside the child that the last is ending.
+    /// How many destructors of `Resumable`s are running, each inside the child that the one before
+    /// is ending.
     std::size_t ending_children = 0;
     Queue<Command> commands;
     Queue<Deferred> deferred;
@@ -267,7 +268,7 @@ private:
     bool was_in_hook_;
 };
 
-/// Of a block that is known to be in an arena.
+/// The scheduler of a block that is known to be in an arena.
 inline SchedulerData& scheduler_of(const void* block) noexcept {
     return static_cast<SchedulerData&>(Arena::of(block));
 }

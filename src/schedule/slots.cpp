@@ -25,7 +25,7 @@ void free_parts(SlotPage& page) noexcept {
         Arena::deallocate(page.speeds);
 }
 
-/// Gives the next slots of `to` what the machines of `from` have in that page.
+/// Copies what `from` keeps for each of its machines to the next free slots of `to`.
 void copy_parts(Arena& arena, const SlotPage& from, SlotPage& to) {
     if (from.offers && !to.offers)
         to.offers = &make_in<SlotPage::Offers>(arena);
@@ -160,7 +160,7 @@ void Slots::merge_with_next(Arena& arena, SlotPage& page) noexcept {
     }
 }
 
-/// It is not the newest.
+/// Frees a page, which must not be the newest.
 void Slots::drop_page(SlotPage& page) noexcept {
     leave_polled_lanes(page);
     page.next->previous = page.previous;

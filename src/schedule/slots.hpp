@@ -12,7 +12,7 @@ namespace costate::detail {
 
 struct Listener;
 
-/// What a tick visits pages for. All but the last have a `PollTable`.
+/// The kinds of work that a tick visits pages for. All but the last have a `PollTable`.
 enum Lane : std::uint8_t { check_lane, update_lane, tween_lane, event_lane };
 
 /// The bits of `Wait::enrolled`. The lowest are those of the lanes that poll.

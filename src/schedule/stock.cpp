@@ -29,7 +29,7 @@ void enrol_claim(SchedulerData&, MachineData& machine, Wait& wait) {
 bool take_or_enrol(MachineData& machine, Claim& claim) noexcept {
     if (take_spare(claim))
         return true;
-    // Whatever is in stock was owed before this claim came, so the hand-over has been seen to.
+    // All that is in stock is owed to earlier claims, which have already asked for the hand-over.
     enrol_claim(scheduler_of(&machine), machine, claim);
     return false;
 }

@@ -23,8 +23,9 @@ struct HandOver final : Event {
     bool queued = false;
 };
 
-/// A number of things, of which each goes to one claim. None is set aside for a waiter before its
-/// wait ends, so a waiter that is cancelled or frozen has nothing to give back.
+/// A mailbox's values or a semaphore's permits, each of which goes to one claim. None is set aside
+/// for a waiter before its wait ends, so a waiter that is cancelled or frozen has nothing to give
+/// back.
 struct Stock : ChannelData {
     /// How many are to go to waiters.
     [[nodiscard]] std::size_t owed() const noexcept { return std::min(count, line.size()); }

@@ -15,7 +15,8 @@ COSTATE_INLINE void withdraw(SchedulerData& scheduler, MachineData& machine, Wai
         PollTable& table = table_of(machine, leaf);
         table.erase(table.find(machine.slot, leaf));
     }
-    // These exclude each other, and a stock is all that is left for a leaf that has no poll.
+    // A leaf is with at most one of a channel, the alarms and a stock. If it is with neither of the
+    // first two and has no poll, it must be with a stock.
     if (enrolled & with_channel)
         unlink_listener(static_cast<Listener&>(leaf));
     else if (enrolled & with_alarms)

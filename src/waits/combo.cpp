@@ -114,7 +114,8 @@ Verdict judge_chord(InputListener& listener, ActionId id) {
     const auto& chord = static_cast<ComboListener&>(listener);
     if (!is_member(chord, id))
         return Verdict::decline;
-    // By what is down, since a key may be held for more presses than the history has.
+    // This goes by what is down and not by the history, since a key may be held for more presses
+    // than the history has.
     const unsigned members = members_in_time(chord);
     if (members + 1 != 1U << chord.combo.size)
         return is_about_to_complete(chord, id, members) && is_wanted(listener) ? Verdict::block

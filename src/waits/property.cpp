@@ -21,7 +21,7 @@ void rejoin_property(SchedulerData& scheduler, MachineData& machine, Wait& wait)
     enrol_listener(scheduler, machine, static_cast<Listener&>(wait));
 }
 
-/// Tells it from the `until` that is polled.
+/// The description tells this wait from the `until` that is polled.
 WaitDescription describe_property(const MachineData&, const Wait&) {
     return {"property", {}, {}};
 }

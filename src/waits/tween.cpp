@@ -8,7 +8,8 @@
 namespace costate::detail {
 namespace {
 
-/// It may have had that call already, as its machine was woken for another wait.
+/// Makes the call with progress 1, unless the tween had it when its machine was woken for another
+/// wait.
 void make_last_call(Tween& tween, Poll poll) {
     if (std::exchange(tween.reported, tween.length) != tween.length)
         call_alone(poll, 1);

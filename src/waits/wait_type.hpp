@@ -36,7 +36,7 @@ struct WaitType {
     /// A timer's deadline has come. It may run user code.
     void (*expire)(const MachineData&, Wait&) = nullptr;
     WaitDescription (*describe)(const MachineData&, const Wait&) = nullptr;
-    /// Its label, and the channel that it waits on.
+    /// These give a wait's label, and the channel that it waits on.
     const Label& (*label)(const Wait&) noexcept = nullptr;
     Channel* (*source)(const Wait&) noexcept = nullptr;
     /// The wait is a `Timer`.

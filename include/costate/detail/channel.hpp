@@ -66,7 +66,7 @@ struct Event : Pooled {
     Channel* channel = nullptr;
     /// Destroys and frees the derived object. Null if it only needs freeing.
     void (*destroy)(Event&) noexcept = nullptr;
-    /// Of the derived object.
+    /// The size of the derived object.
     std::size_t size;
 };
 

@@ -22,7 +22,7 @@ struct KeepAlive : Pooled {
     virtual ~KeepAlive() = default;
 
     KeepAlive* next = nullptr;
-    /// Of the derived object.
+    /// The size of the derived object.
     std::size_t size;
     Role role;
 };
@@ -39,7 +39,7 @@ struct Frame : Node {
     bool frozen : 1 = false;
     /// A machine has taken it over.
     bool adopted : 1 = false;
-    /// A `Rewind` wants to know where its owner is until then, and whether that is in the arena.
+    /// Until it is adopted, a `Rewind` needs to know whether its owner is in the arena.
     bool tracked : 1 = false;
     bool held_in_arena : 1 = false;
     /// It was made outside any scheduler.
@@ -53,7 +53,7 @@ struct Frame : Node {
     bool recorded : 1 = false;
     /// See `gcc12::Start`.
     std::uint8_t header_offset = 0;
-    /// Of the latest `co_await` or `co_yield`.
+    /// The line of its latest `co_await` or `co_yield`.
     int line = 0;
     /// Its function's unqualified name; and that function's signature, file and line.
     const char* function = nullptr;
@@ -62,7 +62,7 @@ struct Frame : Node {
     Node* child = nullptr;
     /// The first of what it keeps alive, if anything.
     KeepAlive* kept = nullptr;
-    /// In its machine's time.
+    /// When it was entered, in its machine's time.
     Duration entered{};
 };
 
@@ -86,7 +86,7 @@ struct Referent {
     std::size_t size = 0;
 };
 
-/// Remembers them for the checks against dangling references.
+/// Has the frame remember its referents, for the checks against dangling references.
 void keep_referents(Frame& frame, const Referent* referents, std::size_t count);
 
 /// Counts a new frame. Returns whether it is to have a history.

@@ -64,7 +64,8 @@ struct Start : std::suspend_always {
     std::uint8_t header;
 };
 
-/// A temporary lambda inside `co_await` is destroyed twice. Only lambdas cannot be assigned to.
+/// g++ 12 destroys a temporary lambda inside `co_await` twice. A lambda is recognised by its lack
+/// of assignment.
 template <class F>
 constexpr void check_callable() noexcept {
     static_assert(std::is_lvalue_reference_v<F> || std::is_trivially_destructible_v<F> ||

@@ -91,8 +91,8 @@ struct Group : Wait {
 
     Wait** branches = nullptr;
     std::uint32_t size = 0;
-    /// Of a race, the branch that won it or claimed the latest event. Of an `all`, how many
-    /// branches have ended.
+    /// For a race, the index of the branch that won it or claimed the latest event. For an `all`,
+    /// how many branches have ended.
     std::uint32_t tally = 0;
     /// While its branches begin: the instant steps taken before it, and the most up to the end of
     /// any branch.

@@ -17,7 +17,8 @@ struct Sweep {
     const float* arguments = nullptr;
     /// The index of the one being called, or called last.
     std::size_t current = 0;
-    /// Counts of ticks that end in this tick or earlier are due. Zero while none is.
+    /// A wait for a number of ticks is due if it ends in this tick or earlier. Zero while none can
+    /// be.
     std::uint64_t due_tick = 0;
     /// A callable has called into the scheduler, so the polls after it may have changed.
     bool disturbed = false;

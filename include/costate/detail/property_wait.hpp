@@ -55,7 +55,7 @@ Channel* make_property(SchedulerData& scheduler, Event* (*make)(void* context), 
 void set_property(Channel& property, Event* (*copy)(void* context), void (*assign)(void* context),
                   void* context);
 
-/// Comes before a `get`. In a replay it puts back the value of that time.
+/// Called before each `get`. In a replay it puts back the value that the property had then.
 void ask_value(Channel& property);
 
 struct PropertyListener : Listener {

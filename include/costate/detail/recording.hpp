@@ -93,7 +93,7 @@ struct ChannelType {
     void (*assign)(Event& event, void* value) = nullptr;
 };
 
-/// Comes as the public object at `handle` has been made.
+/// Called when the public object at `handle` has been made.
 void note_channel(Channel& channel, const ChannelType& type, void* handle) noexcept;
 
 /// The calls whose answers a replay repeats.
@@ -138,12 +138,12 @@ struct SavedLocal {
 
     /// In a replay, the value that it was made with. Else null.
     [[nodiscard]] Boxed recall() const;
-    /// Comes once it has its first value.
+    /// Called once the `Saved` has its first value.
     void join(void* first_value) noexcept;
 
     const ValueType* type;
     Assign assign;
-    /// Of the derived object.
+    /// The size of the derived object.
     std::size_t size;
     void* value = nullptr;
     /// Its place in its frame's list. `place` is null if it is in none.

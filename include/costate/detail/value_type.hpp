@@ -84,7 +84,7 @@ using TypeId = const char* (*)() noexcept;
 struct ValueType {
     TypeId id;
     ValueKind kind = ValueKind::other;
-    /// Of a number.
+    /// The size of a number, in bytes.
     std::uint8_t size = 0;
     /// What a pointer points to, or what an optional, `Saved`, signal, mailbox or property holds.
     const ValueType* inner = nullptr;

@@ -18,13 +18,13 @@ struct Edge {
     enum class Kind { transition, exit, child, finish, spawn, go, push };
 
     Kind kind = Kind::transition;
-    /// For an entry, the state whose code makes the call, if it is one's.
+    /// The state that the edge leaves. For an entry, the state whose code makes the call, if any.
     StateId from = no_state;
     StateId to = no_state;
     std::string label{};
     /// The function that makes an entry's call.
     const Function* caller = nullptr;
-    /// The source of an unknown target.
+    /// The source text of an unknown target.
     std::string target{};
     /// From 1 for children that run side by side, and else 0.
     int region = 0;

@@ -4,8 +4,6 @@
 #include "graph/model/check.hpp"
 #include "graph/model/words.hpp"
 
-#include <algorithm>
-
 namespace costate::graph {
 namespace {
 

@@ -9,7 +9,8 @@
 namespace costate::graph {
 namespace {
 
-/// Adds `suffix(function, number)` to each name that several states have, if that parts any.
+/// Adds `suffix(function, number)` to each name that several states share, if that tells any of
+/// them apart.
 template <class Suffix>
 void tell_apart(std::vector<StateNode>& states, Suffix suffix) {
     std::map<std::string, std::vector<StateNode*>> by_name;

@@ -182,7 +182,7 @@ private:
     Paths entering(const std::vector<const clang::Expr*>& matches, bool is_default) {
         const clang::SwitchStmt& statement = *switches_.back().statement;
         const clang::Expr* subject = statement.getCond();
-        // The default is told by the cases that it is not.
+        // The default is described by the cases that it is not.
         std::vector<const clang::Expr*> listed = matches;
         if (is_default) {
             listed.clear();

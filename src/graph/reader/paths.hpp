@@ -14,7 +14,7 @@ namespace costate::graph {
 
 struct Condition {
     std::string text{};
-    /// It only says that an earlier test failed, which a later test that holds makes plain.
+    /// It only says that an earlier test failed, so a later test that holds makes it redundant.
     bool by_default = false;
     /// The statement that tests it, until control leaves that. Then the next wait forgets it.
     const void* statement = nullptr;

@@ -6,7 +6,6 @@
 #include "graph/reader/types.hpp"
 
 #include <optional>
-#include <vector>
 
 namespace costate::graph {
 
