@@ -43,7 +43,16 @@ struct Spot {
     unsigned x = 0;
     bool is_far = false;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spot, x, is_far)
+
+inline void to_json(Json& json, const Spot& spot) {
+    json = {{"x", spot.x}, {"is_far", spot.is_far}};
+}
+
+// The JSON library would cast any number, even one that does not fit.
+inline void from_json(const Json& json, Spot& spot) {
+    spot = {json.at("x").is_number_integer() ? json.at("x").get<unsigned>() : 0,
+            json.at("is_far").get<bool>()};
+}
 
 /// What the game itself saves.
 struct Data {
@@ -327,9 +336,10 @@ inline Task<unsigned> combine(Game& game, unsigned depth) {
     } else if (kind == 5) {
         co_await all(act(game, depth), on(length, exit_to(wander(game, depth))));
     } else if (kind == 6) {
+        Hold hold = game.draw(4) ? Hold{} : game.inner.hold();
         co_await on(game.tokens.acquire(), carry, game, Spot{7, true}, std::optional{length},
-                    std::string{"words"}, game.draw(4) ? Hold{} : game.inner.hold(),
-                    Stopwatch{game.watch}, wander(game, depth));
+                    std::string{"words"}, std::move(hold), Stopwatch{game.watch},
+                    wander(game, depth));
     } else if (kind == 7) {
         std::vector<State> states(1 + game.draw(3));
         for (State& state : states)
