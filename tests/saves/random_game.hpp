@@ -336,10 +336,10 @@ inline Task<unsigned> combine(Game& game, unsigned depth) {
     } else if (kind == 5) {
         co_await all(act(game, depth), on(length, exit_to(wander(game, depth))));
     } else if (kind == 6) {
+        const Saved<Stopwatch> since = game.watch;
         Hold hold = game.draw(4) ? Hold{} : game.inner.hold();
         co_await on(game.tokens.acquire(), carry, game, Spot{7, true}, std::optional{length},
-                    std::string{"words"}, std::move(hold), Stopwatch{game.watch},
-                    wander(game, depth));
+                    std::string{"words"}, std::move(hold), Stopwatch{*since}, wander(game, depth));
     } else if (kind == 7) {
         std::vector<State> states(1 + game.draw(3));
         for (State& state : states)
@@ -522,7 +522,8 @@ inline Word Game::command(Machine& machine, Random& random) {
     case 12: machine.set_speed(random.below(7) / 3.0); break;
     case 13: (random.one_in(2) ? inner : outer).add(machine); break;
     case 14: inner.remove(machine); break;
-    default: return machine.fast_forward(30ms);
+    // Its answer is dropped, since a replay does not throw for a machine's own call.
+    default: static_cast<void>(machine.fast_forward(30ms));
     }
     // clang-format on
     return 0;
