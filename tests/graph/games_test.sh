@@ -146,6 +146,36 @@ is out "$both"
 game 0 --format text tangle.cpp
 is out "$(seq -f 'first -> last (region %g)' 16 | LC_ALL=C sort)"
 
+# What the standard library writes to has unknown targets, and what it only reads does not.
+cat >written.cpp <<'END'
+#include <algorithm>
+#include <array>
+#include <tuple>
+State a() { co_await never(); }
+State b() { co_await never(); }
+constexpr std::array table{&b};
+State source() { co_yield table[0](); }
+State copied() { std::array v{&a}; std::copy(table.begin(), table.end(), v.begin()); co_yield v[0](); }
+State ranged() { std::array v{&a}; std::ranges::copy(table, v.begin()); co_yield v[0](); }
+State filled() { std::array v{&a}; std::ranges::fill(v, &b); co_yield v[0](); }
+State member() { std::array v{&a}; v.fill(&b); co_yield v[0](); }
+State sorted() { std::array v{&a}; std::ranges::reverse(v); co_yield v[0](); }
+State tied() { auto f = &a; int n = 0; std::tie(n, f) = std::pair{1, &b}; co_yield f(); }
+END
+game 0 --format text written.cpp
+is out "copied -> (unknown) : to v[0]()
+copied -> a
+filled -> (unknown) : to v[0]()
+filled -> a
+member -> a
+member -> b
+ranged -> (unknown) : to v[0]()
+ranged -> a
+sorted -> a
+source -> b
+tied -> (unknown) : to f()
+tied -> a"
+
 # A label's line breaks do not break its edge's line.
 printf '%s\n' 'State nap() { co_await until("müde\n鼠", [] { return true; }); }' >"a nap.cpp"
 game 0 --format text "a nap.cpp"

@@ -14,6 +14,31 @@ bool lends_for_writing(clang::QualType type) {
            !is_costate(target, "Resumable");
 }
 
+/// The arguments that a function of the standard library may put other values in.
+Arguments overwritten_by(const CallParts& call) {
+    // An algorithm of `std::ranges` is an object.
+    const auto* object = call.object && call.callee->getOverloadedOperator() == clang::OO_Call
+                             ? llvm::dyn_cast<clang::DeclRefExpr>(bare(call.object))
+                             : nullptr;
+    const llvm::StringRef name = object && home_of(*object->getDecl()) == Home::standard
+                                     ? identifier_of(object->getDecl())
+                                     : call.name;
+    const Arguments all = call.arguments;
+    if (llvm::is_contained({"swap", "iter_swap", "swap_ranges", "exchange", "tie"}, name) ||
+        name.ends_with("inserter"))
+        return all;
+    if (name.contains("copy") || llvm::is_contained({"move", "transform", "sample"}, name)) {
+        // The source comes first, as a range or as two iterators.
+        const bool two_iterators =
+            all.size() > 2 && call.callee->getASTContext().hasSameUnqualifiedType(
+                                  all[0]->getType(), all[1]->getType());
+        return all.drop_front(two_iterators ? 2 : 1);
+    }
+    if (name.starts_with("fill") || name.starts_with("generate") || name.starts_with("replace"))
+        return name == call.name && call.object ? Arguments{} : all.take_front();
+    return {};
+}
+
 } // namespace
 
 const clang::Expr* yielded(const clang::CoyieldExpr& yield) {
@@ -100,13 +125,11 @@ void Effects::scan_call(const clang::CallExpr& expression) {
         return pass(call.callee, call.arguments);
     }
     // These are followed as values.
-    if (call.name == "move" || call.name == "forward" ||
+    if ((call.name == "move" && call.arguments.size() == 1) || call.name == "forward" ||
         (call.home == Home::costate && !call.object && is_runnable(expression.getType())))
         return;
 
     const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(call.callee);
-    const bool changes_arguments =
-        llvm::is_contained({"swap", "exchange", "back_inserter"}, call.name);
     for (const clang::Expr* argument : call.arguments) {
         if (!values_.carries(argument->getType()))
             continue;
@@ -114,9 +137,10 @@ void Effects::scan_call(const clang::CallExpr& expression) {
             store(call.object, values_.of(argument));
         else
             function_.handed_on.push_back(values_.of(argument));
-        if (changes_arguments)
-            store(argument, values_.unknown());
     }
+    for (const clang::Expr* argument : overwritten_by(call))
+        if (values_.carries(argument->getType()))
+            store(argument, values_.unknown());
 }
 
 void Effects::pass(const clang::FunctionDecl* callee, Arguments arguments) {
