@@ -38,8 +38,8 @@ void note_parameters(Frame& frame, const ValueType* const* types,
         auto history = std::make_unique<History>(types);
         for (std::size_t index = 0; types[index]; ++index)
             history->tape.put(addresses[index]);
-        history->next = std::exchange(frame.kept, history.get());
-        static_cast<void>(history.release());
+        history->next = frame.kept;
+        frame.kept = history.release();
         frame.recorded = true;
     };
     // If memory runs out the frame runs with no history, and a save refuses it.
