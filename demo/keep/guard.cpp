@@ -87,13 +87,14 @@ State attack(Guard& guard, [[maybe_unused]] Permit turn) {
     Hero& hero = guard.keep.hero;
     guard.face(hero.position);
     const float gap = length(hero.position - guard.position) - guard.radius - hero.radius;
-    Saved lunge = guard.facing * std::fmin(gap, Guard::lunge_length);
+    const Saved lunge = guard.facing * std::fmin(gap, Guard::lunge_length);
+    const Vec2 back = *lunge * -1;
     co_await Guard::wind_up;
     co_await slide(guard, *lunge, Guard::lunge_time);
     const Vec2 spear = guard.position + guard.facing * (Guard::reach / 2);
     if (hero.can_be_hit() && nearer_than(Guard::reach / 2, spear, hero.position))
         guard.keep.land(hero, {.from = guard.position});
-    co_await slide(guard, *lunge * -1, Guard::recovery);
+    co_await slide(guard, back, Guard::recovery);
     co_yield chase(guard);
 }
 

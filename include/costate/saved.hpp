@@ -68,7 +68,8 @@ private:
             *static_cast<Saved&>(local) = std::move(*static_cast<T*>(given));
     }
 
-    std::optional<T> kept_;
+    /// A replay assigns to it even if the local is const.
+    mutable std::optional<T> kept_;
 };
 
 template <class T>

@@ -191,19 +191,15 @@ void Load::check_owners() {
             continue;
         machine->requested.destroy = true;
         if (!is_explained) {
-            const std::string_view fix =
-                document_.machines[place].named
-                    ? "Make and destroy objects before the load, have restore_data only assign, "
-                      "and skip code that destroys or replaces a Machine while replaying()"
-                    : "Skip code that destroys or replaces a Machine while replaying()";
             problems_.push_back(
                 {SaveProblem::Kind::diverged,
                  std::string{name_of(*machine)},
                  {},
                  {},
                  0,
-                 fmt::format("machine '{}' has been stopped, since the replay left it no owner. {}",
-                             name_of(*machine), fix)});
+                 fmt::format("machine '{}' has been stopped, since the replay left it no owner. "
+                             "Skip code that destroys or replaces a Machine while replaying()",
+                             name_of(*machine))});
         }
     }
 }

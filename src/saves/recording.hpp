@@ -24,7 +24,6 @@ protected:
 class SavesData final : public Recorder {
 public:
     SavesData(SchedulerData& recorded, std::size_t most_waits) noexcept;
-    virtual ~SavesData() = default;
 
     void resume(Frame& frame) noexcept override;
     void note_scheduler_ended() noexcept override { scheduler = nullptr; }

@@ -122,8 +122,9 @@ Json SaveWriter::write_machine(const MachineData& machine) {
 
 void SaveWriter::write_clock(const MachineData& machine, Json::object_t& json) {
     const Extras& extras = *machine.extras;
-    if (extras.clock.since() != extras.clock.reading_then() || extras.clock.speed() != 1 ||
-        machine.is.paused) {
+    // A clock that was set in a tick's slack is ahead of the scheduler's.
+    if (extras.clock.since() != extras.clock.reading_then() ||
+        extras.clock.since() > scheduler_.now() || extras.clock.speed() != 1 || machine.is.paused) {
         json.emplace("clock", Json{{"since", extras.clock.since().count()},
                                    {"reading", extras.clock.reading_then().count()}});
     }

@@ -15,12 +15,11 @@ namespace costate::detail {
 
 class Recorder {
 public:
+    virtual ~Recorder() = default;
+
     /// Resumes a recorded frame, and adds what it does to its history.
     virtual void resume(Frame& frame) noexcept = 0;
     virtual void note_scheduler_ended() noexcept = 0;
-
-protected:
-    ~Recorder() = default;
 };
 
 /// What a query asks about: a machine, another object, or neither.

@@ -279,6 +279,21 @@ TEST_CASE("a timer that began just past the end of a tick keeps its instant") {
     CHECK(log_through_saves(setup, 3) == "250: 250000500 250000500");
 }
 
+State setting_a_clock(World& world) {
+    co_await 100'000'500ns;
+    world.b.set_speed(2);
+    world.b.set_speed(1);
+}
+
+TEST_CASE("a clock that was set just past the end of a tick stays ahead") {
+    const auto setup = [](World& w) {
+        w.saver.states<setting_a_clock, in_the_slack>();
+        w.a.go(setting_a_clock, w);
+        w.script = {{2, [&] { w.b.go(in_the_slack, w); }}};
+    };
+    CHECK(log_through_saves(setup, 4) == "350: 350001000 0");
+}
+
 TEST_CASE("a snapshot from before the Saves does not stop it recording") {
     Scheduler clock;
     Rewind rewind{clock};

@@ -213,14 +213,14 @@ TEST_CASE("save_test names the fix for an object that a replay makes again") {
     CHECK(contains(failure->text, "skip code that makes or destroys the game's objects"));
 }
 
-TEST_CASE("a load names the fix for a restore_data that makes the game's objects anew") {
+TEST_CASE("a restore_data that assigns to a named Machine changes nothing") {
     World world;
     world.saver.states<counter>();
     world.a.go(counter, world);
-    world.problems =
-        world.saver.load(world.save().at("machines"), world.names(), [&] { world.a = Machine{}; });
-    REQUIRE(world.problems.size() == 1);
-    CHECK(contains(world.problems[0].text, "have restore_data only assign"));
+    CHECK(world.saver.load(world.save().at("machines"), world.names(), [&] { world.a = Machine{}; })
+              .empty());
+    world.run(3);
+    CHECK(world.number == 3);
 }
 
 TEST_CASE("listing a task saves its arguments, which then need no mark") {

@@ -235,7 +235,7 @@ std::string_view broken_rule(const World& world) {
             continue;
         if (std::cmp_not_equal(box.mailbox->size(), box.account.sent - box.account.gone))
             return "a mailbox has the wrong size";
-        if (detail::spare_in(*detail::Access::target(*box.mailbox)) != box.mailbox->size())
+        if (detail::ask_available(*detail::Access::target(*box.mailbox)) != box.mailbox->size())
             return "a value has not gone to an awake waiter";
     }
     for (const Pool& pool : world.pools) {

@@ -147,8 +147,8 @@ struct SavedLocal {
     std::size_t size;
     void* value = nullptr;
     /// Its place in its frame's list. `place` is null if it is in none.
-    SavedLocal* older = nullptr;
-    SavedLocal** place = nullptr;
+    mutable SavedLocal* older = nullptr;
+    mutable SavedLocal** place = nullptr;
 };
 
 class RecordedBody;
