@@ -7,6 +7,9 @@
 #include <costate/rewind.hpp>
 #include <costate/testing.hpp>
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory_resource>
@@ -21,9 +24,12 @@ namespace {
 
 /// `text` with each place in this file written as `@`.
 std::string without_places(std::string text) {
-    const std::string file = std::string{__builtin_FILE()} + ':';
-    for (auto at = text.find(file); at != std::string::npos; at = text.find(file))
-        text.replace(at, text.find_first_not_of("0123456789", at + file.size()) - at, "@");
+    const std::string file = fmt::format("{}:", __FILE__);
+    for (auto at = text.find(file); at != std::string::npos; at = text.find(file)) {
+        const auto end =
+            std::min(text.find_first_not_of("0123456789", at + file.size()), text.size());
+        text = fmt::format("{}@{}", text.substr(0, at), text.substr(end));
+    }
     return text;
 }
 

@@ -198,7 +198,6 @@ TEST_CASE_METHOD(Rewound, "a wait with a share is refused outside the arena, and
 }
 
 TEST_CASE_METHOD(Rewound, "an unstarted state of another scheduler may not stand in the arena") {
-    Scheduler other;
     auto& kept = rewind.make<State>();
     const Snapshot before = rewind.snapshot();
     other.defer([&] { kept = brief(); });
