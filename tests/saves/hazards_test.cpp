@@ -150,7 +150,9 @@ TEST_CASE("until a load is whole, nothing starts, moves or replaces what it has 
             CHECK_THROWS_AS(game.clock->tick(1s), Error);
             CHECK_THROWS_AS(game.saves->save(game.names()), Error);
         };
-        CHECK(load_with(game, doc, moment, meddle) == "");
+        const std::string message = load_with(game, doc, moment, meddle);
+        CAPTURE(message);
+        CHECK(message.empty());
         CHECK(to_string(*game.clock) == tree);
         CHECK(game.machine->name() == "machine");
         CHECK(game.other.name() == "other");

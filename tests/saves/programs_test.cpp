@@ -62,7 +62,8 @@ TEST_CASE("a random program that is saved, loaded and rewound goes on as it woul
         CAPTURE(seed);
         std::string difference;
         CHECK_NOTHROW(difference = compare_plays(seed));
-        CHECK(difference == "");
+        CAPTURE(difference);
+        CHECK(difference.empty());
     }
 }
 
