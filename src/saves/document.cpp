@@ -106,6 +106,7 @@ Document DocumentReader::read(const Field& json) {
         read_machine(machines.item(machines.items()[place]), document_.machines[place]);
     read_events(json["events"]);
     document_.has_idle_events = json["idle_events"].flag();
+    document_.has_last_lines = json["last_lines"].flag();
     return std::move(document_);
 }
 

@@ -143,6 +143,8 @@ struct Document {
     std::vector<SavedEvent> events;
     /// Events that nothing can receive were queued. They still make a tick check conditions twice.
     bool has_idle_events = false;
+    /// A wait that spans several lines has the last of them.
+    bool has_last_lines = false;
 };
 
 /// Refuses a document that is damaged, newer or past a limit, or that has a state or an object that

@@ -261,7 +261,7 @@ Replay::Outcome Replay::replay_history(Frame& frame, const SavedFrame& saved,
     if (saved.history.empty())
         return {};
     Body body{*this, frame, saved};
-    for (LineCheck lines;; body.go_to_next_step()) {
+    for (LineCheck lines{document_.has_last_lines};; body.go_to_next_step()) {
         frame.progress = Progress::running;
         activation_.frame = &frame;
         body.resume();

@@ -2,6 +2,7 @@
 
 #include "machine/tree.hpp"
 #include "saves/frame_writer.hpp"
+#include "saves/line_check.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
 #include "saves/saved_input.hpp"
@@ -79,6 +80,8 @@ Json SaveWriter::write() {
     doc["events"] = std::move(events);
     if (has_idle_events)
         doc["idle_events"] = true;
+    if (compiler_gives_last_lines)
+        doc["last_lines"] = true;
     if (const std::string excess = find_excess(doc); !excess.empty())
         refuse_save(fmt::format("the document {}, which no load accepts. Save less", excess));
     return doc;

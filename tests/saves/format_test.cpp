@@ -102,8 +102,10 @@ Json save_quest() {
 
 /// Compilers count lines in different ways.
 Json without_lines(Json json) {
-    if (json.is_object())
+    if (json.is_object()) {
         json.erase("line");
+        json.erase("last_lines");
+    }
     if (json.is_structured()) {
         for (Json& item : json)
             item = without_lines(item);
@@ -131,6 +133,21 @@ TEST_CASE("a save of version 1 opens, and the play goes on") {
     const auto unsaved = play_battle();
     unsaved->run(30);
     CHECK(unsaved->log == battle->log);
+}
+
+TEST_CASE("a long wait on another line is reported, unless the compiler gave its other end") {
+    const bool is_other_compiler = GENERATE(false, true);
+    Json save = play_battle()->save();
+    Json& doc = save.at("machines");
+    Json& long_wait = doc.at("machines").at(0).at("frame").at("history").back();
+    REQUIRE(long_wait.at("wait") == "race(sequence,property,over)");
+    long_wait["line"] = long_wait.at("line").get<int>() + 2;
+    if (is_other_compiler)
+        doc["last_lines"] = !doc.value("last_lines", false);
+
+    const auto battle = make_world(start_battle);
+    battle->load(save);
+    CHECK(battle->problem_list() == (is_other_compiler ? "" : "other_line in archer"));
 }
 
 TEST_CASE("every compiler and platform writes the same save, but for its lines") {
