@@ -125,7 +125,8 @@ TEST_CASE("after the arena has run out in a play or a load, a whole save loads e
 
         for (const bool loads : {false, true}) {
             bool was_short = true;
-            for (std::size_t granted = seed % stride; was_short; granted += stride, ++points) {
+            for (auto granted = static_cast<std::size_t>(seed % stride); was_short;
+                 granted += stride, ++points) {
                 CAPTURE(seed, loads, granted);
                 play.load(file);
                 REQUIRE(play.outlook() == at_save);
