@@ -4,8 +4,8 @@
 #include "machine/guards.hpp"
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"
-#include "schedule/withdraw.hpp"
 #include "waits/wait_type.hpp"
+#include "waits/withdraw.hpp"
 
 namespace costate::detail {
 namespace {

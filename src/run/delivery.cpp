@@ -90,6 +90,23 @@ COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept
     release();
 }
 
+void Runner::begin_turn(MachineData& waiting) noexcept {
+    take(waiting);
+    catch_up_for_event();
+    check_conditions();
+}
+
+void Runner::end_leaf(Wait& leaf) noexcept {
+    wake(leaf);
+}
+
+void Runner::count_as_event() noexcept {
+    const auto count = [&] { admit_event(scheduler_, machine()); };
+    const auto store = [&] { store_current_exception(innermost_state(machine())); };
+    if (machine().root && !attempt(count, store))
+        stop_as_runaway();
+}
+
 static void deliver(SchedulerData& scheduler, Runner& runner, Event& event) noexcept {
     if (!data_of(event.channel).arrive(event))
         return;

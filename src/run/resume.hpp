@@ -10,8 +10,8 @@
 #include "run/cancel.hpp"
 #include "run/runner.hpp"
 #include "schedule/recorder.hpp"
-#include "schedule/withdraw.hpp"
 #include "waits/wait_type.hpp"
+#include "waits/withdraw.hpp"
 
 namespace costate::detail {
 

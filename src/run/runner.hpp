@@ -12,8 +12,6 @@
 
 namespace costate::detail {
 
-struct Stock;
-
 /// Runs one machine at a time, and is the only thing that changes a machine's tree.
 ///
 /// At every point where user code has just returned, the tree itself says what is left to do. So
@@ -63,15 +61,21 @@ public:
     /// As `Machine::fast_forward`, for one that has its own clock. It releases the machine.
     void fast_forward(Duration limit) noexcept;
 
-    // A machine's turn in each step of a tick: sweep.cpp, delivery.cpp, hand_over.cpp and tick.cpp.
+    // A machine's turn in each step of a tick: sweep.cpp, delivery.cpp and tick.cpp.
 
     /// Calls the polls of a page.
     void sweep(SlotPage& page, Lane lane, const float* plain_dt) noexcept;
     void offer(MachineData& listening, Event& event) noexcept;
     /// `due` is the first alarm.
     void end_timer(const Alarm& due) noexcept;
-    /// Gives a turn to the machine that has waited longest. The stock must owe it something.
-    void serve(Stock& stock) noexcept;
+
+    // The turn that an object gives one of its own waiters. `release` ends it.
+
+    /// Takes the machine, and checks its conditions as for an event.
+    void begin_turn(MachineData& waiting) noexcept;
+    void end_leaf(Wait& leaf) noexcept;
+    /// Counts the turn against the limit on events.
+    void count_as_event() noexcept;
 
 private:
     /// What user code has done for a waiting leaf.

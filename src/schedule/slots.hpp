@@ -20,7 +20,8 @@ enum Enrolment : std::uint8_t {
     with_any_lane = (1U << event_lane) - 1,
     with_channel = 1U << event_lane,
     with_alarms = with_channel << 1,
-    with_stock = with_alarms << 1,
+    /// With an object that keeps its waiters itself. Its `WaitType` has a `withdraw`.
+    with_object = with_alarms << 1,
 };
 
 constexpr std::uint8_t with_lane(Lane lane) noexcept {

@@ -22,7 +22,7 @@ bool take_spare(Claim& claim) noexcept {
 void enrol_claim(SchedulerData&, MachineData& machine, Wait& wait) {
     auto& claim = static_cast<Claim&>(wait);
     claim.machine = &machine;
-    claim.enrolled |= with_stock;
+    claim.enrolled |= with_object;
     stock_of(claim).line.add(claim);
 }
 
@@ -34,7 +34,8 @@ bool take_or_enrol(MachineData& machine, Claim& claim) noexcept {
     return false;
 }
 
-void withdraw_claim(Claim& claim) noexcept {
+void withdraw_claim(Wait& wait) noexcept {
+    auto& claim = static_cast<Claim&>(wait);
     stock_of(claim).line.remove(claim);
 }
 

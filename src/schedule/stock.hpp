@@ -59,6 +59,10 @@ bool take_spare(Claim& claim) noexcept;
 void enrol_claim(SchedulerData& scheduler, MachineData& machine, Wait& wait);
 /// Returns true if the claim has got one at once. Else it has joined the line.
 bool take_or_enrol(MachineData& machine, Claim& claim) noexcept;
-void withdraw_claim(Claim& claim) noexcept;
+void withdraw_claim(Wait& wait) noexcept;
+
+inline Channel* source_of_claim(const Wait& wait) noexcept {
+    return static_cast<const Claim&>(wait).stock.get();
+}
 
 } // namespace costate::detail

@@ -18,7 +18,10 @@ bool begin_acquire(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 
 } // namespace
 
-const WaitType wait_types::acquire{
-    .name = "acquire", .begin = begin_acquire, .rejoin = enrol_claim, .source = source_of_claim};
+const WaitType wait_types::acquire{.name = "acquire",
+                                   .begin = begin_acquire,
+                                   .rejoin = enrol_claim,
+                                   .withdraw = withdraw_claim,
+                                   .source = source_of_claim};
 
 } // namespace costate::detail

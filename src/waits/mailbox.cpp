@@ -15,7 +15,10 @@ bool begin_mailbox(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 
 } // namespace
 
-const WaitType wait_types::mailbox{
-    .name = "mailbox", .begin = begin_mailbox, .rejoin = enrol_claim, .source = source_of_claim};
+const WaitType wait_types::mailbox{.name = "mailbox",
+                                   .begin = begin_mailbox,
+                                   .rejoin = enrol_claim,
+                                   .withdraw = withdraw_claim,
+                                   .source = source_of_claim};
 
 } // namespace costate::detail

@@ -3,7 +3,6 @@
 #include "schedule/scheduler_data.hpp"
 
 #include <costate/detail/callback.hpp>
-#include <costate/detail/claim.hpp>
 #include <costate/detail/node.hpp>
 
 #include <array>
@@ -33,6 +32,8 @@ struct WaitType {
     void (*rejoin)(SchedulerData&, MachineData&, Wait&) = nullptr;
     /// Notes what a waiting leaf has left, for the next `begin`.
     void (*freeze)(const SchedulerData&, const MachineData&, Wait&) noexcept = nullptr;
+    /// Undoes an enrolment `with_object`.
+    void (*withdraw)(Wait&) noexcept = nullptr;
     /// A timer's deadline has come. It may run user code.
     void (*expire)(const MachineData&, Wait&) = nullptr;
     WaitDescription (*describe)(const MachineData&, const Wait&) = nullptr;
@@ -54,10 +55,6 @@ constexpr WaitType with_label(WaitType type) noexcept {
 
 inline Channel* source_of_listener(const Wait& wait) noexcept {
     return static_cast<const Listener&>(wait).channel;
-}
-
-inline Channel* source_of_claim(const Wait& wait) noexcept {
-    return static_cast<const Claim&>(wait).stock.get();
 }
 
 /// Each is defined in the file of its kind.

@@ -2,7 +2,7 @@
 
 #include "schedule/listeners.hpp"
 #include "schedule/polls.hpp"
-#include "schedule/stock.hpp"
+#include "waits/wait_type.hpp"
 
 namespace costate::detail {
 
@@ -15,14 +15,14 @@ COSTATE_INLINE void withdraw(SchedulerData& scheduler, MachineData& machine, Wai
         PollTable& table = table_of(machine, leaf);
         table.erase(table.find(machine.slot, leaf));
     }
-    // A leaf is with at most one of a channel, the alarms and a stock. If it is with neither of the
-    // first two and has no poll, it must be with a stock.
+    // A leaf is with at most one of a channel, the alarms and its own object. If it is with neither
+    // of the first two and has no poll, it must be with the last.
     if (enrolled & with_channel)
         unlink_listener(static_cast<Listener&>(leaf));
     else if (enrolled & with_alarms)
         scheduler.alarms.remove(static_cast<Timer&>(leaf).alarm);
     else if (!(enrolled & with_any_lane)) [[unlikely]]
-        withdraw_claim(static_cast<Claim&>(leaf));
+        type_of(leaf).withdraw(leaf);
     leaf.enrolled = 0;
 }
 
