@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(costate_saves ${sources})
 add_library(costate::saves ALIAS costate_saves)
 target_include_directories(costate_saves PRIVATE ${PROJECT_SOURCE_DIR}/src)

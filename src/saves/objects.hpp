@@ -2,10 +2,10 @@
 
 // The library's public objects, seen through a `ValueKind` and an address.
 
-#include "api/property.hpp"
-#include "api/stocks.hpp"
 #include "machine/time_groups.hpp"
-#include "schedule/input_channel.hpp"
+#include "objects/input/input_channel.hpp"
+#include "objects/sync/property.hpp"
+#include "objects/sync/stocks.hpp"
 
 #include <costate/detail/value_type.hpp>
 

@@ -2,8 +2,8 @@
 
 // An `Input` in a save: what is down, buffered and queued, and its latest presses.
 
-#include "saves/fields.hpp"
-#include "schedule/input_channel.hpp"
+#include "objects/input/input_channel.hpp"
+#include "saves/check/json_field.hpp"
 
 #include <cstddef>
 #include <optional>

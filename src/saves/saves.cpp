@@ -1,9 +1,9 @@
 #include <costate/saves.hpp>
 
 #include "machine/tree.hpp"
-#include "saves/load.hpp"
 #include "saves/problems.hpp"
-#include "saves/save.hpp"
+#include "saves/replay/load.hpp"
+#include "saves/write/save.hpp"
 #include "schedule/call_scope.hpp"
 
 #include <fmt/format.h>

@@ -1,0 +1,36 @@
+#pragma once
+
+// What the waits for an input's events share.
+
+#include "objects/input/input_channel.hpp"
+#include "schedule/listeners.hpp"
+
+namespace costate::detail {
+
+/// Asks the predicate of `when`.
+inline bool is_wanted(InputListener& listener) {
+    return !listener.wanted || listener.wanted(listener);
+}
+
+/// Enrols a wait that `Judge` is to be asked for at each such edge, with the action's id.
+template <Edge Awaited, Verdict (*Judge)(InputListener&, ActionId)>
+bool listen_for(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    auto& waiting = static_cast<Listener&>(wait);
+    check_scheduler(scheduler, waiting);
+    waiting.judge = [](Listener& listener, const Event&) {
+        const InputChannel& input = input_of(listener);
+        if (input.arrived.edge != Awaited)
+            return Verdict::decline;
+        return Judge(static_cast<InputListener&>(listener), input.actions[input.arrived.index].id);
+    };
+    enrol_listener(scheduler, machine, waiting);
+    return false;
+}
+
+/// The `rejoin` of a wait for a press, which leaves the buffer alone.
+template <Verdict (*Judge)(InputListener&, ActionId)>
+void rejoin_for_press(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    listen_for<Edge::press, Judge>(scheduler, machine, wait);
+}
+
+} // namespace costate::detail

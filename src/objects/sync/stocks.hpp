@@ -1,0 +1,54 @@
+#pragma once
+
+// The data of a mailbox and of a semaphore.
+
+#include "base/queue.hpp"
+#include "objects/sync/hand_over.hpp"
+
+#include <cstddef>
+#include <utility>
+
+namespace costate::detail {
+
+struct MailboxData final : ServedStock {
+    ~MailboxData() override { clear(); }
+
+    /// It is empty before any value's destructor runs, since that may use it.
+    void clear() noexcept {
+        count = 0;
+        for (Queue<Event> old = std::exchange(values, {}); Event* value = old.pop();)
+            drop(*value);
+    }
+
+    void fill(Claim& claim) noexcept override {
+        static_cast<ValueClaim&>(claim).value.reset(values.pop());
+    }
+
+    /// A `Mailbox<void>` has only the count.
+    Queue<Event> values;
+};
+
+/// Each permit that is out has a share of it.
+struct PermitSource final : ServedStock {
+    explicit PermitSource(std::size_t permits) noexcept : total(permits) { count = permits; }
+
+    void fill(Claim& claim) noexcept override {
+        ++references;
+        static_cast<PermitClaim&>(claim).permit.reset(this);
+    }
+
+    /// For a load: takes a permit even if none is free, as when a patch has lowered their number.
+    PermitSource* take_regardless() noexcept {
+        count > 0 ? --count : ++overdrawn;
+        ++references;
+        return this;
+    }
+
+    [[nodiscard]] std::size_t held() const noexcept { return total - count + overdrawn; }
+
+    std::size_t total;
+    /// How many permits are out beyond `total`.
+    std::size_t overdrawn = 0;
+};
+
+} // namespace costate::detail

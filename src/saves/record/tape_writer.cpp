@@ -1,0 +1,214 @@
+#include "saves/record/tape_writer.hpp"
+
+#include "machine/frames.hpp"
+#include "machine/tree.hpp"
+#include "saves/objects.hpp"
+
+#include <costate/stopwatch.hpp>
+#include <costate/sync.hpp>
+#include <costate/waits.hpp>
+
+#include <vector>
+
+namespace costate::detail {
+namespace {
+
+template <class T>
+T copy_as(const void* bytes) noexcept {
+    T value;
+    std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
+    return value;
+}
+
+/// Reads an integer of `size` bytes, given its four types from the narrowest on.
+template <class One, class Two, class Four, class Eight>
+Eight widened(const void* value, std::size_t size) noexcept {
+    if (size == 1)
+        return Eight{copy_as<One>(value)};
+    if (size == 2)
+        return copy_as<Two>(value);
+    return size == 4 ? copy_as<Four>(value) : copy_as<Eight>(value);
+}
+
+bool is_kept_by(const Frame& frame, const volatile void* address) noexcept {
+    const KeepAlive* kept = frame.kept;
+    while (kept && !lies_in(address, {kept, kept->size}))
+        kept = kept->next;
+    return kept != nullptr;
+}
+
+} // namespace
+
+void TapeWriter::put_value(const ValueType& type, const void* value) {
+    switch (type.kind) {
+    case ValueKind::boolean:
+    case ValueKind::signed_integer:
+    case ValueKind::unsigned_integer:
+    case ValueKind::real:
+        return put_number(type, value);
+    case ValueKind::string: {
+        const auto& text = *static_cast<const std::string*>(value);
+        return put_bytes(ValueTag::text, text.data(), text.size());
+    }
+    case ValueKind::string_view: {
+        const auto text = *static_cast<const std::string_view*>(value);
+        return put_bytes(ValueTag::text, text.data(), text.size());
+    }
+    case ValueKind::c_string:
+        if (const char* text = *static_cast<const char* const*>(value))
+            return put_bytes(ValueTag::text, text, std::strlen(text));
+        return tape_.put(ValueTag::null);
+    case ValueKind::pointer:
+        if (const void* address = target_at(value))
+            return tape_.put(ValueTag::reference, address, type.inner);
+        return tape_.put(ValueTag::null);
+    case ValueKind::optional:
+        if (const void* contents = type.contents(value)) {
+            tape_.put(ValueTag::list, std::size_t{1});
+            return put_value(*type.inner, contents);
+        }
+        return tape_.put(ValueTag::null);
+    case ValueKind::other:
+        return put_listed(type, value);
+    default:
+        return put_library_value(type, value);
+    }
+}
+
+void TapeWriter::put_number(const ValueType& type, const void* value) {
+    if (type.kind == ValueKind::boolean) {
+        tape_.put(ValueTag::boolean, copy_as<std::uint8_t>(value) != 0);
+    } else if (type.kind == ValueKind::real) {
+        tape_.put(ValueTag::real,
+                  type.size == sizeof(float) ? copy_as<float>(value) : copy_as<double>(value));
+    } else if (type.kind == ValueKind::signed_integer) {
+        tape_.put(ValueTag::signed_integer,
+                  widened<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(value, type.size));
+    } else {
+        tape_.put(
+            ValueTag::unsigned_integer,
+            widened<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(value, type.size));
+    }
+}
+
+void TapeWriter::put_bytes(ValueTag tag, const void* bytes, std::size_t count) {
+    tape_.put(tag, count);
+    if (count > 0)
+        tape_.append(bytes, count);
+}
+
+void TapeWriter::put_listed(const ValueType& type, const void* value) {
+    const ListedType* listed = catalogue_.find_type(type.id);
+    std::vector<std::uint8_t> bytes;
+    const auto convert = [&] {
+        const UnrecordedScope unrecorded;
+        nlohmann::json::to_cbor(listed->to_json(value), bytes);
+    };
+    if (listed && attempt(convert, [] {}))
+        put_bytes(ValueTag::cbor, bytes.data(), bytes.size());
+    else
+        tape_.put(ValueTag::unsaveable, type.id);
+}
+
+void TapeWriter::put_library_value(const ValueType& type, const void* value) {
+    const auto is_ours = [this](const void* block) { return &scheduler_of(block) == &scheduler_; };
+    if (type.kind == ValueKind::coroutine) {
+        Frame* frame = static_cast<const FramePtr*>(value)->get();
+        if (!frame)
+            return tape_.put(ValueTag::null);
+        if (frame->recorded) {
+            tape_.put(ValueTag::coroutine, function_of(*frame));
+            return put_arguments(*frame);
+        }
+    } else if (type.kind == ValueKind::machine) {
+        const MachineData* machine = Access::target(*static_cast<const Machine*>(value));
+        if (!machine)
+            return tape_.put(ValueTag::null);
+        if (is_ours(machine))
+            return tape_.put(ValueTag::machine, machine->id);
+    } else if (type.kind == ValueKind::stopwatch) {
+        const auto& stopwatch = *static_cast<const Stopwatch*>(value);
+        const MachineData* machine = Access::target(stopwatch);
+        if (!machine)
+            return tape_.put(ValueTag::null);
+        const Duration start = Access::start(stopwatch);
+        if (is_ours(machine))
+            return tape_.put(ValueTag::stopwatch, machine->id, start,
+                             reading(scheduler_, *machine));
+    } else if (type.kind == ValueKind::permit) {
+        PermitSource* source = Access::target(*static_cast<const Permit*>(value));
+        if (!source)
+            return tape_.put(ValueTag::null);
+        if (is_ours(source))
+            return tape_.put(ValueTag::permit, serial_of(scheduler_, source->identity));
+    } else if (type.kind == ValueKind::hold) {
+        const auto& hold = *static_cast<const Hold*>(value);
+        const MachineData* machine = Access::target(hold);
+        const TimeGroupHold* taken = Access::group_hold(hold);
+        if (!machine && !(taken && taken->group))
+            return tape_.put(ValueTag::null);
+        if (machine && is_ours(machine))
+            return tape_.put(ValueTag::machine_hold, machine->id);
+        if (!machine && is_ours(taken)) {
+            return tape_.put(ValueTag::group_hold, serial_of(scheduler_, taken->group->identity),
+                             taken->taker);
+        }
+    }
+    tape_.put(ValueTag::unsaveable, type.id);
+}
+
+void TapeWriter::put_arguments(Frame& frame) {
+    const History& history = history_of(frame);
+    const Referent storage = storage_of(frame);
+    for (std::size_t index = 0; const ValueType* type = history.parameters[index]; ++index) {
+        // Read afresh, since this may be the tape that is growing.
+        const auto* address = TapeReader{history.tape, index * sizeof(void*)}.take<const void*>();
+        if (lies_in(address, storage)) {
+            put_value(*type, address);
+        } else if (is_kept_by(frame, address)) {
+            tape_.put(ValueTag::kept);
+            put_value(*type, address);
+        } else {
+            tape_.put(ValueTag::reference, address, type);
+        }
+    }
+}
+
+void TapeWriter::put_saved_locals(const History& history) {
+    std::size_t count = 0;
+    for (const SavedLocal* local = history.saved; local; local = local->older)
+        ++count;
+    if (count == 0)
+        return tape_.put(ValueTag::null);
+    tape_.put(ValueTag::list, count);
+    while (count-- > 0) {
+        const SavedLocal* local = history.saved;
+        for (std::size_t newer = 0; newer < count; ++newer)
+            local = local->older;
+        put_value(*local->type, local->value);
+    }
+}
+
+void TapeWriter::put_result(const Wait& wait, const ResultType* results) {
+    if (wait.kind == NodeKind::race) {
+        const auto& race = static_cast<const Group&>(wait);
+        tape_.put(ValueTag::list, std::size_t{2}, ValueTag::unsigned_integer,
+                  std::uint64_t{race.tally});
+        put_result(*race.branches[race.tally], results_of_part(results, race.tally));
+    } else if (wait.kind == NodeKind::all) {
+        const auto& all = static_cast<const Group&>(wait);
+        tape_.put(ValueTag::list, std::size_t{all.size});
+        for (std::size_t index = 0; index < all.size; ++index)
+            put_result(*all.branches[index], results_of_part(results, index));
+    } else if (results && results->type) {
+        put_value(*results->type, results->get(wait));
+    } else if (wait.wait_kind == WaitKind::next_update) {
+        put_value(value_type<float>, &static_cast<const NextUpdate&>(wait).dt);
+    } else if (wait.wait_kind == WaitKind::stopwatch) {
+        put_value(value_type<Stopwatch>, &static_cast<const StartStopwatch&>(wait).started);
+    } else {
+        tape_.put(ValueTag::null);
+    }
+}
+
+} // namespace costate::detail

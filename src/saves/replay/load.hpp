@@ -1,0 +1,16 @@
+#pragma once
+
+#include "saves/format.hpp"
+#include "saves/names.hpp"
+#include "saves/record/recording.hpp"
+
+#include <functional>
+#include <vector>
+
+namespace costate::detail {
+
+/// As `Saves::load`, between ticks.
+std::vector<SaveProblem> load_save(SavesData& saves, const Json& doc, const NameTable& names,
+                                   const std::function<void()>& restore_data);
+
+} // namespace costate::detail

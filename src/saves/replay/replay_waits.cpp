@@ -1,0 +1,189 @@
+// How a replay ends the waits of a history, and puts back what the present ones had got to.
+
+#include "machine/resumables.hpp"
+#include "machine/tree.hpp"
+#include "saves/check/json_field.hpp"
+#include "saves/objects.hpp"
+#include "saves/record/wait_shape.hpp"
+#include "saves/replay/replay.hpp"
+#include "waits/wait_type.hpp"
+
+#include <costate/resumable.hpp>
+#include <costate/stopwatch.hpp>
+
+#include <algorithm>
+#include <memory>
+
+namespace costate::detail {
+namespace {
+
+/// Ends a wait and all in it. None of its frames has started, so none runs.
+void mark_as_ended(Wait& wait) noexcept {
+    wait.progress = Progress::done;
+    if (wait.kind == NodeKind::call) {
+        if (Frame* frame = std::exchange(static_cast<Call&>(wait).frame, nullptr))
+            drop(*frame);
+    }
+    for (Wait* part : parts_of(wait))
+        mark_as_ended(*part);
+}
+
+void restore_leaf(Wait& leaf, const SavedWait& saved) noexcept {
+    const WaitKind kind = leaf.wait_kind;
+    if (type_of(leaf).is_timer && saved.length) {
+        auto& timer = static_cast<Timer&>(leaf);
+        timer.length = *saved.length;
+        timer.end = saved.left;
+        if (kind != WaitKind::after)
+            static_cast<Tween&>(leaf).reported = saved.reported;
+    } else if (!saved.count) {
+        return;
+    } else if (kind == WaitKind::next_frame || kind == WaitKind::frames) {
+        static_cast<TickCountWait&>(leaf).end = *saved.count;
+    } else if (kind == WaitKind::mailbox || kind == WaitKind::acquire) {
+        auto& claim = static_cast<Claim&>(leaf);
+        claim.ticket = std::min<std::uint64_t>(*saved.count, largest_count);
+        stock_of(claim).line.note_ticket(claim.ticket);
+    } else if (kind == WaitKind::property_until || kind == WaitKind::until_equal) {
+        static_cast<PropertyListener&>(leaf).first_version = *saved.count;
+    }
+}
+
+} // namespace
+
+Replay::Outcome Replay::end_wait(Wait& wait, const ResultType* results, const Json& result) {
+    const bool is_spent = wait.progress == Progress::spent;
+    mark_as_ended(wait);
+    reader_.failure = "a result that does not fit its wait";
+    if (is_spent || !put_result(wait, results, result))
+        return diverge(wait, "met " + reader_.failure);
+    return {};
+}
+
+bool Replay::put_result(Wait& wait, const ResultType* results, const Json& result) {
+    const std::span<Wait* const> parts = parts_of(wait);
+    if (wait.kind == NodeKind::race) {
+        const auto winner =
+            result.is_array() && result.size() == 2
+                ? integer_from_json(result[0], 0, static_cast<std::int64_t>(parts.size()) - 1)
+                : std::nullopt;
+        if (!winner)
+            return false;
+        const std::uint32_t index = static_cast<Group&>(wait).tally =
+            static_cast<std::uint32_t>(*winner);
+        return put_result(*parts[index], results_of_part(results, index), result[1]);
+    }
+    if (wait.kind == NodeKind::all) {
+        if (!result.is_array() || result.size() != parts.size())
+            return false;
+        return std::ranges::all_of(parts, [&](Wait* part) {
+            return put_result(*part, results_of_part(results, part->index), result[part->index]);
+        });
+    }
+
+    // A wait that has been moved from has no source.
+    if (const auto source = type_of(wait).source; source && !source(wait))
+        return false;
+    const auto put = [&](const ValueType& type, auto store) {
+        const Boxed value = reader_.read_value(type, result);
+        if (value.get())
+            store(value->value);
+        return value.get() != nullptr;
+    };
+    if (results && results->type)
+        return put(*results->type, [&](void* value) { results->put(wait, value); });
+    if (wait.wait_kind == WaitKind::next_update) {
+        return put(value_type<float>, [&](const void* dt) {
+            static_cast<NextUpdate&>(wait).dt = *static_cast<const float*>(dt);
+        });
+    }
+    if (wait.wait_kind == WaitKind::stopwatch) {
+        return put(value_type<Stopwatch>, [&](const void* started) {
+            static_cast<StartStopwatch&>(wait).started = *static_cast<const Stopwatch*>(started);
+        });
+    }
+    if (wait.wait_kind == WaitKind::acquire) {
+        auto& claim = static_cast<PermitClaim&>(wait);
+        claim.permit.reset(static_cast<PermitSource&>(stock_of(claim)).take_regardless());
+    }
+    return wait.kind != NodeKind::on;
+}
+
+Replay::Outcome Replay::restore_wait(Wait& wait, const ResultType* results,
+                                     const SavedWait& saved) {
+    if (wait.progress == Progress::spent)
+        return {};
+    if (saved.result) {
+        if (!saved.is_ending && wait.parent->kind != NodeKind::all)
+            return diverge(wait, "found its wait ended already");
+        Outcome failure = end_wait(wait, results, *saved.result);
+        if (saved.is_ending && !failure)
+            wait.progress = Progress::ready;
+        return failure;
+    }
+    if (is_leaf(wait)) {
+        restore_leaf(wait, saved);
+        return {};
+    }
+    if (wait.kind == NodeKind::resumable && saved.is_gone) {
+        auto* gone = new ResumableChild;
+        gone->abandoned = true;
+        auto& call = static_cast<ResumableWait&>(wait);
+        std::destroy_at(&call.reference);
+        std::construct_at(&call.reference, call.child = gone);
+        return {};
+    }
+    if (wait.kind == NodeKind::resumable)
+        return saved.is_attached ? attach(static_cast<ResumableCall&>(wait)) : Outcome{};
+    if (wait.kind != NodeKind::call)
+        return restore_parts(wait, results, saved);
+
+    auto& call = static_cast<Call&>(wait);
+    if (!saved.frame)
+        return call.frame ? diverge(wait, "started a state that the save does not have")
+                          : Outcome{};
+    if (!call.frame)
+        return diverge(wait, "awaited an empty State or Task");
+    return replay_in(call.frame, &call, *saved.frame);
+}
+
+Replay::Outcome Replay::restore_parts(Wait& wait, const ResultType* results,
+                                      const SavedWait& saved) {
+    const std::span<Wait* const> parts = parts_of(wait);
+    if (!saved.parts.empty() && saved.parts.size() != parts.size())
+        return diverge(wait, "awaited another number of branches");
+    const SavedWait untouched;
+    std::uint32_t ended = 0;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        if (Outcome failure = restore_wait(*parts[index], results_of_part(results, index),
+                                           saved.parts.empty() ? untouched : saved.parts[index]))
+            return failure;
+        ended += parts[index]->progress == Progress::done ? 1 : 0;
+    }
+    if (ended > 0 && ended == parts.size())
+        return diverge(wait, "found its wait ended already");
+    if (wait.kind == NodeKind::all)
+        static_cast<Group&>(wait).tally = ended;
+    return {};
+}
+
+Replay::Outcome Replay::attach(ResumableCall& call) {
+    const auto number = bindings_.number_of(call.child);
+    if (!number || !bindings_.find_object(*number, ValueKind::resumable))
+        return diverge(call, "awaited a Resumable that the save does not have");
+    if (Outcome failure = replay_resumable(*number))
+        return failure;
+    ResumableChild& child = *call.child;
+    if (stages_[*number] != Stage::whole || child.waiter || !child.frame || child.abandoned)
+        return diverge(call, "awaited another Resumable than the save has");
+    move_to_machine(machine(), child);
+    child.waiter = &call;
+    // The frames above may not be attached yet, so the save knows the depth better.
+    const Place above = place_under(&call);
+    child.place = {above.parent, above.parent_source, child.place.depth, child.place.region};
+    call.frame = std::exchange(child.frame, nullptr);
+    call.frame->parent = &call;
+    return {};
+}
+
+} // namespace costate::detail

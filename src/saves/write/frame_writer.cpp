@@ -1,0 +1,258 @@
+#include "saves/write/frame_writer.hpp"
+
+#include "machine/guards.hpp"
+#include "machine/tree.hpp"
+#include "saves/objects.hpp"
+#include "saves/problems.hpp"
+#include "saves/record/history_reader.hpp"
+#include "saves/record/wait_shape.hpp"
+#include "waits/wait_type.hpp"
+
+#include <costate/waits.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace costate::detail {
+namespace {
+
+void add_unless_null(Json::object_t& json, const char* key, Json value) {
+    if (!value.is_null())
+        json.emplace(key, std::move(value));
+}
+
+bool has_guards_off(const Frame& frame) noexcept {
+    const GuardList* list = guards_of(frame);
+    const Guard* guard = list ? list->oldest : nullptr;
+    while (guard && (!guard->switched || guard->is_on))
+        guard = guard->newer;
+    return guard != nullptr;
+}
+
+/// Leaves the steps up to the last wait, and that one as if it had not ended.
+void cut_to_last_wait(Json::array_t& steps) {
+    while (!steps.empty() && !steps.back().contains("wait"))
+        steps.pop_back();
+    if (!steps.empty()) {
+        steps.back().erase("result");
+        steps.back().erase("saved");
+    }
+}
+
+} // namespace
+
+template <class Write>
+Json FrameWriter::own_value(Write write_value) {
+    values_.failure.clear();
+    Json json = write_value();
+    if (failure_.empty())
+        failure_ = values_.failure;
+    return json;
+}
+
+Json FrameWriter::write(const MachineData* machine, Frame& frame, bool is_remade) {
+    machine_ = machine;
+    return write_frame(frame, is_remade);
+}
+
+void FrameWriter::write_function(Frame& frame, bool is_remade, Json::object_t& json) {
+    const FunctionOfFrame function = function_of(frame);
+    const Listing* listing = nullptr;
+    Json arguments;
+    values_.failure.clear();
+    if (values_.may_be_listed(function)) {
+        arguments = values_.arguments(frame);
+        listing = values_.failure.empty() ? values_.find_listing(function, arguments) : nullptr;
+    }
+    if (listing) {
+        json.emplace("state", text_to_json(listing->name));
+        json.emplace("arguments", std::move(arguments));
+        return;
+    }
+
+    const std::string_view machine = machine_ ? name_of(*machine_) : "";
+    if (!is_remade && values_.failure.empty())
+        refuse_save(fmt::format("machine '{}' has {}", machine, describe_unlisted(function)));
+    if (!is_remade) {
+        refuse_save(fmt::format("in machine '{}', an argument of {} is {}", machine,
+                                describe_frame(frame), values_.failure));
+    }
+    json.emplace("function", text_to_json(plain_name(frame.function)));
+    json.emplace("arguments", plain_values_.arguments(frame));
+}
+
+Json FrameWriter::write_frame(Frame& frame, bool is_remade) {
+    if (!frame.recorded) {
+        refuse_save(fmt::format("{} has no history: it was made before the Saves, by another "
+                                "scheduler, or as memory ran out. Make the Saves first",
+                                describe_frame(frame)));
+    }
+    if (++depth_ > deepest_nesting) {
+        refuse_save(fmt::format("{} is nested in more than {} states and tasks. Nest fewer",
+                                describe_frame(frame), deepest_nesting));
+    }
+    const History& history = history_of(frame);
+    const Status status = status_of(frame).value_or(Status::returned);
+    Json::object_t json;
+    write_function(frame, is_remade, json);
+    if (history.is_first_child)
+        json.emplace("first", true);
+    if (status != Status::waiting)
+        json.emplace("status", status_words[static_cast<std::size_t>(status)]);
+    if (status != Status::unstarted) {
+        const Duration now = frame.frozen ? Duration::zero() : origin(scheduler_, *machine_);
+        // It is negative for a frame that began in the slack past the end of the tick.
+        json.emplace("time", shifted(now, -frame.entered).count());
+    }
+
+    std::string outer_failure = std::exchange(failure_, {});
+    Json::array_t steps;
+    Flaw flaw = history.has_started ? write_history(frame, steps) : history.flaw;
+    if (flaw == Flaw::none && history.saved) {
+        json.emplace("number", index_.number_of(frame));
+        json.emplace("saved", own_value([&] {
+                         return values_.through_tape(
+                             [&](TapeWriter& writer) { writer.put_saved_locals(history); });
+                     }));
+    }
+    if (flaw == Flaw::none && status == Status::waiting)
+        add_unless_null(json, "wait",
+                        write_wait(static_cast<Wait&>(*frame.child), history.results));
+    if (flaw == Flaw::none && frame.child &&
+        (status == Status::yielded || status == Status::exited))
+        json.emplace("successor", write_frame(static_cast<Frame&>(*frame.child), true));
+
+    flaw = failure_.empty() ? flaw : Flaw::unsaveable_value;
+    if (flaw != Flaw::none) {
+        problems_.push_back(problem_of_flaw(machine_, frame, flaw, failure_));
+        cut_to_last_wait(steps);
+        for (const char* key : {"status", "number", "saved", "wait", "successor"})
+            json.erase(key);
+        json.emplace("restart", flaw_words[static_cast<std::size_t>(flaw)]);
+    }
+    if (!steps.empty())
+        json.emplace("history", std::move(steps));
+    if (has_guards_off(frame))
+        json.emplace("guards_off", true);
+    failure_ = std::move(outer_failure);
+    --depth_;
+    return json;
+}
+
+Flaw FrameWriter::write_history(Frame& frame, Json::array_t& steps) {
+    const History& history = history_of(frame);
+    TapeReader tape = entries_of(frame);
+    const auto take_own = [&] { return own_value([&] { return values_.take_value(tape); }); };
+    Json::object_t step;
+    while (!tape.at_end() && failure_.empty()) {
+        const auto tag = tape.take<EntryTag>();
+        if (tag == EntryTag::answer) {
+            step["answers"].push_back(write_answer(tape));
+            continue;
+        }
+        if (tag == EntryTag::wait) {
+            step.emplace("line", tape.take<int>() - history.function_line);
+            std::string shape;
+            take_shape(tape, shape);
+            step.emplace("wait", text_to_json(shape));
+            continue;
+        }
+        if (tag == EntryTag::checkpoint) {
+            tape.take<CheckpointHeader>();
+            step.emplace("checkpoint", true);
+        } else {
+            add_unless_null(step, "result", take_own());
+        }
+        add_unless_null(step, "saved", take_own());
+        steps.emplace_back(std::exchange(step, {}));
+    }
+    steps.emplace_back(std::move(step));
+    return failure_.empty() ? history.flaw : Flaw::unsaveable_value;
+}
+
+Json FrameWriter::write_answer(TapeReader& tape) {
+    const auto header = tape.take<AnswerHeader>();
+    const bool is_made = header.query == Query::made;
+    Json::object_t json;
+    json.emplace("ask", query_words[static_cast<std::size_t>(header.query)]);
+    add_unless_null(json, "value", own_value([&] { return values_.take_value(tape); }));
+    if (is_made)
+        json.emplace("kind", word_for(header.made));
+    if (header.action != 0)
+        json.emplace("action", header.action);
+
+    IndexedMachine* machine = header.machine ? index_.find_machine(header.machine) : nullptr;
+    if (machine && !(is_made && (machine->is_named || machine->data->detached))) {
+        json.emplace("machine", header.machine);
+        machine->is_local = machine->is_local || is_made;
+    }
+    const auto number =
+        is_made ? index_.number_of(header.serial) : index_.known_number_of(header.serial);
+    if (number && !(is_made && index_.objects[*number].named)) {
+        json.emplace("object", *number);
+        index_.objects[*number].can_be_found = index_.objects[*number].can_be_found || is_made;
+    }
+    return json;
+}
+
+Json FrameWriter::write_wait(Wait& wait, const ResultType* results) {
+    Json::object_t json;
+    if (wait.progress == Progress::done || wait.progress == Progress::ready) {
+        json.emplace(wait.progress == Progress::done ? "ended" : "ending", own_value([&] {
+                         return values_.through_tape(
+                             [&](TapeWriter& writer) { writer.put_result(wait, results); });
+                     }));
+    } else if (is_leaf(wait)) {
+        return write_leaf(wait);
+    } else if (wait.kind == NodeKind::call) {
+        if (Frame* frame = static_cast<Call&>(wait).frame)
+            json.emplace("frame",
+                         write_frame(*frame, frame->recorded && history_of(*frame).is_first_child));
+    } else if (wait.kind == NodeKind::resumable) {
+        ResumableChild* child = static_cast<ResumableCall&>(wait).child;
+        if (child && !index_.number_of(child->identity.serial) && (child->frame || child->waiter)) {
+            refuse_save(fmt::format("{} awaits a Resumable that has no name. Add it with names.add",
+                                    describe_frame(frame_at(wait))));
+        }
+        if (child && child->waiter == &wait)
+            json.emplace("attached", true);
+        else if (child && child->abandoned && !child->frame && !child->waiter)
+            json.emplace("gone", true);
+    } else {
+        Json::array_t parts;
+        for (Wait* part : parts_of(wait))
+            parts.push_back(write_wait(*part, results_of_part(results, parts.size())));
+        if (!std::ranges::all_of(parts, &Json::is_null))
+            json.emplace("parts", std::move(parts));
+    }
+    return json.empty() ? Json{} : Json(std::move(json));
+}
+
+Json FrameWriter::write_leaf(const Wait& leaf) const {
+    const bool waits = leaf.progress == Progress::waiting;
+    const WaitKind kind = leaf.wait_kind;
+    Json json;
+    if (type_of(leaf).is_timer) {
+        const auto& timer = static_cast<const Timer&>(leaf);
+        if (timer.length == RawDuration::not_a_number)
+            return json;
+        const bool counts = waits && timer.end != endless;
+        const Duration left = counts ? timer.end - origin(scheduler_, *machine_) : timer.end;
+        json["length"] = timer.length.count();
+        json["left"] = std::max(left, Duration::zero()).count();
+        if (kind != WaitKind::after && static_cast<const Tween&>(leaf).reported.count() >= 0)
+            json["reported"] = static_cast<const Tween&>(leaf).reported.count();
+    } else if (kind == WaitKind::next_frame || kind == WaitKind::frames) {
+        const std::uint64_t end = static_cast<const TickCountWait&>(leaf).end;
+        json["ticks"] = waits ? end - std::min(end, scheduler_.ticks) : end;
+    } else if (kind == WaitKind::mailbox || kind == WaitKind::acquire) {
+        json["ticket"] = static_cast<const Claim&>(leaf).ticket;
+    } else if (kind == WaitKind::property_until || kind == WaitKind::until_equal) {
+        json["version"] = static_cast<const PropertyListener&>(leaf).first_version;
+    }
+    return json;
+}
+
+} // namespace costate::detail

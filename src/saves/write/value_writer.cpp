@@ -1,0 +1,198 @@
+#include "saves/write/value_writer.hpp"
+
+#include "machine/frames.hpp"
+#include "machine/qualified_names.hpp"
+#include "machine/tree.hpp"
+#include "saves/problems.hpp"
+#include "saves/record/history_reader.hpp"
+#include "saves/replay/value_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace costate::detail {
+namespace {
+
+Json one_member(const char* key, Json value) {
+    Json object(Json::value_t::object);
+    object.emplace(key, std::move(value));
+    return object;
+}
+
+} // namespace
+
+std::string describe_unlisted(const FunctionOfFrame& function) {
+    const Site site{plain_name(function.name), function.source.file_name(),
+                    static_cast<int>(function.source.line())};
+    if (site.state == "lambda")
+        return fmt::format("the state {}, which cannot be listed. Make it a function",
+                           describe(site));
+    return fmt::format("the state {}, which is not listed. Add saves.states<{}>()", describe(site),
+                       qualified_name(function.name, function.source.function_name()));
+}
+
+Json ValueWriter::fail(std::string what) {
+    if (failure.empty())
+        failure = std::move(what);
+    return one_member("unknown", true);
+}
+
+Json ValueWriter::take_value(TapeReader& tape) {
+    switch (const auto tag = tape.take<ValueTag>()) {
+    case ValueTag::null:
+        return nullptr;
+    case ValueTag::boolean:
+        return tape.take<bool>();
+    case ValueTag::signed_integer:
+        return tape.take<std::int64_t>();
+    case ValueTag::unsigned_integer:
+        return tape.take<std::uint64_t>();
+    case ValueTag::real:
+        return real_to_json(tape.take<double>());
+    case ValueTag::text: {
+        const auto bytes = tape.take_bytes(tape.take<std::size_t>());
+        return text_to_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    }
+    case ValueTag::cbor: {
+        const auto bytes = tape.take_bytes(tape.take<std::size_t>());
+        // As `char`: nlohmann_json 3.11.2 cannot read `unsigned char` with libc++ 19 or later.
+        const auto* begin = reinterpret_cast<const char*>(bytes.data());
+        Json json = Json::from_cbor(begin, begin + bytes.size(), true, true,
+                                    Json::cbor_tag_handler_t::ignore);
+        escape_values(json);
+        return json;
+    }
+    case ValueTag::list: {
+        Json::array_t list(tape.take<std::size_t>());
+        for (Json& item : list)
+            item = take_value(tape);
+        return list;
+    }
+    case ValueTag::reference:
+        return take_reference(tape);
+    case ValueTag::kept:
+        return one_member("kept", take_value(tape));
+    case ValueTag::coroutine:
+        return take_coroutine(tape);
+    case ValueTag::unsaveable: {
+        const auto type = tape.take<TypeId>();
+        return fail(fmt::format("a value of type {0}, which was not listed then, or could not be "
+                                "turned into JSON. Give it to_json and from_json, and add "
+                                "saves.types<{0}>() before any state runs",
+                                type_name(type)));
+    }
+    default:
+        return take_library_value(tag, tape);
+    }
+}
+
+Json ValueWriter::value(const ValueType& type, const void* value) {
+    return through_tape([&](TapeWriter& writer) { writer.put_value(type, value); });
+}
+
+Json ValueWriter::take_arguments(TapeReader& tape, const ValueType* const* parameters) {
+    Json::array_t arguments(count_of(parameters));
+    for (Json& argument : arguments)
+        argument = take_value(tape);
+    return arguments;
+}
+
+Json ValueWriter::arguments(Frame& frame) {
+    const History& history = history_of(frame);
+    if (history.has_started) {
+        TapeReader tape = arguments_of(frame);
+        return take_arguments(tape, history.parameters);
+    }
+    Tape tape;
+    TapeWriter{*saves_.scheduler, saves_.catalogue, tape}.put_arguments(frame);
+    TapeReader reader{tape};
+    return take_arguments(reader, history.parameters);
+}
+
+Json ValueWriter::take_reference(TapeReader& tape) {
+    const auto* address = tape.take<const void*>();
+    const ValueType& type = *tape.take<const ValueType*>();
+    if (const Named* named = names_.find(type.id, address))
+        return one_member("name", text_to_json(named->key));
+    const Frame* owner = index_ ? index_->find_frame(address) : nullptr;
+    if (!owner) {
+        return fail(fmt::format("a reference or pointer to a {0} that has no name. Add it with "
+                                "names.add<{0}>(key, object)",
+                                type_name(type.id)));
+    }
+    if (std::optional<Json> local = index_->refer_to_local(*owner, address, type))
+        return std::move(*local);
+    return fail(fmt::format("a reference or pointer to a local of {}. Make that local a Saved<{}>, "
+                            "or pass it by value",
+                            describe_frame(*owner), type_name(type.id)));
+}
+
+Json ValueWriter::take_coroutine(TapeReader& tape) {
+    const auto function = tape.take<FunctionOfFrame>();
+    const bool had_failed = !failure.empty();
+    Json arguments = take_arguments(tape, function.parameters);
+    if (!index_ || had_failed || !failure.empty())
+        return fail("a state");
+    const Listing* listing = find_listing(function, arguments);
+    if (!listing)
+        return fail(describe_unlisted(function));
+    return Json{{"state", text_to_json(listing->name)}, {"arguments", std::move(arguments)}};
+}
+
+Json ValueWriter::refer_to_object(std::uint64_t serial, std::string_view what) {
+    if (const auto number = index_ ? index_->number_of(serial) : std::nullopt)
+        return one_member("object", *number);
+    return fail(fmt::format("{} that has no name. Add that with names.add", what));
+}
+
+Json ValueWriter::take_library_value(ValueTag tag, TapeReader& tape) {
+    const auto id = tape.take<std::uint64_t>();
+    if (tag == ValueTag::permit)
+        return refer_to_object(id, "a Permit of a Semaphore");
+    if (tag == ValueTag::group_hold) {
+        Json hold = refer_to_object(id, "a Hold on a TimeGroup");
+        hold["taker"] = tape.take<std::uint64_t>();
+        return hold;
+    }
+
+    IndexedMachine* machine = index_ ? index_->find_machine(id) : nullptr;
+    Json json = machine ? one_member("machine", id) : Json{};
+    if (tag == ValueTag::stopwatch) {
+        const auto start = tape.take<Duration>();
+        const auto read = tape.take<Duration>();
+        json["start"] = start.count();
+        if (!machine)
+            json["stopped_at"] = (index_ ? index_->last_reading(id).value_or(read) : read).count();
+    } else if (tag == ValueTag::machine && machine) {
+        machine->is_local = true;
+    }
+    return index_ ? json : fail("a machine");
+}
+
+const std::vector<const Listing*>& ValueWriter::candidates(const FunctionOfFrame& function) {
+    const auto [place, is_new] = candidates_.try_emplace(function.source.function_name());
+    if (is_new)
+        place->second = saves_.catalogue.candidates(plain_name(function.name), function.parameters);
+    return place->second;
+}
+
+bool ValueWriter::may_be_listed(const FunctionOfFrame& function) {
+    return !candidates(function).empty();
+}
+
+const Listing* ValueWriter::find_listing(const FunctionOfFrame& function, const Json& arguments) {
+    for (const Listing* listing : candidates(function)) {
+        // Only a frame says which function it is of, so one is made, and dropped unstarted.
+        if (!listing->source) {
+            ValueReader trial{saves_.catalogue, names_, nullptr};
+            if (const Owned<Frame> frame = trial.make_frame(*listing, arguments); frame.get())
+                listing->source = frame->source;
+        }
+        if (listing->source && is_same_function(*listing->source, function.source))
+            return listing;
+    }
+    return nullptr;
+}
+
+} // namespace costate::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "saves/format.hpp"
+#include "saves/record/recording.hpp"
+#include "saves/write/save_index.hpp"
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace costate::detail {
+
+/// Turns values into JSON. One that cannot be saved becomes `{"unknown": true}`, and sets
+/// `failure`.
+class ValueWriter {
+public:
+    /// With no index it writes only what is the same in every save, and fails for a library object
+    /// or a local. Such JSON is for comparing.
+    ValueWriter(const SavesData& saves, const NameTable& names, SaveIndex* index) noexcept
+        : saves_(saves), names_(names), index_(index) {}
+
+    Json take_value(TapeReader& tape);
+    Json value(const ValueType& type, const void* value);
+    /// Those that a recorded frame had at its start, or has now if it has not started.
+    Json arguments(Frame& frame);
+
+    /// What `write(tape_writer)` writes, which is one value.
+    template <class Write>
+    Json through_tape(Write write) {
+        Tape tape;
+        TapeWriter writer{*saves_.scheduler, saves_.catalogue, tape};
+        write(writer);
+        TapeReader reader{tape};
+        return take_value(reader);
+    }
+
+    /// Whether a listed function has that name and those parameters.
+    bool may_be_listed(const FunctionOfFrame& function);
+    /// The listing of a frame's function, or null. `arguments` serve to make a frame to compare.
+    const Listing* find_listing(const FunctionOfFrame& function, const Json& arguments);
+
+    /// The first value since this was cleared that could not be saved, and the fix.
+    std::string failure;
+
+private:
+    const std::vector<const Listing*>& candidates(const FunctionOfFrame& function);
+    Json take_arguments(TapeReader& tape, const ValueType* const* parameters);
+    Json take_reference(TapeReader& tape);
+    Json take_coroutine(TapeReader& tape);
+    Json take_library_value(ValueTag tag, TapeReader& tape);
+    Json refer_to_object(std::uint64_t serial, std::string_view what);
+    Json fail(std::string what);
+
+    const SavesData& saves_;
+    const NameTable& names_;
+    SaveIndex* index_;
+    /// By the address of a function's signature.
+    std::unordered_map<const char*, std::vector<const Listing*>> candidates_;
+};
+
+/// Says that the function is not listed, and how to list it.
+std::string describe_unlisted(const FunctionOfFrame& function);
+
+} // namespace costate::detail
