@@ -8,7 +8,7 @@ namespace costate::detail {
 namespace {
 
 void destroy_machines(SchedulerData& scheduler, bool only_detached) noexcept {
-    for (const SlotPage* page = scheduler.slots.newest_page(); page; page = page->previous) {
+    for (const SlotPage* page = scheduler.slots.newest_page(); page; page = page->older) {
         for (std::size_t slot = page->size; slot-- > 0;) {
             MachineData* machine = page->machines[slot];
             if (machine && (machine->detached || !only_detached)) {

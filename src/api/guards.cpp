@@ -19,17 +19,14 @@ Guard::Guard(const char* name, Switch on_switch) : switched(on_switch) {
                "a local of one; elsewhere, use on_exit");
     }
     list = &need_guards(*frame);
-    older = std::exchange(list->newest, this);
-    (older ? older->newer : list->oldest) = this;
+    list->add(*this);
     if (!std::exchange(scheduler->has_guards, true))
         scheduler->active->unwinding = std::uncaught_exceptions();
 }
 
 Guard::~Guard() {
-    if (!list)
-        return;
-    (older ? older->newer : list->oldest) = newer;
-    (newer ? newer->older : list->newest) = older;
+    if (list)
+        list->remove(*this);
 }
 
 bool Guard::is_cancelled() const noexcept {

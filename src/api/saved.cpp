@@ -3,18 +3,8 @@
 #include "machine/history.hpp"
 #include "schedule/recorder.hpp"
 
-#include <utility>
-
 namespace costate {
 namespace detail {
-
-SavedLocal::~SavedLocal() {
-    if (!place)
-        return;
-    *place = older;
-    if (older)
-        older->place = place;
-}
 
 Boxed SavedLocal::recall() const {
     RecordedBody* body = recorded_body();
@@ -26,10 +16,7 @@ void SavedLocal::join(void* first_value) noexcept {
     RecordedBody* body = recorded_body();
     if (!body)
         return;
-    place = &history_of(body->frame).saved;
-    older = std::exchange(*place, this);
-    if (older)
-        older->place = &this->older;
+    push_front(history_of(body->frame).saved, *this);
     body->note(Query::saved, {}, *type, value);
 }
 

@@ -65,8 +65,7 @@ void describe_frame(const MachineData& machine, const Frame& frame, Activity& ro
 class TreeLister {
 public:
     explicit TreeLister(const MachineData& machine) : machine_(machine) {
-        const ResumableChild* child = machine.extras ? machine.extras->children : nullptr;
-        for (; child; child = child->next) {
+        for (const ResumableChild* child = machine.newest_child(); child; child = child->older) {
             if (child->frame)
                 frozen_children_.emplace(child->holder, child->frame);
         }

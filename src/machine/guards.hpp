@@ -2,20 +2,20 @@
 
 // The guards of a frame, and how a freeze switches them.
 
+#include "base/two_way_list.hpp"
+
 #include <costate/detail/frame.hpp>
 #include <costate/detail/guard.hpp>
 
 namespace costate::detail {
 
 /// The guards of one frame. It is made with the first guard, and lasts as long as the frame.
-struct GuardList final : KeepAlive {
+struct GuardList final : KeepAlive, TwoWayList<Guard> {
     explicit GuardList(Frame& owner) noexcept
         : KeepAlive(Role::guards, sizeof(GuardList)), frame(&owner) {}
     ~GuardList() override;
 
     Frame* frame;
-    Guard* oldest = nullptr;
-    Guard* newest = nullptr;
 };
 
 /// Null unless the node is a frame that has had a guard.

@@ -23,8 +23,8 @@ void Tape::grow(std::size_t count) {
 }
 
 History::~History() {
-    for (SavedLocal* local = saved; local; local = local->older)
-        local->place = nullptr;
+    while (saved)
+        leave_any_list(*saved);
 }
 
 std::atomic<std::size_t>& saves_in_process() noexcept {

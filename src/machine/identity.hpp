@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/link.hpp"
-
+#include <costate/detail/link.hpp>
 #include <costate/detail/value_type.hpp>
 
 #include <cstdint>
@@ -13,17 +12,14 @@ struct Identity {
     Identity() noexcept = default;
     Identity(const Identity&) = delete;
     Identity& operator=(const Identity&) = delete;
-    ~Identity() {
-        if (link.place)
-            leave_list(*this);
-    }
+    ~Identity() { leave_any_list(*this); }
 
     /// Zero until a history first refers to it.
     std::uint64_t serial = 0;
     /// These are set if a recorded frame made it, and put it in its scheduler's list of those.
     void* object = nullptr;
     ValueKind kind{};
-    Link<Identity> link;
+    Links<Identity> links;
 };
 
 } // namespace costate::detail

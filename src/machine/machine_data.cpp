@@ -20,10 +20,10 @@ void drop(MachineData& machine) noexcept {
         return;
     if (machine.owns_name)
         Arena::deallocate(const_cast<char*>(machine.name));
-    if (machine.extras && machine.extras->membership.link.place && !machine.group())
-        leave_list(machine.extras->membership);
-    if (machine.extras)
+    if (machine.extras) {
+        leave_any_list(machine.extras->membership);
         Arena::deallocate(machine.extras);
+    }
     Arena::deallocate(&machine);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/clock.hpp"
-#include "base/link.hpp"
+#include "base/two_way_list.hpp"
 #include "machine/identity.hpp"
 #include "memory/arena.hpp"
 
@@ -33,8 +33,8 @@ struct ResumableChild : Pooled {
     const void* holder = nullptr;
     /// The machine that it last ran in, and its neighbours in that machine's list.
     MachineData* machine = nullptr;
-    ResumableChild* previous = nullptr;
-    ResumableChild* next = nullptr;
+    ResumableChild* older = nullptr;
+    ResumableChild* newer = nullptr;
     Place place;
     Identity identity;
     std::uint32_t references = 1;
@@ -64,7 +64,7 @@ struct Tally {
 struct Membership {
     TimeGroupData* group = nullptr;
     MachineData* machine = nullptr;
-    Link<Membership> link;
+    Links<Membership> links;
     /// The group, or one that it is in, keeps the machine paused.
     bool paused = false;
     /// It is in the list of those that are yet to act on a change to a group.
@@ -80,8 +80,7 @@ struct Extras {
     /// The top of the stack of pushed states, and the height of that stack.
     PushedState* pushed = nullptr;
     std::size_t pushes = 0;
-    /// The head of the list of its resumable children, newest first.
-    ResumableChild* children = nullptr;
+    TwoWayList<ResumableChild> children;
     std::size_t holds = 0;
     Tally timers_ended;
     Tally events_sent;
@@ -126,6 +125,12 @@ struct MachineData {
     [[nodiscard]] TimeGroupData* group() const noexcept {
         return extras ? extras->membership.group : nullptr;
     }
+    /// The newest of its resumable children, or null.
+    [[nodiscard]] ResumableChild* newest_child() const noexcept {
+        return extras ? extras->children.newest : nullptr;
+    }
+    /// The latest state that a push has frozen, or null.
+    [[nodiscard]] PushedState* pushed() const noexcept { return extras ? extras->pushed : nullptr; }
     /// Its own speed times those of its groups.
     [[nodiscard]] double speed() const noexcept { return extras ? extras->clock.speed() : 1; }
 

@@ -5,24 +5,11 @@
 namespace costate::detail {
 namespace {
 
-void link_child(Extras& extras, ResumableChild& child) noexcept {
-    child.previous = nullptr;
-    child.next = std::exchange(extras.children, &child);
-    if (child.next)
-        child.next->previous = &child;
-}
-
-void unlink_child(Extras& extras, ResumableChild& child) noexcept {
-    (child.previous ? child.previous->next : extras.children) = child.next;
-    if (child.next)
-        child.next->previous = child.previous;
-}
-
 void leave_machine(ResumableChild& child) noexcept {
     if (!child.machine)
         return;
     const MachinePin machine{std::exchange(child.machine, nullptr)};
-    unlink_child(*machine->extras, child);
+    machine->extras->children.remove(child);
     if (Arena& arena = Arena::of(machine.get()); home_of_block(&child) != &arena)
         --arena.ownership.foreign_frames;
 }
@@ -35,20 +22,20 @@ void move_to_machine(MachineData& machine, ResumableChild& child) {
     Extras& extras = machine.need_extras();
     leave_machine(child);
     child.machine = share(&machine);
-    link_child(extras, child);
+    extras.children.add(child);
     if (Arena& arena = Arena::of(&machine); home_of_block(&child) != &arena)
         ++arena.ownership.foreign_frames;
 }
 
 void make_newest(ResumableChild& child) noexcept {
-    unlink_child(*child.machine->extras, child);
-    link_child(*child.machine->extras, child);
+    child.machine->extras->children.remove(child);
+    child.machine->extras->children.add(child);
 }
 
 ResumableChild* find_abandoned(const MachineData& machine) noexcept {
-    ResumableChild* child = machine.extras ? machine.extras->children : nullptr;
+    ResumableChild* child = machine.newest_child();
     while (child && !(child->abandoned && child->waiter))
-        child = child->next;
+        child = child->older;
     return child;
 }
 

@@ -7,9 +7,7 @@ namespace costate::detail {
 
 void set_group(MachineData& machine, TimeGroupData* group) noexcept {
     Membership& membership = machine.extras->membership;
-    if (membership.group)
-        leave_list(membership);
-    membership.link = {};
+    leave_any_list(membership);
     membership.group = group;
     membership.machine = &machine;
     if (group)
@@ -32,7 +30,7 @@ bool is_paused_by_group(const MachineData& machine) noexcept {
          group = group->parent) {
         if (group->paused)
             return true;
-        for (const TimeGroupHold* hold = group->holds; hold; hold = hold->link.next) {
+        for (const TimeGroupHold* hold = group->holds; hold; hold = hold->links.next) {
             is_held = true;
             has_taken = has_taken || hold->taker == machine.id;
         }

@@ -14,12 +14,12 @@ struct TimeGroupHold {
     TimeGroupData* group;
     /// The id of the machine that took it, or zero.
     std::uint64_t taker;
-    Link<TimeGroupHold> link;
+    Links<TimeGroupHold> links;
 };
 
 struct TimeGroupData {
     TimeGroupData* parent = nullptr;
-    Link<TimeGroupData> link;
+    Links<TimeGroupData> links;
     TimeGroupData* inner_groups = nullptr;
     Membership* members = nullptr;
     TimeGroupHold* holds = nullptr;
@@ -40,17 +40,17 @@ bool is_paused_by_group(const MachineData& machine) noexcept;
 template <class Visit>
 void for_each_member(TimeGroupData& top, Visit visit) {
     for (TimeGroupData* group = &top;;) {
-        for (const Membership* member = group->members; member; member = member->link.next)
+        for (const Membership* member = group->members; member; member = member->links.next)
             visit(*member->machine);
         if (group->inner_groups) {
             group = group->inner_groups;
             continue;
         }
-        while (group != &top && !group->link.next)
+        while (group != &top && !group->links.next)
             group = group->parent;
         if (group == &top)
             return;
-        group = group->link.next;
+        group = group->links.next;
     }
 }
 

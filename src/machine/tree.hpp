@@ -90,11 +90,9 @@ template <class Visit>
 void for_each_root(const MachineData& machine, Visit visit) {
     if (machine.root)
         visit(*machine.root);
-    if (!machine.extras)
-        return;
-    for (const PushedState* layer = machine.extras->pushed; layer; layer = layer->below)
+    for (const PushedState* layer = machine.pushed(); layer; layer = layer->below)
         visit(*layer->frame);
-    for (const ResumableChild* child = machine.extras->children; child; child = child->next) {
+    for (const ResumableChild* child = machine.newest_child(); child; child = child->older) {
         if (child->frame)
             visit(*child->frame);
     }

@@ -102,7 +102,7 @@ Arena::Page* Arena::page_with_room(std::size_t size_class) noexcept {
             classes_[size_class].recent = host_->before_allocation ? nullptr : page;
             return page;
         }
-        unlist(*page);
+        leave_any_list(*page);
     }
     return nullptr;
 }
@@ -125,7 +125,7 @@ Arena::Page& Arena::open_page(std::size_t size_class, std::size_t block_size) {
                                            .size_class = static_cast<std::uint8_t>(size_class)};
     used_ += page.used;
     if (size_class != 0)
-        list(page);
+        push_front(classes_[size_class].listed, page);
     return page;
 }
 
@@ -137,35 +137,21 @@ void Arena::after_give_back(Page& page) noexcept {
                     page.block_size - sizeof(void*));
         poison(page.free, page.block_size);
     }
-    if (!page.listed)
-        list(page);
+    if (!page.links.place)
+        push_front(size_class.listed, page);
     if (host_->before_allocation)
         size_class.recent = nullptr;
     // Keep the last page of a class, or allocating and freeing a single block would open and close
     // a page each time.
-    if (page.live_blocks > 0 || (page.size_class != 0 && !page.next && !page.previous))
+    if (page.live_blocks > 0 ||
+        (page.size_class != 0 && size_class.listed == &page && !page.links.next))
         return;
 
-    unlist(page);
+    leave_any_list(page);
     size_class.recent = nullptr;
     host_->peak = peak();
     used_ -= page.used;
     host_->pages.set_taken(page.number, page.count(), false);
-}
-
-void Arena::list(Page& page) noexcept {
-    page.previous = nullptr;
-    page.next = std::exchange(classes_[page.size_class].listed, &page);
-    if (page.next)
-        page.next->previous = &page;
-    page.listed = true;
-}
-
-void Arena::unlist(Page& page) noexcept {
-    (page.previous ? page.previous->next : classes_[page.size_class].listed) = page.next;
-    if (page.next)
-        page.next->previous = page.previous;
-    page.listed = false;
 }
 
 void Arena::return_from_elsewhere(void* block) noexcept {

@@ -5,6 +5,8 @@
 #include "memory/page_pool.hpp"
 #include "memory/poison.hpp"
 
+#include <costate/detail/link.hpp>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -131,16 +133,14 @@ private:
         Arena* arena = nullptr;
         /// Each free block starts with the address of the next.
         void* free = nullptr;
-        /// Links in the list of the pages of this size class that may have room.
-        Page* next = nullptr;
-        Page* previous = nullptr;
+        /// In the list of the pages of this size class, while it may have room.
+        Links<Page> links{};
         std::size_t block_size = 0;
         /// The bytes up to the first block that has never been handed out.
         std::size_t used = 0;
         std::uint32_t number = 0;
         std::uint16_t live_blocks = 0;
         std::uint8_t size_class = 0;
-        bool listed = false;
     };
 
     struct SizeClass {
@@ -193,7 +193,7 @@ private:
         *static_cast<void**>(block) = std::exchange(page.free, block);
         poison(block, page.block_size);
         classes_[page.size_class].recent = &page;
-        if (--page.live_blocks == 0 || !page.listed || careful_) [[unlikely]]
+        if (--page.live_blocks == 0 || !page.links.place || careful_) [[unlikely]]
             after_give_back(page);
     }
 
@@ -206,8 +206,6 @@ private:
     Page& open_page(std::size_t size_class, std::size_t block_size);
     void watch_new_chunks();
     void after_give_back(Page& page) noexcept;
-    void list(Page& page) noexcept;
-    void unlist(Page& page) noexcept;
     void return_from_elsewhere(void* block) noexcept;
     void close() noexcept;
 

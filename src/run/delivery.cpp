@@ -34,8 +34,8 @@ bool is_claimed(const Node& node, std::uint64_t number) noexcept {
 }
 
 void put_back(Listener& listener) noexcept {
-    unlink_listener(listener);
-    push_listener(data_of(listener.channel).listeners, listener);
+    leave_list(listener);
+    push_front(data_of(listener.channel).listeners, listener);
 }
 
 } // namespace
@@ -56,7 +56,7 @@ COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept
     }
 
     Listener*& offers = offers_to(listening);
-    if (offers && offers->next)
+    if (offers && offers->links.next)
         sort_listeners(offers);
     while (Listener* listener = offers) {
         channel.consumed_from_buffer = false;
@@ -73,7 +73,7 @@ COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept
         const Node* past = listener->parent;
         if (outcome == Outcome::ended && is_frame(*past) && listener->enrolled == with_channel &&
             !scheduler_.sweep.disturbed && (channel.name.empty() || !is_observed(scheduler_))) {
-            unlink_listener(*listener);
+            leave_list(*listener);
             Next next{listener->parent, Move::rest};
             past = resume_plainly(listening, *listener, next) ? next.node : run(next);
         } else {

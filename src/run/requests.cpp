@@ -202,8 +202,7 @@ void Runner::apply_command(const Command& command) noexcept {
 
     const auto check_references = [&] {
         check_successor(frame, *machine().root, false);
-        const PushedState* pushed = machine().extras ? machine().extras->pushed : nullptr;
-        for (; pushed; pushed = pushed->below)
+        for (const PushedState* pushed = machine().pushed(); pushed; pushed = pushed->below)
             check_successor(frame, *pushed->frame, false);
     };
     if (machine().root && frame.kept && !guarded(machine().root, check_references)) {
@@ -271,7 +270,7 @@ void Runner::enter_root(const Departure& from) noexcept {
 
 /// Brings back what the latest push froze, if anything.
 bool Runner::pop_pushed() noexcept {
-    PushedState* pushed = machine().extras ? machine().extras->pushed : nullptr;
+    PushedState* pushed = machine().pushed();
     if (!pushed)
         return false;
     machine().extras->pushed = pushed->below;

@@ -44,14 +44,14 @@ void find_arguments(const SchedulerData& scheduler, Lane lane, const PollGroup& 
 }
 
 void prefetch_after(const SlotPage& page, Lane lane) noexcept {
-    const SlotPage* next = page.next;
+    const SlotPage* next = page.newer;
     const PollTable* table = next ? next->tables[lane] : nullptr;
     if (!table || table->size() == 0)
         return;
     prefetch(&table->group(0), offsetof(PollGroup, leaves));
-    if (next->next) {
-        prefetch(next->next->tables[lane]);
-        prefetch(next->next->next);
+    if (next->newer) {
+        prefetch(next->newer->tables[lane]);
+        prefetch(next->newer->newer);
     }
 }
 

@@ -15,22 +15,22 @@ void raise_other_scheduler(Wait& leaf, const char* what) {
 
 void line_up_listeners(SchedulerData& scheduler, ChannelData& channel) noexcept {
     for (Listener* rest = std::exchange(channel.listeners, nullptr); rest;) {
-        Listener& listener = *std::exchange(rest, rest->next);
+        Listener& listener = *std::exchange(rest, rest->links.next);
         const MachineData& machine = *listener.machine;
         SlotPage& page = *machine.page;
         if (page.to_offer == 0)
             scheduler.slots.join(event_lane, page);
         page.to_offer |= bit(machine.slot);
-        push_listener(offers_to(machine), listener);
+        push_front(offers_to(machine), listener);
     }
 }
 
 void sort_listeners(Listener*& list) noexcept {
     list = sorted_list(
-        list, [](Listener& listener) -> Listener*& { return listener.next; },
+        list, [](Listener& listener) -> Listener*& { return listener.links.next; },
         [](const Listener& a, const Listener& b) { return follows(b, a); });
-    for (Listener** place = &list; *place; place = &(*place)->next)
-        (*place)->place = place;
+    for (Listener** place = &list; *place; place = &(*place)->links.next)
+        (*place)->links.place = place;
 }
 
 } // namespace costate::detail

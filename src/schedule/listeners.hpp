@@ -6,19 +6,6 @@
 
 namespace costate::detail {
 
-inline void push_listener(Listener*& list, Listener& listener) noexcept {
-    listener.place = &list;
-    listener.next = std::exchange(list, &listener);
-    if (listener.next)
-        listener.next->place = &listener.next;
-}
-
-inline void unlink_listener(Listener& listener) noexcept {
-    *listener.place = listener.next;
-    if (listener.next)
-        listener.next->place = listener.place;
-}
-
 /// The machine's listeners that are yet to be offered the event that is being delivered.
 inline Listener*& offers_to(const MachineData& machine) noexcept {
     return (*machine.page->offers)[machine.slot];
@@ -49,7 +36,7 @@ inline void enrol_listener(SchedulerData& scheduler, MachineData& machine, Liste
     const Delivery& delivery = scheduler.delivery;
     const bool is_offered = delivery.ahead_of == listener.channel &&
                             (delivery.machine == &machine || (page.to_offer & bit(machine.slot)));
-    push_listener(is_offered ? offers_to(machine) : data_of(listener.channel).listeners, listener);
+    push_front(is_offered ? offers_to(machine) : data_of(listener.channel).listeners, listener);
 }
 
 /// Moves the channel's listeners to their machines' offers, and puts those pages in the event lane.

@@ -13,8 +13,8 @@ const Frame* interrupted_at(const MachineData& machine, const Place& place, bool
     if (place.depth == 0 && !starts)
         return machine.root;
     if (place.depth == 0)
-        return machine.extras->pushed ? machine.extras->pushed->frame : nullptr;
-    for (const ResumableChild* child = machine.extras->children; child; child = child->next) {
+        return machine.pushed() ? machine.pushed()->frame : nullptr;
+    for (const ResumableChild* child = machine.newest_child(); child; child = child->older) {
         const Place& own = child->place;
         if (child->frame && own.parent == place.parent && own.depth == place.depth &&
             own.region == place.region)

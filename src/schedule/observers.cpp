@@ -18,7 +18,7 @@ void destroy_subscription(void* subscription) noexcept {
 } // namespace
 
 Observers::~Observers() {
-    for (Subscription* subscription = first_; subscription; subscription = subscription->next)
+    for (Subscription* subscription = all_.oldest; subscription; subscription = subscription->newer)
         subscription->owner = nullptr;
 }
 
@@ -26,8 +26,7 @@ Subscription& Observers::attach(std::unique_ptr<Observer> observer) {
     auto subscription = std::make_unique<Subscription>();
     subscription->observer = std::move(observer);
     subscription->owner = this;
-    subscription->previous = std::exchange(last_, subscription.get());
-    (subscription->previous ? subscription->previous->next : first_) = subscription.get();
+    all_.add(*subscription);
     return *subscription.release();
 }
 
@@ -38,18 +37,17 @@ void Observers::detach(Subscription& subscription) noexcept {
         subscription.next_detached = std::exchange(owner->detached_, &subscription);
         return;
     }
-    if (owner) {
-        (subscription.previous ? subscription.previous->next : owner->first_) = subscription.next;
-        (subscription.next ? subscription.next->previous : owner->last_) = subscription.previous;
-    }
+    if (owner)
+        owner->all_.remove(subscription);
     destroy_subscription(&subscription);
 }
 
 void Observers::notify(const Transition& transition, Faults& faults) noexcept {
     ++notifying_;
     // An observer may attach another. That one starts with the next transition.
-    const Subscription* last = last_;
-    for (const Subscription* each = first_; each; each = each == last ? nullptr : each->next) {
+    const Subscription* last = all_.newest;
+    for (const Subscription* each = all_.oldest; each;
+         each = each == last ? nullptr : each->newer) {
         if (each->detached)
             continue;
         attempt(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/two_way_list.hpp"
 #include "schedule/faults.hpp"
 
 #include <costate/detail/function.hpp>
@@ -15,8 +16,8 @@ struct Subscription {
     std::unique_ptr<Observer> observer;
     /// Null once the scheduler has gone.
     Observers* owner = nullptr;
-    Subscription* previous = nullptr;
-    Subscription* next = nullptr;
+    Subscription* older = nullptr;
+    Subscription* newer = nullptr;
     /// Its `Watch` went while observers were being called, so it is to go after that.
     bool detached = false;
     Subscription* next_detached = nullptr;
@@ -33,14 +34,13 @@ public:
     Subscription& attach(std::unique_ptr<Observer> observer);
     static void detach(Subscription& subscription) noexcept;
 
-    [[nodiscard]] bool empty() const noexcept { return first_ == nullptr; }
+    [[nodiscard]] bool empty() const noexcept { return !all_.oldest; }
 
     /// What an observer throws goes to `faults`.
     void notify(const Transition& transition, Faults& faults) noexcept;
 
 private:
-    Subscription* first_ = nullptr;
-    Subscription* last_ = nullptr;
+    TwoWayList<Subscription> all_;
     Subscription* detached_ = nullptr;
     int notifying_ = 0;
 };

@@ -72,11 +72,9 @@ void Slots::add_page(Arena& arena) {
     page.number = static_cast<std::uint32_t>(pages_.size());
     pages_.push_back(arena, &page);
     ++page_count_;
-    page.previous = std::exchange(newest_, &page);
-    if (page.previous) {
-        page.previous->next = &page;
-        note_thinned(*page.previous);
-    }
+    in_order_.add(page);
+    if (page.older)
+        note_thinned(*page.older);
 }
 
 void Slots::remove(MachineData& machine) noexcept {
@@ -88,7 +86,7 @@ void Slots::remove(MachineData& machine) noexcept {
 
 void Slots::note_thinned(SlotPage& page) noexcept {
     // Without the memory to note it, the gaps can stay.
-    if (page.live <= most_to_merge && &page != newest_)
+    if (page.live <= most_to_merge && &page != in_order_.newest)
         attempt([&] { thinned_.push_back(Arena::of(&page), page.number); }, [] {});
 }
 
@@ -119,9 +117,10 @@ void Slots::tidy_thinned(Arena& arena) noexcept {
             continue;
         if (page->live == 0)
             drop_page(*page);
-        else if (page->previous && page->previous->live + page->live <= int{most_to_merge})
-            merge_with_next(arena, *page->previous);
-        else if (page->next != newest_ && page->live + page->next->live <= int{most_to_merge})
+        else if (page->older && page->older->live + page->live <= int{most_to_merge})
+            merge_with_next(arena, *page->older);
+        else if (page->newer != in_order_.newest &&
+                 page->live + page->newer->live <= int{most_to_merge})
             merge_with_next(arena, *page);
     }
     thinned_.resize(0);
@@ -134,24 +133,19 @@ void Slots::merge_with_next(Arena& arena, SlotPage& page) noexcept {
     SlotPage merged{};
     const auto copy_both = [&] {
         copy_parts(arena, page, merged);
-        copy_parts(arena, *page.next, merged);
+        copy_parts(arena, *page.newer, merged);
     };
     if (!attempt(copy_both, [&] { free_parts(merged); }))
         return;
 
-    drop_page(*page.next);
+    drop_page(*page.newer);
     leave_polled_lanes(page);
     free_parts(page);
-    page = {merged.tables,
-            merged.offers,
-            0,
-            merged.speeds,
-            page.previous,
-            page.next,
-            page.number,
-            0,
-            0,
-            {}};
+    page.tables = merged.tables;
+    page.offers = merged.offers;
+    page.speeds = merged.speeds;
+    page.size = page.live = 0;
+    page.machines = {};
     for (MachineData* machine : std::span{merged.machines}.first(merged.size))
         put(page, *machine);
     for (const Lane lane : polled_lanes) {
@@ -163,9 +157,7 @@ void Slots::merge_with_next(Arena& arena, SlotPage& page) noexcept {
 /// Frees a page, which must not be the newest.
 void Slots::drop_page(SlotPage& page) noexcept {
     leave_polled_lanes(page);
-    page.next->previous = page.previous;
-    if (page.previous)
-        page.previous->next = page.next;
+    in_order_.remove(page);
     pages_[page.number] = nullptr;
     --page_count_;
     free_parts(page);

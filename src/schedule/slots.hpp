@@ -44,8 +44,8 @@ struct SlotPage {
     std::uint64_t to_offer;
     /// Null until one of its machines has a clock of its own, for a pause or a speed.
     Speeds* speeds;
-    SlotPage* previous;
-    SlotPage* next;
+    SlotPage* older;
+    SlotPage* newer;
     /// Its place in `Slots`.
     std::uint32_t number;
     /// How many slots it has handed out, and how many of those machines are left.
@@ -61,11 +61,11 @@ class Slots {
 public:
     /// Makes sure that the next `add` cannot fail.
     void make_room(Arena& arena) {
-        if (!newest_ || newest_->size == SlotPage::capacity) [[unlikely]]
+        if (!in_order_.newest || in_order_.newest->size == SlotPage::capacity) [[unlikely]]
             add_page(arena);
     }
 
-    void add(MachineData& machine) noexcept { put(*newest_, machine); }
+    void add(MachineData& machine) noexcept { put(*in_order_.newest, machine); }
     void remove(MachineData& machine) noexcept;
 
     /// The first machine that `matches`, or null.
@@ -83,7 +83,7 @@ public:
         return nullptr;
     }
 
-    [[nodiscard]] SlotPage* newest_page() const noexcept { return newest_; }
+    [[nodiscard]] SlotPage* newest_page() const noexcept { return in_order_.newest; }
 
     void join(Lane lane, const SlotPage& page) noexcept;
     void leave(Lane lane, const SlotPage& page) noexcept;
@@ -113,7 +113,7 @@ private:
     /// Null where a page has gone.
     Array<SlotPage*> pages_;
     std::size_t page_count_ = 0;
-    SlotPage* newest_ = nullptr;
+    TwoWayList<SlotPage> in_order_;
     /// For each lane, a bit for each page that is in it, and how many are.
     Array<std::array<std::uint64_t, 4>> in_lane_;
     std::array<std::size_t, 4> pages_in_lane_{};

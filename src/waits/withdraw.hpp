@@ -18,7 +18,7 @@ COSTATE_INLINE void withdraw(SchedulerData& scheduler, MachineData& machine, Wai
     // A leaf is with at most one of a channel, the alarms and its own object. If it is with neither
     // of the first two and has no poll, it must be with the last.
     if (enrolled & with_channel)
-        unlink_listener(static_cast<Listener&>(leaf));
+        leave_list(static_cast<Listener&>(leaf));
     else if (enrolled & with_alarms)
         scheduler.alarms.remove(static_cast<Timer&>(leaf).alarm);
     else if (!(enrolled & with_any_lane)) [[unlikely]]

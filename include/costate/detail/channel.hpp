@@ -1,6 +1,7 @@
 #pragma once
 
 #include <costate/detail/handle.hpp>
+#include <costate/detail/link.hpp>
 #include <costate/detail/memory.hpp>
 #include <costate/detail/node.hpp>
 #include <costate/detail/wait_share.hpp>
@@ -105,10 +106,9 @@ struct Listener : Wait {
 
     Channel* channel;
     Judge judge;
-    // While it waits: its machine, the next in its list, and what points to it in that list.
+    // These are set while it waits.
     MachineData* machine = nullptr;
-    Listener* next = nullptr;
-    Listener** place = nullptr;
+    Links<Listener> links;
 };
 
 /// The filter of a wait that has no `when`.

@@ -20,8 +20,7 @@ struct Claim : Wait {
     std::uint64_t ticket = 0;
     // While it waits: its machine, and its links in the stock's `WaitingLine`.
     MachineData* machine = nullptr;
-    Claim* next = nullptr;
-    Claim** place = nullptr;
+    Links<Claim> links;
     Claim* first_child = nullptr;
 };
 

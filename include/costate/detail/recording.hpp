@@ -2,6 +2,7 @@
 
 // What the headers tell a `Saves` that only they know: types, and where values are.
 
+#include <costate/detail/link.hpp>
 #include <costate/detail/node.hpp>
 #include <costate/detail/value_type.hpp>
 
@@ -134,7 +135,7 @@ struct SavedLocal {
         : type(&value_type), assign(assign_value), size(whole_size) {}
     SavedLocal(const SavedLocal&) = delete;
     SavedLocal& operator=(const SavedLocal&) = delete;
-    ~SavedLocal();
+    ~SavedLocal() { leave_any_list(*this); }
 
     /// In a replay, the value that it was made with. Else null.
     [[nodiscard]] Boxed recall() const;
@@ -146,9 +147,8 @@ struct SavedLocal {
     /// The size of the derived object.
     std::size_t size;
     void* value = nullptr;
-    /// Its place in its frame's list. `place` is null if it is in none.
-    mutable SavedLocal* older = nullptr;
-    mutable SavedLocal** place = nullptr;
+    /// In its frame's list, if that is recorded.
+    mutable Links<SavedLocal> links;
 };
 
 class RecordedBody;

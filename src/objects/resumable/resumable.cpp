@@ -23,7 +23,7 @@ void abandon_locals(ResumableChild* children, Frame* top) noexcept {
         if (!is_frame(node))
             return;
         const Referent storage = storage_of(static_cast<Frame&>(node));
-        for (ResumableChild* child = children; child; child = child->next)
+        for (ResumableChild* child = children; child; child = child->older)
             child->abandoned = child->abandoned || lies_in(child->holder, storage);
     });
 }
@@ -32,15 +32,12 @@ void abandon_locals(ResumableChild* children, Frame* top) noexcept {
 /// have nothing left to do and do not recurse. Those that are awaited will end with the tree; the
 /// others end here, innermost first.
 void end_locals(SchedulerData& scheduler, MachineData& machine, ResumableChild& outer) noexcept {
-    ResumableChild* const& newest = machine.extras->children;
+    const auto& [oldest, newest] = machine.extras->children;
     // No exit action may find the child there to await.
     Frame* const top = std::exchange(outer.frame, nullptr);
     abandon_locals(newest, top);
     // A child is newer than the one that holds it.
-    ResumableChild* oldest = newest;
-    while (oldest->next)
-        oldest = oldest->next;
-    for (const ResumableChild* child = oldest; child; child = child->previous) {
+    for (const ResumableChild* child = oldest; child; child = child->newer) {
         if (child->abandoned)
             abandon_locals(newest, child->frame);
     }
@@ -50,7 +47,7 @@ void end_locals(SchedulerData& scheduler, MachineData& machine, ResumableChild& 
             end_child(scheduler, machine, *child);
             child = newest;
         } else {
-            child = child->next;
+            child = child->older;
         }
     }
     outer.frame = top;

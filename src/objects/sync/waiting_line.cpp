@@ -5,19 +5,12 @@
 namespace costate::detail {
 namespace {
 
-void insert_claim(Claim*& place, Claim& claim) noexcept {
-    claim.place = &place;
-    claim.next = std::exchange(place, &claim);
-    if (claim.next)
-        claim.next->place = &claim.next;
-}
-
 /// Makes one heap of two, of which the second may be null. Returns its top.
 Claim& join_heaps(Claim& one, Claim* other) noexcept {
     if (!other)
         return one;
     Claim& top = one.ticket < other->ticket ? one : *other;
-    insert_claim(top.first_child, &top == other ? one : *other);
+    push_front(top.first_child, &top == other ? one : *other);
     return top;
 }
 
@@ -25,14 +18,14 @@ Claim& join_heaps(Claim& one, Claim* other) noexcept {
 Claim* join_all_heaps(Claim* heaps) noexcept {
     Claim* pairs = nullptr;
     while (Claim* one = heaps) {
-        Claim* other = one->next;
-        heaps = other ? other->next : nullptr;
+        Claim* other = one->links.next;
+        heaps = other ? other->links.next : nullptr;
         Claim& pair = join_heaps(*one, other);
-        pair.next = std::exchange(pairs, &pair);
+        pair.links.next = std::exchange(pairs, &pair);
     }
     Claim* top = nullptr;
     while (pairs)
-        top = &join_heaps(*std::exchange(pairs, pairs->next), top);
+        top = &join_heaps(*std::exchange(pairs, pairs->links.next), top);
     return top;
 }
 
@@ -41,20 +34,18 @@ Claim* join_all_heaps(Claim* heaps) noexcept {
 void WaitingLine::add(Claim& claim) noexcept {
     ++size_;
     if (claim.ticket != 0)
-        return insert_claim(thawed_, join_heaps(claim, std::exchange(thawed_, nullptr)));
+        return push_front(thawed_, join_heaps(claim, std::exchange(thawed_, nullptr)));
     claim.ticket = ++last_ticket_;
-    insert_claim(*std::exchange(list_end_, &claim.next), claim);
+    push_front(*std::exchange(list_end_, &claim.links.next), claim);
 }
 
 void WaitingLine::remove(Claim& claim) noexcept {
     --size_;
-    *claim.place = claim.next;
-    if (claim.next)
-        claim.next->place = claim.place;
-    if (list_end_ == &claim.next)
-        list_end_ = claim.place;
+    leave_list(claim);
+    if (list_end_ == &claim.links.next)
+        list_end_ = claim.links.place;
     if (Claim* below = join_all_heaps(std::exchange(claim.first_child, nullptr)))
-        insert_claim(*claim.place, *below);
+        push_front(*claim.links.place, *below);
 }
 
 } // namespace costate::detail

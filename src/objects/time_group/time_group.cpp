@@ -72,7 +72,7 @@ void move_to_group(MachineData& machine, TimeGroupData* group) noexcept {
 
 void detail::drop(TimeGroupData& group) noexcept {
     GroupChange change{scheduler_of(&group)};
-    for (TimeGroupHold* hold = group.holds; hold; hold = hold->link.next)
+    for (TimeGroupHold* hold = group.holds; hold; hold = hold->links.next)
         hold->group = nullptr;
     while (TimeGroupData* inner = group.inner_groups) {
         leave_list(*inner);

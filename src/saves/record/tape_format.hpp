@@ -83,7 +83,7 @@ inline std::size_t count_of(const ValueType* const* parameters) noexcept {
 /// Oldest first.
 inline std::vector<SavedLocal*> saved_locals_of(const Frame& frame) {
     std::vector<SavedLocal*> locals;
-    for (SavedLocal* local = history_of(frame).saved; local; local = local->older)
+    for (SavedLocal* local = history_of(frame).saved; local; local = local->links.next)
         locals.insert(locals.begin(), local);
     return locals;
 }

@@ -176,7 +176,7 @@ void TapeWriter::put_arguments(Frame& frame) {
 
 void TapeWriter::put_saved_locals(const History& history) {
     std::size_t count = 0;
-    for (const SavedLocal* local = history.saved; local; local = local->older)
+    for (const SavedLocal* local = history.saved; local; local = local->links.next)
         ++count;
     if (count == 0)
         return tape_.put(ValueTag::null);
@@ -184,7 +184,7 @@ void TapeWriter::put_saved_locals(const History& history) {
     while (count-- > 0) {
         const SavedLocal* local = history.saved;
         for (std::size_t newer = 0; newer < count; ++newer)
-            local = local->older;
+            local = local->links.next;
         put_value(*local->type, local->value);
     }
 }

@@ -121,10 +121,8 @@ void Load::make_machines() {
     scheduler_.load_stage = LoadStage::rebuilding;
     forget_moves(scheduler_);
     // Their ids are of the old game.
-    while (Membership* ended = scheduler_.ended_machines) {
-        leave_list(*ended);
-        ended->link = {};
-    }
+    while (scheduler_.ended_machines)
+        leave_any_list(*scheduler_.ended_machines);
     const Duration old_now = scheduler_.now();
     scheduler_.alarms.reset();
     scheduler_.instant = scheduler_.tick_end = document_.now;

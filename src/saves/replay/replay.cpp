@@ -50,10 +50,8 @@ Replay::Replay(SavesData& saves, const NameTable& names, LoadBindings& bindings,
 
 Replay::~Replay() {
     scheduler_.active = activation_.outer;
-    while (Restart* restart = restarts) {
-        leave_list(*restart);
-        restart->link = {};
-    }
+    while (restarts)
+        leave_any_list(*restarts);
 }
 
 void Replay::run() {

@@ -31,13 +31,11 @@ Restart::Restart(MachineData& runs_in, Frame& state, Owned<Frame> again) noexcep
 }
 
 Restart::~Restart() {
-    if (link.place)
-        leave_list(*this);
+    leave_any_list(*this);
 }
 
 void Restart::cancel_old_wait(SchedulerData& scheduler) noexcept {
-    leave_list(*this);
-    link = {};
+    leave_any_list(*this);
     Activation activation{&machine_, scheduler.active};
     scheduler.active = &activation;
     if (race_.size > 1)

@@ -2,7 +2,6 @@
 
 // A state that could not be replayed waits for the next tick, and then yields itself.
 
-#include "base/link.hpp"
 #include "schedule/scheduler_data.hpp"
 
 #include <costate/detail/groups.hpp>
@@ -24,7 +23,7 @@ struct Restart final : KeepAlive {
     void cancel_old_wait(SchedulerData& scheduler) noexcept;
 
     /// In the load's list of those that have an old wait.
-    Link<Restart> link;
+    Links<Restart> links;
 
 private:
     MachineData& machine_;

@@ -30,7 +30,7 @@ public:
         bytes.assign(begin_, begin_ + size);
         mask(&frame, sizeof frame);
         const History& history = history_of(frame);
-        for (const SavedLocal* local = history.saved; local; local = local->older)
+        for (const SavedLocal* local = history.saved; local; local = local->links.next)
             mask(local, local->size);
         const GuardList* guards = guards_of(frame);
         for (const Guard* guard = guards ? guards->oldest : nullptr; guard; guard = guard->newer)

@@ -107,7 +107,7 @@ Json SaveWriter::write_machine(const MachineData& machine) {
     for (Frame* frame : pushed)
         json["pushed"].push_back(frames_.write(&machine, *frame, false));
     Json::array_t resumables;
-    for (const ResumableChild* child = machine.extras->children; child; child = child->next) {
+    for (const ResumableChild* child = machine.newest_child(); child; child = child->older) {
         const auto number =
             child->frame || child->waiter ? index_.number_of(child->identity.serial) : std::nullopt;
         if (number)

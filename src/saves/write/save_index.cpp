@@ -48,9 +48,9 @@ SaveIndex::SaveIndex(SchedulerData& scheduler, const NameTable& names) {
             machine->is_named = true;
         objects.push_back({kind, &named, target, true});
     }
-    for (const Identity* made = scheduler.made_in_bodies; made; made = made->link.next)
+    for (const Identity* made = scheduler.made_in_bodies; made; made = made->links.next)
         made_.emplace(made->serial, made);
-    for (const Membership* ended = scheduler.ended_machines; ended; ended = ended->link.next)
+    for (const Membership* ended = scheduler.ended_machines; ended; ended = ended->links.next)
         last_readings_.emplace(ended->machine->id, reading(scheduler, *ended->machine));
 }
 
@@ -113,12 +113,12 @@ std::optional<Json> SaveIndex::refer_to_local(const Frame& frame, const void* ad
     if (!frame.recorded)
         return std::nullopt;
     const bool is_wrapper = type.kind == ValueKind::saved;
-    for (const SavedLocal* local = history_of(frame).saved; local; local = local->older) {
+    for (const SavedLocal* local = history_of(frame).saved; local; local = local->links.next) {
         if ((is_wrapper ? local : local->value) != address ||
             local->type->id != (is_wrapper ? type.inner->id : type.id))
             continue;
         std::size_t index = 0;
-        for (const SavedLocal* older = local->older; older; older = older->older)
+        for (const SavedLocal* older = local->links.next; older; older = older->links.next)
             ++index;
         return Json{{"frame", number_of(frame)}, {"saved", index}};
     }
