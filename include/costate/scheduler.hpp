@@ -3,6 +3,7 @@
 #include <costate/detail/bound_call.hpp>
 #include <costate/detail/function.hpp>
 #include <costate/detail/handle.hpp>
+#include <costate/detail/limits.hpp>
 #include <costate/detail/mistakes.hpp>
 #include <costate/detail/visitor.hpp>
 #include <costate/duration.hpp>
@@ -51,16 +52,8 @@ private:
 /// other.
 class Scheduler {
 public:
-    /// Limits that keep a runaway machine from hanging the game. A machine that exceeds one is
-    /// stopped with an `Error`.
-    struct Limits {
-        /// Transitions, and waits that end at once, with no real wait between.
-        std::size_t instant_steps = 100'000;
-        /// Nested coroutines, or pushes.
-        std::size_t depth = 1'000;
-        /// Events sent by states in one instant, or timers of one machine ending in one tick.
-        std::size_t events = 10'000'000;
-    };
+    /// Has `instant_steps`, `depth` and `events`.
+    using Limits = detail::Limits;
 
     Scheduler();
     explicit Scheduler(Limits limits);

@@ -93,7 +93,7 @@ Scheduler::Scheduler(Limits limits) {
     scheduler_ = &Arena::open<SchedulerData>();
     posts_ = &hooks->posts;
     scheduler_->hooks = hooks.release();
-    scheduler_->limits = {limits.instant_steps, limits.depth, limits.events};
+    scheduler_->limits = limits;
     if (heap_check())
         scheduler_->start_scrubbing();
 }

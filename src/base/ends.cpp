@@ -5,18 +5,17 @@
 namespace costate::detail {
 
 constinit thread_local EndScope* EndScope::innermost = nullptr;
-constinit thread_local bool EndScope::has_postponed = false;
-constinit thread_local std::size_t EndScope::late_starts = 0;
+
+EndScope& EndScope::outermost() noexcept {
+    EndScope* scope = innermost;
+    while (scope->outer_)
+        scope = scope->outer_;
+    return *scope;
+}
 
 bool EndScope::postpone(End end) noexcept {
-    EndScope* outermost = innermost;
-    while (outermost->outer_)
-        outermost = outermost->outer_;
     // If there is no memory to postpone it, the caller ends it recursively after all.
-    if (!attempt([&] { outermost->postponed_.push_back(end); }, [] {}))
-        return false;
-    has_postponed = true;
-    return true;
+    return attempt([&] { outermost().postponed_.push_back(end); }, [] {});
 }
 
 void EndScope::run_postponed() noexcept {
@@ -26,8 +25,6 @@ void EndScope::run_postponed() noexcept {
         const End end = postponed_[next];
         end.end(end.thing);
     }
-    has_postponed = false;
-    late_starts = 0;
 }
 
 } // namespace costate::detail

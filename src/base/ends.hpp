@@ -34,7 +34,9 @@ public:
 
     /// Counts a state that is about to start, and returns how many have started since the first end
     /// was postponed. A chain can be endless only if it keeps starting new states.
-    static std::size_t count_start() noexcept { return has_postponed ? ++late_starts : 0; }
+    static std::size_t count_start() noexcept {
+        return innermost && !outermost().postponed_.empty() ? ++outermost().late_starts_ : 0;
+    }
 
 private:
     struct End {
@@ -42,16 +44,17 @@ private:
         void* thing;
     };
 
+    static EndScope& outermost() noexcept;
     static bool postpone(End end) noexcept;
     void run_postponed() noexcept;
 
     static constinit thread_local EndScope* innermost;
-    static constinit thread_local bool has_postponed;
-    static constinit thread_local std::size_t late_starts;
 
     EndScope* outer_;
     std::size_t depth_;
+    // Only the outermost scope uses these.
     std::vector<End> postponed_;
+    std::size_t late_starts_ = 0;
 };
 
 } // namespace costate::detail

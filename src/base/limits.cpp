@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 namespace costate::detail {
@@ -22,77 +23,41 @@ std::span<const Site> cycle_of(std::span<const Site> steps) {
     return steps.last(std::min<std::size_t>(steps.size(), 8));
 }
 
+// In the order of `Runaway`.
+constexpr auto runaway_texts = std::to_array<std::string_view>(
+    {"it took more than {steps} steps without waiting: {cycle}. Put a real wait in the cycle, such "
+     "as co_await next_frame(), or raise Limits::instant_steps",
+     "it awaited more than {tasks} tasks in a row that returned without waiting. Put a real wait "
+     "in the loop, such as co_await next_frame(), or raise Limits::events",
+     "deferred functions keep deferring more, so the call would never return. To repeat something, "
+     "use a state that waits, or raise Limits::instant_steps from {steps}",
+     "machines keep spawning others that wake in the same instant, so the tick would never end. "
+     "Put a wait that takes time before the spawn, or raise Limits::instant_steps from {steps}",
+     "exit actions keep starting states and ending them, so the call would never return. Break the "
+     "cycle, or raise Limits::instant_steps from {steps}",
+     "coroutines are nested more than {depth} deep. To go on to a state, use co_yield or exit_to "
+     "in place of co_await, or raise Limits::depth",
+     "states are pushed more than {depth} deep. Let pushed states finish, use go, co_yield or "
+     "exit_to to replace one, or raise Limits::depth",
+     "spawn, go, push and resume calls are nested more than {calls} deep. Wait before making the "
+     "next one, or use co_yield or exit_to",
+     "states sent more than {events} events in one instant. Put a wait that takes time between "
+     "receiving and sending, or raise Limits::events",
+     "more than {events} of its timers end in one tick. Wait longer, tick in shorter steps with "
+     "FixedStep, or raise Limits::events"});
+
 } // namespace
 
-void raise_too_many_steps(std::span<const Site> last_steps, std::size_t limit) {
+void raise_runaway(const Site& site, Runaway runaway, const Limits& limits,
+                   std::span<const Site> last_steps) {
     std::string cycle;
     for (const Site& step : cycle_of(last_steps))
         cycle += (cycle.empty() ? "" : " -> ") + describe(step);
-    raise(last_steps.back(),
-          fmt::format("it took more than {} steps without waiting: {}. Put a real wait in the "
-                      "cycle, such as co_await next_frame(), or raise Limits::instant_steps",
-                      limit, cycle));
-}
-
-void raise_endless_deferring(std::size_t limit) {
-    raise({},
-          fmt::format("deferred functions keep deferring more, so the call would never return. To "
-                      "repeat something, use a state that waits, or raise Limits::instant_steps "
-                      "from {}",
-                      limit));
-}
-
-void raise_endless_spawning(const Site& site, std::size_t limit) {
     raise(site,
-          fmt::format("machines keep spawning others that wake in the same instant, so the tick "
-                      "would never end. Put a wait that takes time before the spawn, or raise "
-                      "Limits::instant_steps from {}",
-                      limit));
-}
-
-void raise_endless_ending(const Site& site, std::size_t limit) {
-    raise(site, fmt::format("exit actions keep starting states and ending them, so the call would "
-                            "never return. Break the cycle, or raise Limits::instant_steps from {}",
-                            limit));
-}
-
-void raise_too_many_tasks(const Site& site, std::size_t limit) {
-    raise(site,
-          fmt::format("it awaited more than {} tasks in a row that returned without waiting. Put "
-                      "a real wait in the loop, such as co_await next_frame(), or raise "
-                      "Limits::events",
-                      limit));
-}
-
-void raise_nested_too_deep(const Site& site, std::size_t limit) {
-    raise(site, fmt::format("coroutines are nested more than {} deep. To go on to a state, use "
-                            "co_yield or exit_to in place of co_await, or raise Limits::depth",
-                            limit));
-}
-
-void raise_pushed_too_deep(const Site& site, std::size_t limit) {
-    raise(site,
-          fmt::format("states are pushed more than {} deep. Let pushed states finish, use go, "
-                      "co_yield or exit_to to replace one, or raise Limits::depth",
-                      limit));
-}
-
-void raise_calls_too_deep(const Site& site) {
-    raise(site, fmt::format("spawn, go, push and resume calls are nested more than {} deep. Wait "
-                            "before making the next one, or use co_yield or exit_to",
-                            deepest_calls));
-}
-
-void raise_too_many_events(const Site& site, std::size_t limit) {
-    raise(site, fmt::format("states sent more than {} events in one instant. Put a wait that takes "
-                            "time between receiving and sending, or raise Limits::events",
-                            limit));
-}
-
-void raise_too_many_timers(const Site& site, std::size_t limit) {
-    raise(site, fmt::format("more than {} of its timers end in one tick. Wait longer, tick in "
-                            "shorter steps with FixedStep, or raise Limits::events",
-                            limit));
+          fmt::format(fmt::runtime(runaway_texts[static_cast<std::size_t>(runaway)]),
+                      fmt::arg("steps", limits.instant_steps), fmt::arg("depth", limits.depth),
+                      fmt::arg("events", limits.events), fmt::arg("tasks", most_in_a_row(limits)),
+                      fmt::arg("calls", deepest_calls), fmt::arg("cycle", cycle)));
 }
 
 } // namespace costate::detail

@@ -1,21 +1,17 @@
 #pragma once
 
-// The errors that end runaways.
+// The limits on runaways, and the error that ends one.
 
 #include "base/errors.hpp"
 
+#include <costate/detail/limits.hpp>
+
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace costate::detail {
-
-/// As in `Scheduler::Limits`.
-struct Limits {
-    std::size_t instant_steps = 0;
-    std::size_t depth = 0;
-    std::size_t events = 0;
-};
 
 /// How deep `spawn`, `go`, `push` and `resume` may nest, when each is called by code that the
 /// previous one ran.
@@ -24,24 +20,36 @@ inline constexpr std::size_t deepest_calls = 64;
 /// How many of a runaway's last steps are searched for a cycle to show in the error.
 inline constexpr std::size_t steps_shown = 64;
 
+/// How many tasks, deferred functions or spawns may follow each other in one instant.
+constexpr std::size_t most_in_a_row(const Limits& limits) noexcept {
+    return std::max(limits.events, limits.instant_steps);
+}
+
 /// Whether to stop a chain of deferred functions or spawns that create more of themselves in one
 /// instant. `generation` is how deep the chain is, and `count` is its total so far.
 constexpr bool is_endless_chain(std::size_t generation, std::size_t count,
                                 const Limits& limits) noexcept {
     // The total matters too, since a chain that doubles would fill memory within few generations.
     return generation > std::max(deepest_calls, limits.instant_steps) ||
-           (generation > 2 && count > std::max(limits.events, limits.instant_steps));
+           (generation > 2 && count > most_in_a_row(limits));
 }
 
-[[noreturn]] void raise_endless_deferring(std::size_t limit);
-[[noreturn]] void raise_endless_spawning(const Site& site, std::size_t limit);
-[[noreturn]] void raise_endless_ending(const Site& site, std::size_t limit);
-[[noreturn]] void raise_too_many_tasks(const Site& site, std::size_t limit);
-[[noreturn]] void raise_too_many_steps(std::span<const Site> last_steps, std::size_t limit);
-[[noreturn]] void raise_nested_too_deep(const Site& site, std::size_t limit);
-[[noreturn]] void raise_pushed_too_deep(const Site& site, std::size_t limit);
-[[noreturn]] void raise_calls_too_deep(const Site& site);
-[[noreturn]] void raise_too_many_events(const Site& site, std::size_t limit);
-[[noreturn]] void raise_too_many_timers(const Site& site, std::size_t limit);
+/// What there has been too much of.
+enum class Runaway : std::uint8_t {
+    steps,
+    tasks,
+    deferring,
+    spawning,
+    ending,
+    nesting,
+    pushing,
+    calls,
+    events,
+    timers,
+};
+
+/// For `Runaway::steps`, the error shows the cycle in `last_steps`.
+[[noreturn]] void raise_runaway(const Site& site, Runaway runaway, const Limits& limits,
+                                std::span<const Site> last_steps = {});
 
 } // namespace costate::detail

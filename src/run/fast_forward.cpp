@@ -42,7 +42,7 @@ void Runner::fast_forward(Duration limit) noexcept {
         if (!timer || timer->end > now)
             continue;
         if (++timers_ended > scheduler_.limits.events) {
-            halt(timer, [&] { raise_too_many_timers(site_of(*timer), scheduler_.limits.events); });
+            halt(*timer, Runaway::timers);
             break;
         }
         expire(*timer);

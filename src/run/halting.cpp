@@ -7,15 +7,8 @@
 #include "schedule/call_scope.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace costate::detail {
-namespace {
-
-/// The last steps before a machine reaches its limit of instant steps.
-constinit thread_local std::array<Site, steps_shown> last_steps;
-
-} // namespace
 
 /// A resumable child that is stopped in the middle of a step could not go on, so it is to end.
 void Runner::abandon_around(Node* node) noexcept {
@@ -59,66 +52,59 @@ void Runner::raise_pending_fault() noexcept {
     const Site site = site_of(machine());
     halt(innermost_state(machine()), [&] {
         if (machine().requested.fault == PendingFault::sent_too_much)
-            raise_too_many_events(site, scheduler_.limits.events);
+            raise_runaway(site, Runaway::events, scheduler_.limits);
         raise(site, "its Machine was moved out of an object that its state refers to, as happens "
                     "when a std::vector grows, so that reference would dangle. Keep such objects "
                     "in a stable container (std::deque, std::list) or behind std::unique_ptr");
     });
 }
 
-bool Runner::is_in_endless_spawning() const noexcept {
-    const SpawnChain& chain = scheduler_.spawns;
-    return scheduler_.step != Step::none && machine().id > chain.before_newest &&
-           is_endless_chain(chain.generations,
-                            static_cast<std::size_t>(scheduler_.last_id - chain.before_moment),
-                            scheduler_.limits);
+Runner::Next Runner::halt(Node& where, Runaway runaway) noexcept {
+    return halt(&where, [&] { raise_runaway(site_of(where), runaway, scheduler_.limits); });
 }
 
-/// Whether the call that is under way may start or thaw a state.
-bool Runner::is_within_call_limits() noexcept {
+/// Why the call that is under way may not start or thaw a state, if it may not.
+std::optional<Runaway> Runner::find_runaway_call() noexcept {
     const std::size_t nesting = CallScope::nesting(scheduler_);
     Overflow& overflow = scheduler_.overflow;
-    if (nesting > deepest_calls) {
-        if (overflow.depth == 0)
-            overflow = {nesting};
-        return false;
+    bool is_too_deep = nesting > deepest_calls;
+    if (is_too_deep && overflow.depth == 0)
+        overflow = {nesting};
+    if (!is_too_deep && overflow.depth != 0 && nesting > overflow.depth + 1) {
+        is_too_deep = overflow.starts_left == 0;
+        overflow.starts_left -= is_too_deep ? 0 : 1;
     }
-    if (overflow.depth != 0 && nesting > overflow.depth + 1) {
-        if (overflow.starts_left == 0)
-            return false;
-        --overflow.starts_left;
-    }
-    return !is_in_endless_spawning() && EndScope::count_start() <= scheduler_.limits.instant_steps;
-}
 
-void Runner::raise_call_limit(Frame& root) const {
-    if (is_in_endless_spawning())
-        raise_endless_spawning(site_of(root), scheduler_.limits.instant_steps);
+    const SpawnChain& chain = scheduler_.spawns;
+    if (scheduler_.step != Step::none && machine().id > chain.before_newest &&
+        is_endless_chain(chain.generations,
+                         static_cast<std::size_t>(scheduler_.last_id - chain.before_moment),
+                         scheduler_.limits))
+        return Runaway::spawning;
     if (EndScope::count_start() > scheduler_.limits.instant_steps)
-        raise_endless_ending(site_of(root), scheduler_.limits.instant_steps);
-    raise_calls_too_deep(site_of(root));
+        return Runaway::ending;
+    return is_too_deep ? std::optional{Runaway::calls} : std::nullopt;
 }
 
 /// Counts a task that has ended without waiting. Returns false if that has stopped the machine.
 bool Runner::count_instant_task(Frame& frame) noexcept {
-    const std::size_t limit = std::max(scheduler_.limits.events, scheduler_.limits.instant_steps);
-    if (++instant_tasks_ <= limit)
+    if (++instant_tasks_ <= most_in_a_row(scheduler_.limits))
         return true;
     instant_tasks_ = 0;
-    halt(&frame, [&] { raise_too_many_tasks(site_of(frame), limit); });
+    halt(frame, Runaway::tasks);
     return false;
 }
 
 bool Runner::step_near_limit(Frame& frame) noexcept {
-    const std::size_t limit = scheduler_.limits.instant_steps;
+    const std::span<Site> last_steps = scheduler_.hooks->last_steps;
     std::shift_left(last_steps.begin(), last_steps.end(), 1);
     last_steps.back() = site_of(frame);
-    if (steps_ <= limit)
+    if (steps_ <= scheduler_.limits.instant_steps)
         return true;
 
-    const std::span<const Site> taken = std::span{last_steps}.last(std::min(steps_, steps_shown));
+    const std::span<const Site> taken = last_steps.last(std::min(steps_, steps_shown));
     steps_ = 0;
-    halt(&frame, [&] { raise_too_many_steps(taken, limit); });
+    halt(&frame, [&] { raise_runaway(taken.back(), Runaway::steps, scheduler_.limits, taken); });
     return false;
 }
 
@@ -127,7 +113,7 @@ void Runner::count_timers(std::size_t ended) noexcept {
     const std::size_t limit = scheduler_.limits.events;
     const auto count = [&] {
         if (machine().need_extras().timers_ended.add(scheduler_.ticks, ended) >= limit)
-            raise_too_many_timers(site_of(machine()), limit);
+            raise_runaway(site_of(machine()), Runaway::timers, scheduler_.limits);
     };
     const auto store = [&] { store_current_exception(innermost_state(machine())); };
     if (machine().root && !attempt(count, store))

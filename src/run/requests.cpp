@@ -243,7 +243,7 @@ void Runner::push(Frame& state, PushedState& pushed) noexcept {
         pushed = {std::exchange(extras.pushed, &pushed), below};
         freeze(scheduler_, machine(), *below);
         if (++extras.pushes > scheduler_.limits.depth) {
-            halt(below, [&] { raise_pushed_too_deep(site_of(*below), scheduler_.limits.depth); });
+            halt(*below, Runaway::pushing);
             return;
         }
     }
@@ -257,11 +257,11 @@ void Runner::enter_root(const Departure& from) noexcept {
     Frame& root = *machine().root;
     if (!machine().name)
         machine().name = root.function;
-    const bool may_start = machine().is.paused || is_within_call_limits();
-    if (machine().is.paused || !may_start || (machine().requested.unseen && must_break_off())) {
+    const auto runaway = machine().is.paused ? std::nullopt : find_runaway_call();
+    if (machine().is.paused || runaway || (machine().requested.unseen && must_break_off())) {
         notify_end(scheduler_, machine(), nullptr, from, cause_);
-        if (!may_start)
-            halt(&root, [&] { raise_call_limit(root); });
+        if (runaway)
+            halt(root, *runaway);
         return;
     }
     top_ = &root;

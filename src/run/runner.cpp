@@ -130,7 +130,7 @@ Runner::Next Runner::enter_call(Call& call) noexcept {
     const auto* outer = static_cast<Call*>(frame_at(call).parent);
     call.depth = outer ? outer->depth + 1 : 1;
     if (call.depth >= scheduler_.limits.depth) [[unlikely]]
-        return halt(&call, [&] { raise_nested_too_deep(site_of(call), scheduler_.limits.depth); });
+        return halt(call, Runaway::nesting);
     call.progress = Progress::waiting;
     return {call.frame, Move::enter};
 }

@@ -180,9 +180,8 @@ private:
     void stop_and_report() noexcept;
     void stop_as_runaway() noexcept;
     void raise_pending_fault() noexcept;
-    bool is_within_call_limits() noexcept;
-    [[nodiscard]] bool is_in_endless_spawning() const noexcept;
-    [[noreturn]] void raise_call_limit(Frame& root) const;
+    Next halt(Node& where, Runaway runaway) noexcept;
+    std::optional<Runaway> find_runaway_call() noexcept;
     bool count_instant_task(Frame& frame) noexcept;
     bool step_near_limit(Frame& frame) noexcept;
     void store_current_exception(Node* where) noexcept;

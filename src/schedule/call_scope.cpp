@@ -66,7 +66,7 @@ void CallScope::run_deferred() noexcept {
             if (!is_endless_chain(action->generation, ++count, scheduler_.limits))
                 (*action)();
             else if (!std::exchange(has_reported, true))
-                raise_endless_deferring(scheduler_.limits.instant_steps);
+                raise_runaway({}, Runaway::deferring, scheduler_.limits);
         };
         attempt(call, [&] { faults.report({std::current_exception(), {}, {}, {}, 0}, 0); });
         faults.handlers = 0;

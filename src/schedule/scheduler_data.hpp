@@ -44,6 +44,8 @@ struct Hooks {
     Recorder* recorder = nullptr;
     /// How many saves have been loaded.
     std::uint64_t loads = 0;
+    /// Those of a machine that is near its limit, for the error to show.
+    std::array<Site, steps_shown> last_steps;
 };
 
 /// A `go` or `push` that is yet to take effect.
