@@ -1,22 +1,10 @@
 #include <costate/inspect.hpp>
 
-#include "base/immortal.hpp"
 #include "inspect/text.hpp"
 #include "machine/qualified_names.hpp"
-
-#include <mutex>
-#include <set>
-#include <string>
+#include "memory/lasting_text.hpp"
 
 namespace costate::detail {
-namespace {
-
-struct AllNames {
-    std::mutex mutex;
-    std::set<std::string, std::less<>> copies;
-};
-
-} // namespace
 
 void LastingNames::put_in(Transition& transition) {
     for (std::string_view* name :
@@ -34,11 +22,7 @@ const char* LastingNames::copy_of(std::string_view name) {
         return "";
     if (const auto found = known_.find(name); found != known_.end())
         return found->data();
-    auto& all = immortal<AllNames>();
-    const std::scoped_lock lock{all.mutex};
-    const std::string& copy = *all.copies.emplace(name).first;
-    known_.insert(copy);
-    return copy.c_str();
+    return known_.insert(lasting_text(name)).first->data();
 }
 
 const Definition* LastingNames::copy_of(const Definition& definition) {

@@ -3,6 +3,7 @@
 #include "machine/tree.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace costate::detail {
 namespace {
@@ -88,6 +89,31 @@ std::string qualified_name(const char* function, std::string_view signature) {
     for (std::string_view scope = take_scope(scopes); !scope.empty(); scope = take_scope(scopes))
         name.append(scope).append(scope_separator);
     return name.append(plain_name(function));
+}
+
+std::string qualified_name(std::string_view argument) {
+    if (argument.starts_with("(&"))
+        argument = argument.substr(1, argument.size() - 2);
+    // Microsoft's compiler writes the return type first.
+    for (std::size_t at = 0; (at += next_separator(argument.substr(at))) < argument.size();) {
+        if (argument[at] == ' ')
+            argument.remove_prefix(std::exchange(at, 0) + 1);
+        else
+            at += scope_separator.size();
+    }
+    argument.remove_prefix(argument.starts_with('&') ? 1 : 0);
+    std::string name{take_scope(argument)};
+    for (std::string_view part = take_scope(argument); !part.empty(); part = take_scope(argument))
+        name.append(scope_separator).append(part);
+    return name;
+}
+
+std::string_view template_argument(std::string_view signature) noexcept {
+    const std::size_t equals = signature.find(" = ");
+    // Microsoft's compiler writes it in angle brackets.
+    const bool has_equals = equals != std::string_view::npos;
+    const std::size_t begin = has_equals ? equals + 3 : signature.find('<') + 1;
+    return signature.substr(begin, signature.rfind(has_equals ? ']' : '>') - begin);
 }
 
 bool is_named(const Frame& frame, std::string_view name) noexcept {

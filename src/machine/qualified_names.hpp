@@ -14,6 +14,11 @@ namespace costate::detail {
 /// As in "keep::Guard::patrol".
 std::string qualified_name(const char* function, std::string_view signature);
 
+/// The same for a function as the compiler writes it in a template argument.
+std::string qualified_name(std::string_view argument);
+/// The template argument in the signature of a function that has one.
+std::string_view template_argument(std::string_view signature) noexcept;
+
 /// Whether `name` is that, or some of its last parts. One that begins with "::" must be all of it.
 bool is_named(const Frame& frame, std::string_view name) noexcept;
 

@@ -1,7 +1,7 @@
 #include "saves/catalogue.hpp"
 
 #include "base/errors.hpp"
-#include "saves/names.hpp"
+#include "machine/qualified_names.hpp"
 
 #include <fmt/format.h>
 
@@ -26,7 +26,7 @@ bool has_parameters(const Listing& listing, const ValueType* const* parameters) 
 } // namespace
 
 void Catalogue::add(std::string_view name, const ListedFunction& function) {
-    const std::string qualified = function_name(function.signature);
+    const std::string qualified = qualified_name(template_argument(function.signature));
     if (name.empty())
         name = qualified;
     if (const Listing* listed = find_state(name)) {

@@ -2,25 +2,12 @@
 
 #include "base/errors.hpp"
 #include "base/immortal.hpp"
+#include "machine/qualified_names.hpp"
 
 #include <fmt/format.h>
 
-#include <array>
-
 namespace costate {
 namespace detail {
-namespace {
-
-/// The template argument in the signature of a function that has one.
-std::string_view template_argument(std::string_view signature) noexcept {
-    const std::size_t equals = signature.find(" = ");
-    // Microsoft's compiler writes it in angle brackets.
-    const bool has_equals = equals != std::string_view::npos;
-    const std::size_t begin = has_equals ? equals + 3 : signature.find('<') + 1;
-    return signature.substr(begin, signature.rfind(has_equals ? ']' : '>') - begin);
-}
-
-} // namespace
 
 void NameTable::add(std::string_view key, const ValueType& type, void* address) {
     const Named* same_key = find(type.id, key);
@@ -58,32 +45,6 @@ const NameTable& table_of(const Names& names) noexcept {
 
 std::string type_name(TypeId type) {
     return std::string{template_argument(type())};
-}
-
-std::string function_name(std::string_view signature) {
-    static constexpr auto anonymous = std::to_array<std::string_view>(
-        {"(anonymous namespace)::", "{anonymous}::", "<unnamed>::", "`anonymous-namespace'::"});
-    std::string text{template_argument(signature)};
-    for (const std::string_view scope : anonymous) {
-        for (std::size_t at = text.find(scope); at != std::string::npos; at = text.find(scope))
-            text.erase(at, scope.size());
-    }
-
-    std::string name;
-    int depth = 0;
-    for (const char letter : text) {
-        if (letter == '<')
-            ++depth;
-        else if (letter == '>')
-            --depth;
-        else if (depth == 0 && letter == '(' && !name.empty())
-            break;
-        else if (depth == 0 && (letter == ' ' || letter == '&' || letter == '('))
-            name.clear();
-        else if (depth == 0 && letter != ')')
-            name += letter;
-    }
-    return name;
 }
 
 } // namespace detail

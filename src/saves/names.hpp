@@ -49,8 +49,4 @@ const NameTable& table_of(const Names& names) noexcept;
 /// A type's name as the compiler gives it, for an error.
 std::string type_name(TypeId type);
 
-/// The qualified name of the function in a `ListedFunction::signature`, as every compiler has it:
-/// without anonymous namespaces and template arguments.
-std::string function_name(std::string_view signature);
-
 } // namespace costate::detail

@@ -1,5 +1,6 @@
 #include "saves/check/document.hpp"
 
+#include "memory/lasting_text.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
 #include "saves/replay/value_reader.hpp"

@@ -1,7 +1,7 @@
 #include "saves/replay/value_reader.hpp"
 
-#include "base/immortal.hpp"
 #include "machine/frames.hpp"
+#include "memory/lasting_text.hpp"
 #include "saves/check/json_field.hpp"
 #include "saves/objects.hpp"
 #include "saves/record/tape_format.hpp"
@@ -15,8 +15,6 @@
 
 #include <array>
 #include <limits>
-#include <mutex>
-#include <set>
 #include <utility>
 
 namespace costate::detail {
@@ -105,18 +103,6 @@ std::optional<std::size_t> object_under(const LoadBindings& bindings, const Json
 }
 
 } // namespace
-
-const std::string& lasting_text(std::string_view text) {
-    struct Texts {
-        std::mutex mutex;
-        std::set<std::string, std::less<>> all;
-    };
-    auto& texts = immortal<Texts>();
-    const ArenaScope outside{nullptr};
-    const std::scoped_lock lock{texts.mutex};
-    const auto found = texts.all.find(text);
-    return found != texts.all.end() ? *found : *texts.all.emplace(text).first;
-}
 
 Boxed ValueReader::fail(const ValueType& type) {
     failure = fmt::format("a value that is no {}. It is damaged, or a patch has changed that type: "

@@ -54,7 +54,4 @@ private:
     LoadBindings* bindings_;
 };
 
-/// A copy that lasts as long as the process, for a view that a state may keep.
-const std::string& lasting_text(std::string_view text);
-
 } // namespace costate::detail
