@@ -20,6 +20,8 @@ foreach(file IN LISTS files)
             list(FIND costate_layers ${CMAKE_MATCH_1} used)
             if(CMAKE_MATCH_1 STREQUAL folder OR (used GREATER -1 AND (rank EQUAL -1 OR used LESS rank)))
                 continue()
+            elseif(CMAKE_MATCH_1 STREQUAL "diagram" AND folder MATCHES "^(inspect|graph)$")
+                continue()
             endif()
         elseif(rank EQUAL -1 OR rank GREATER_EQUAL first_with_public_headers
                OR line MATCHES "/(duration|error|transition)\\.hpp")

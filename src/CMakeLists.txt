@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
 list(TRANSFORM costate_layers APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE engine CONFIGURE_DEPENDS ${patterns})
-file(GLOB inspect CONFIGURE_DEPENDS inspect/*.cpp)
+file(GLOB inspect CONFIGURE_DEPENDS diagram/*.cpp inspect/*.cpp)
 
 add_library(costate ${engine} ${inspect} rewind/rewind.cpp rewind/refusals.cpp testkit/testing.cpp)
 add_library(costate::costate ALIAS costate)

@@ -8,7 +8,7 @@ if(NOT TARGET clang-cpp)
 endif()
 
 file(GLOB reader CONFIGURE_DEPENDS reader/*.cpp)
-file(GLOB rest CONFIGURE_DEPENDS *.cpp model/*.cpp output/*.cpp)
+file(GLOB rest CONFIGURE_DEPENDS *.cpp model/*.cpp output/*.cpp ${PROJECT_SOURCE_DIR}/src/diagram/*.cpp)
 add_executable(costate-graph ${reader} ${rest})
 target_include_directories(costate-graph PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(costate-graph SYSTEM PRIVATE ${CLANG_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})

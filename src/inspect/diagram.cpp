@@ -4,16 +4,60 @@
 #include "machine/tree.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 
 namespace costate::detail {
 namespace {
 
-using EdgeKind = Diagram::Edge::Kind;
-
 /// Deeper states are left out, which bounds the recursion of the writers.
 constexpr int deepest_drawn = 32;
+
+/// In place of a box: where a region starts, or finishes.
+constexpr std::size_t terminal = ~std::size_t{0};
+
+/// A push or a `Resumable` freezes the state that an edge leaves, or goes back to one.
+enum class EdgeKind : std::uint8_t { replaces, interrupts, resumes };
+
+/// The transitions that one kind of wait caused at one place in the code.
+struct Edge {
+    std::size_t from;
+    std::size_t to;
+    EdgeKind kind;
+    /// Empty for a plain start.
+    std::string_view cause;
+    std::string_view label;
+    /// 0 if the cause is not in the code of `from`.
+    int line;
+    Duration shortest;
+    Duration longest;
+    std::size_t count;
+};
+
+std::string id_of(std::size_t box) {
+    return box == terminal ? "" : fmt::format("s{}", box);
+}
+
+diagram::Lines lines_of(std::string_view name) {
+    return {escaped(name, [](char) { return std::string{}; })};
+}
+
+/// It shows the cause, the label, the line and the count. A plain start has no text.
+diagram::Arrow arrow_of(const Edge& edge) {
+    diagram::Arrow arrow{id_of(edge.from), id_of(edge.to), lines_of(edge.label)};
+    arrow.prefix =
+        cause_of(edge.cause, edge.shortest, edge.longest) + (edge.label.empty() ? "" : " ");
+    arrow.suffix = edge.line != 0 ? fmt::format(", line {}", edge.line) : "";
+    arrow.is_interruption = edge.kind != EdgeKind::replaces;
+    const bool has_cause = !arrow.prefix.empty() || !arrow.suffix.empty();
+    if (arrow.is_interruption)
+        arrow.suffix += fmt::format("{}{}", has_cause ? ", " : "",
+                                    edge.kind == EdgeKind::interrupts ? "interrupts" : "resumes");
+    if (has_cause || arrow.is_interruption)
+        arrow.suffix += fmt::format(" ({}x)", edge.count);
+    return arrow;
+}
 
 std::string_view without_number(std::string_view name) noexcept {
     const std::size_t last = name.find_last_not_of("0123456789");
@@ -67,9 +111,7 @@ std::string distinct_name(const Definition* state, const std::set<const Definiti
 
 class DiagramBuilder {
 public:
-    explicit DiagramBuilder(Diagram& diagram) noexcept : diagram_(diagram) {}
-
-    void add(const std::deque<Transition>& transitions) {
+    diagram::Picture draw(const std::deque<Transition>& transitions) {
         for (std::size_t index = 0; index < transitions.size(); ++index) {
             const Transition& transition = transitions[index];
             // That a state was cancelled shows in its parent's edge.
@@ -87,9 +129,21 @@ public:
             }
         }
         name_states();
+        return drawn(tops_);
     }
 
 private:
+    struct Region {
+        std::vector<std::size_t> boxes;
+        std::vector<Edge> edges;
+    };
+
+    /// A machine or a state. Boxes refer to each other by their places in `boxes_`.
+    struct Box {
+        std::string name;
+        std::map<int, Region> regions;
+    };
+
     /// A state of one machine's box.
     struct StateBox {
         std::size_t box;
@@ -124,7 +178,7 @@ private:
         if (entered)
             latest_[{transition.id, transition.depth, entered}] = to;
 
-        auto& edges = diagram_.boxes[parent].regions[transition.region].edges;
+        auto& edges = boxes_[parent].regions[transition.region].edges;
         const auto [cause, file, line] = origin_of(transition);
         const std::string_view label = without_number(transition.label);
         const auto [entry, is_new] = edges_.try_emplace(
@@ -133,7 +187,7 @@ private:
             edges.push_back({from, to, kind, cause, transition.label, line, transition.waited,
                              transition.waited, 0});
         }
-        Diagram::Edge& edge = edges[entry->second];
+        Edge& edge = edges[entry->second];
         if (edge.label != transition.label)
             edge.label = label;
         edge.shortest = std::min(edge.shortest, transition.waited);
@@ -142,26 +196,26 @@ private:
     }
 
     std::size_t add_box(std::string_view name) {
-        diagram_.boxes.push_back({std::string{name}, {}});
-        return diagram_.boxes.size() - 1;
+        boxes_.push_back({std::string{name}, {}});
+        return boxes_.size() - 1;
     }
 
     std::size_t machine(std::string_view name) {
         const auto [entry, is_new] = machines_.try_emplace(without_number(name));
         if (is_new)
-            diagram_.machines.push_back(entry->second = add_box(name));
-        else if (diagram_.boxes[entry->second].name != name)
-            diagram_.boxes[entry->second].name = entry->first;
+            tops_.push_back(entry->second = add_box(name));
+        else if (boxes_[entry->second].name != name)
+            boxes_[entry->second].name = entry->first;
         return entry->second;
     }
 
     std::size_t state(std::size_t top, std::size_t parent, int region, const Definition* function) {
         if (!function)
-            return Diagram::terminal;
+            return terminal;
         const auto [entry, is_new] = states_.try_emplace({parent, region, function});
         if (is_new) {
             entry->second = add_box(plain_name(function->name));
-            diagram_.boxes[parent].regions[region].boxes.push_back(entry->second);
+            boxes_[parent].regions[region].boxes.push_back(entry->second);
             state_boxes_.push_back({entry->second, top, function});
         }
         return entry->second;
@@ -183,11 +237,27 @@ private:
             namesakes[{top, plain_name(function->name)}].insert(function);
         for (const auto& [box, top, function] : state_boxes_) {
             if (const auto& all = namesakes[{top, plain_name(function->name)}]; all.size() > 1)
-                diagram_.boxes[box].name = distinct_name(function, all);
+                boxes_[box].name = distinct_name(function, all);
         }
     }
 
-    Diagram& diagram_;
+    [[nodiscard]] std::vector<diagram::Box> drawn(const std::vector<std::size_t>& indices) const {
+        std::vector<diagram::Box> boxes;
+        for (const std::size_t index : indices) {
+            boxes.push_back({id_of(index), lines_of(boxes_[index].name)});
+            for (const auto& [number, region] : boxes_[index].regions) {
+                auto& regions = boxes.back().regions;
+                regions.push_back({fmt::format("s{}_{}", index, static_cast<unsigned>(number)),
+                                   drawn(region.boxes)});
+                for (const Edge& edge : region.edges)
+                    regions.back().arrows.push_back(arrow_of(edge));
+            }
+        }
+        return boxes;
+    }
+
+    std::vector<Box> boxes_;
+    std::vector<std::size_t> tops_;
     std::map<std::string_view, std::size_t> machines_;
     /// The box of each state, by its parent's box, its region and its function.
     std::map<std::tuple<std::size_t, int, const Definition*>, std::size_t> states_;
@@ -203,20 +273,8 @@ private:
 
 } // namespace
 
-std::string Diagram::Edge::text(std::string (*escape)(std::string_view)) const {
-    std::string words = cause_of(cause, shortest, longest);
-    if (!label.empty())
-        words += ' ' + escape(label);
-    if (line != 0)
-        words += fmt::format(", line {}", line);
-    if (kind != Kind::replaces)
-        words += fmt::format("{}{}", words.empty() ? "" : ", ",
-                             kind == Kind::interrupts ? "interrupts" : "resumes");
-    return words.empty() ? words : fmt::format("{} ({}x)", words, count);
-}
-
-Diagram::Diagram(const Trace& trace) {
-    DiagramBuilder{*this}.add(trace.transitions());
+diagram::Picture picture_of(const Trace& trace) {
+    return DiagramBuilder{}.draw(trace.transitions());
 }
 
 } // namespace costate::detail

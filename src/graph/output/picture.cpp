@@ -44,18 +44,18 @@ class Painter {
 public:
     explicit Painter(const Graph& graph) : graph_(graph), nesting_(graph) {}
 
-    std::vector<Box> paint() {
+    diagram::Picture paint() {
         gather_starts();
-        std::vector<Box> boxes;
+        diagram::Picture boxes;
         for (const auto& [name, start] : characters_) {
             const std::string plain = unqualified(name);
             const auto namesakes = std::ranges::count_if(
                 characters_, [&](auto& other) { return unqualified(other.first) == plain; });
-            Box box{Box::Kind::character, next_id(), {}};
+            Box box{next_id()};
             if (!name.empty())
                 box.lines = {namesakes > 1 ? name : plain};
             opened_.clear();
-            box.regions.push_back(region(start, true));
+            box.regions.push_back(region(box.id, start, true));
             boxes.push_back(std::move(box));
         }
         return boxes;
@@ -118,8 +118,8 @@ private:
         return characters_.emplace_back(function.character, Start{}).second;
     }
 
-    Region region(const Start& start, bool is_top) {
-        Region drawn;
+    Region region(const std::string& id, const Start& start, bool is_top) {
+        Region drawn{id, {}};
         std::map<StateId, std::string> ids;
         std::vector<StateId> states;
         const auto id_of = [&](StateId state) {
@@ -133,11 +133,10 @@ private:
         std::vector<Box> unknowns;
         const auto add_arrow = [&](const std::string& from, const Edge& edge,
                                    const std::string& words) {
-            Arrow arrow{from, edge.leads_to_state() ? id_of(edge.to) : "", wrapped(words),
-                        edge.never_taken};
+            Arrow arrow{from, edge.leads_to_state() ? id_of(edge.to) : "", wrapped(words)};
+            arrow.never_taken = edge.never_taken;
             if (edge.to == unknown_state) {
-                unknowns.push_back(
-                    {Box::Kind::unknown, arrow.to = next_id(), wrapped(edge.target)});
+                unknowns.push_back({arrow.to = next_id(), wrapped(edge.target), {}, true});
                 unknowns.back().lines.insert(unknowns.back().lines.begin(), "unknown");
             }
             add_once(drawn.arrows, std::move(arrow));
@@ -164,6 +163,9 @@ private:
                 if (edge->kind == Edge::Kind::finish || (is_top && edge->kind == Edge::Kind::exit))
                     add_arrow(ids[state], *edge, edge->label);
         }
+        for (Arrow& arrow : drawn.arrows)
+            if (arrow.never_taken)
+                arrow.lines.emplace_back("(never taken)");
 
         for (const StateId state : states)
             drawn.boxes.push_back(box(state, ids[state], states));
@@ -213,9 +215,7 @@ private:
         const auto namesakes = std::ranges::count_if(
             neighbours, [&](StateId other) { return title(other) == title(state); });
         const bool is_unreached = shows_unreached_ && !node.reached;
-        Box drawn{is_unreached ? Box::Kind::unreached : Box::Kind::state,
-                  id,
-                  {namesakes > 1 ? node.name : title(state)}};
+        Box drawn{id, {namesakes > 1 ? node.name : title(state)}, {}, is_unreached};
         if (is_unreached)
             drawn.lines.emplace_back("(not reached)");
 
@@ -233,7 +233,8 @@ private:
             return drawn;
         }
         for (const auto& [number, start] : regions)
-            drawn.regions.push_back(region(start, false));
+            drawn.regions.push_back(
+                region(id + "_" + std::to_string(drawn.regions.size()), start, false));
         return drawn;
     }
 
@@ -251,7 +252,7 @@ private:
 
 } // namespace
 
-std::vector<Box> picture_of(const Graph& graph) {
+diagram::Picture picture_of(const Graph& graph) {
     return Painter{graph}.paint();
 }
 
