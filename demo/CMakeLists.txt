@@ -29,7 +29,6 @@ add_library(costate_demo_game STATIC
     play/save_file.cpp
     play/script.cpp
     play/session.cpp
-    play/standard_streams.cpp
     play/time.cpp
     swarm/swarm_scene.cpp)
 target_include_directories(costate_demo_game PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

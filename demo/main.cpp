@@ -2,15 +2,16 @@
 #include "play/files.hpp"
 #include "play/options.hpp"
 #include "play/session.hpp"
-#include "play/standard_streams.hpp"
 #include "view/display.hpp"
 #include "view/window.hpp"
 
 #include <costate/version.hpp>
 #include <fmt/format.h>
 
+#include <array>
 #include <cstdio>
 #include <exception>
+#include <fstream>
 #include <string_view>
 #include <vector>
 
@@ -39,7 +40,9 @@ void play(Options options, const Session::Print& print) {
 
 int main(int argc, char** argv) {
     try {
-        demo::reserve_standard_streams();
+        // These take the places of any standard streams that are closed, so that no output file
+        // does. Using such a stream still fails, since a folder can be neither read nor written.
+        const std::array placeholders{std::ifstream{"/"}, std::ifstream{"/"}, std::ifstream{"/"}};
         const std::vector<std::string_view> arguments(argv + (argc > 0 ? 1 : 0), argv + argc);
         const demo::Options options = demo::parse_options(arguments);
         demo::Output out{stdout, "standard output"};

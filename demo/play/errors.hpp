@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -17,6 +18,11 @@ class SaveError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+/// Prints a line on standard error, after the program's name.
+inline void tell(const std::string& message) {
+    std::fprintf(stderr, "costate-demo: %s\n", message.c_str());
+}
 
 /// `text` in quotes, cut short and with control characters made visible, fit for a terminal.
 inline std::string quote(std::string_view text) {

@@ -2,10 +2,14 @@
 
 #include <cstddef>
 #include <cstdio>
+#include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
 namespace demo {
+
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 /// The first `most` bytes of a file. Throws a `UsageError` if it cannot be read.
 std::string read_file(const std::string& path, std::size_t most);
@@ -13,8 +17,9 @@ std::string read_file(const std::string& path, std::size_t most);
 /// Whether two paths name one regular file, or would once it is written.
 bool same_file(const std::string& first, const std::string& second);
 
-/// Throws if `path` cannot be opened for writing. Leaves what is there as it was.
-void check_writable(const std::string& path);
+/// Throws if `path` cannot be opened for writing. Leaves what is there as it was. Gives the
+/// file that its links lead to.
+std::filesystem::path check_writable(const std::string& path);
 
 /// Throws if `replace_file` could not write `path`. Leaves what is there as it was.
 void check_replaceable(const std::string& path);
@@ -28,17 +33,13 @@ class Output {
 public:
     explicit Output(std::string path);
     Output(std::FILE* borrowed, std::string name);
-    Output(const Output&) = delete;
-    Output& operator=(const Output&) = delete;
-    ~Output();
 
     /// Writes and flushes, so that a play that is cut short leaves all that it had played.
     void write(std::string_view bytes);
 
 private:
     std::string name_;
-    std::FILE* file_;
-    bool owned_;
+    File file_;
 };
 
 } // namespace demo

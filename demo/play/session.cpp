@@ -3,7 +3,6 @@
 #include "play/errors.hpp"
 #include "play/save_file.hpp"
 #include "play/saver.hpp"
-#include "play/standard_streams.hpp"
 #include "play/time.hpp"
 
 #include <costate/inspect.hpp>

@@ -1,6 +1,6 @@
 #include "view/window.hpp"
 
-#include "play/standard_streams.hpp"
+#include "play/errors.hpp"
 #include "view/canvas.hpp"
 #include "view/controls.hpp"
 #include "view/picture.hpp"
