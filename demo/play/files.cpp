@@ -3,6 +3,7 @@
 #include "play/errors.hpp"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <cerrno>
 #include <filesystem>
@@ -57,6 +58,23 @@ std::string read_file(const std::string& path, std::size_t most) {
     }
     bytes.shrink_to_fit();
     return bytes;
+}
+
+std::string decode_text(std::string_view bytes, std::string_view file) {
+    const bool is_big_endian = bytes.starts_with("\xfe\xff");
+    if (!is_big_endian && !bytes.starts_with("\xff\xfe"))
+        return std::string{bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0)};
+    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes.at(at)); };
+    try {
+        std::u16string units;
+        for (std::size_t at = 2; at < bytes.size(); at += 2)
+            units += static_cast<char16_t>(is_big_endian ? byte(at) << 8U | byte(at + 1)
+                                                         : byte(at + 1) << 8U | byte(at));
+        return utf8::utf16to8(units);
+    } catch (const std::exception&) {
+        throw UsageError(
+            fmt::format("{}: its UTF-16 is damaged or cut short; save it again as UTF-8", file));
+    }
 }
 
 bool same_file(const std::string& first, const std::string& second) {

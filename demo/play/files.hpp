@@ -14,6 +14,10 @@ using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 /// The first `most` bytes of a file. Throws a `UsageError` if it cannot be read.
 std::string read_file(const std::string& path, std::size_t most);
 
+/// The bytes of a text file as UTF-8, without a byte order mark. They are UTF-16 if the mark says
+/// so. Throws a `UsageError` that names `file` if they then cannot be decoded.
+std::string decode_text(std::string_view bytes, std::string_view file);
+
 /// Whether two paths name one regular file, or would once it is written.
 bool same_file(const std::string& first, const std::string& second);
 

@@ -54,10 +54,10 @@ std::string_view open_save(std::string_view scene, std::string_view text) {
 }
 
 std::string read_save(const std::string& path) {
-    std::string text = read_file(path, largest_save + 1);
+    const std::string text = read_file(path, largest_save + 1);
     if (text.size() > largest_save)
         throw SaveError(fmt::format("it is larger than the limit of {} MiB", largest_save >> 20U));
-    return text;
+    return decode_text(text, path);
 }
 
 } // namespace demo

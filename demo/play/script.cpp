@@ -15,29 +15,8 @@ namespace {
 constexpr std::string_view form = "a line reads like '1.5 press left'";
 constexpr std::string_view blanks = " \t\v\f";
 
-// Windows saves "Unicode" as UTF-16. Outside comments a script is ASCII, so little is needed.
-std::string narrow(std::string_view utf16, bool big_endian) {
-    std::string text;
-    for (std::size_t i = 0; i + 1 < utf16.size(); i += 2) {
-        const char high = utf16[big_endian ? i : i + 1];
-        const char low = utf16[big_endian ? i + 1 : i];
-        if (high == 0 && low == '\xa0')
-            text += ' ';
-        else
-            text += high == 0 && static_cast<unsigned char>(low) < 0x80 ? low : '?';
-    }
-    if (utf16.size() % 2 != 0)
-        text += '?';
-    return text;
-}
-
 /// Lower case, with `\n` for every line end and a space for every invisible mark.
 std::string tidy(std::string_view text) {
-    std::string narrowed;
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-        narrowed = narrow(text.substr(2), text[0] == '\xfe');
-        text = narrowed;
-    }
     std::string plain;
     plain.reserve(text.size());
     while (!text.empty()) {
@@ -113,7 +92,7 @@ void parse_line(std::string_view line, std::size_t number, Script& script) {
 } // namespace
 
 Script parse_script(std::string_view text, std::string_view file) {
-    const std::string plain = tidy(text);
+    const std::string plain = tidy(decode_text(text, file));
     std::string_view rest = plain;
     Script script;
     for (std::size_t number = 1; !rest.empty(); ++number) {

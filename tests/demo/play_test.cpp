@@ -93,6 +93,25 @@ TEST_CASE("a script is read however it was typed or saved") {
     CHECK(parse_script("", "s.txt").empty());
 }
 
+TEST_CASE("UTF-16 may have any character in a comment, and is refused if it is damaged") {
+    const std::string start = utf16("1 press up # ", false);
+    const std::string high = "\x3d\xd8"; // the first half of U+1F4A3
+    CHECK(parse_script(start + high + "\xa3\xdc", "s.txt") == Script{{1s, true, Action::up, 1}});
+    for (const std::string& text : {start + high, start + "a"})
+        CHECK(refusal([&] { parse_script(text, "s.txt"); }) ==
+              "s.txt: its UTF-16 is damaged or cut short; save it again as UTF-8");
+}
+
+TEST_CASE_METHOD(Scratch, "a save is read however an editor has written it again") {
+    run({"--script", file("s.txt", "0 press right\n1 release right"), "--seconds=1.5", "--save",
+         path("a")});
+    std::string save = read_file(path("a"), largest_script);
+    save.insert(save.find('\n'), "\r");
+    save.insert(save.size() - 1, "\r");
+    for (const std::string& text : {save, "\xef\xbb\xbf" + save, utf16(save, false)})
+        CHECK(run({"--load", file("b", text)}) == "2.767 bomb Boom!\n");
+}
+
 TEST_CASE("a script's lines are sorted by time, and keep their order within one time") {
     CHECK(parse_script("2 release up\n1 press up\n\n2 press up\n1.0 press left", "s.txt") ==
           Script{{1s, true, Action::up, 2},

@@ -100,6 +100,9 @@ holds "a save leaves a link as it is" [ -L saves/link ]
 holds "and its file as private as it was" [ -n "$(find saves/a.save -perm 600)" ]
 expect 0 "" --headless --load saves/a.save --seconds 0.3
 printed '2.767 bomb Boom!'
+ln -s new.save saves/early_link
+expect 0 "" --headless --save saves/early_link --seconds 1
+holds "a save follows a link to a file that is not there yet" [ -s saves/new.save ]
 
 if [ -c /dev/zero ]; then
     expect 2 "costate-demo: /dev/zero: the script is larger than the limit of 16 MiB" \
