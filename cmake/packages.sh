@@ -2,14 +2,14 @@
 # What ./dev needs from the system, by Debian's names, and how it gets it.
 
 build_packages=(g++ cmake ninja-build libfmt-dev)
-demo_packages=(libsfml-dev nlohmann-json3-dev libutfcpp-dev fonts-dejavu-core)
+demo_packages=(libsfml-dev nlohmann-json3-dev libcxxopts-dev libutfcpp-dev fonts-dejavu-core)
 display_packages=(xvfb xauth xdotool libgl1-mesa-dri)
 test_packages=(catch2 "${display_packages[@]}" graphviz jq gdb libx11-dev)
 bench_packages=(nlohmann-json3-dev libbenchmark-dev libboost-dev libluajit-5.1-dev pkg-config)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 graph_packages=(clang-19 libclang-19-dev llvm-19-dev)
 # SFML brings Xlib.h, which a test includes, but not the X.h that it needs.
-conda_packages=(gxx 'fmt>=12' 'catch2>=3' 'sfml=2.6' nlohmann_json utfcpp xorg-xorgproto)
+conda_packages=(gxx 'fmt>=12' 'catch2>=3' 'sfml=2.6' nlohmann_json cxxopts utfcpp xorg-xorgproto)
 emscripten_packages=('emscripten=4')
 entt_packages=('entt=3')
 

@@ -1,9 +1,13 @@
+if(NOT TARGET cxxopts::cxxopts)
+    find_package(cxxopts 3 QUIET)
+endif()
 # The name of utfcpp's CMake target differs between its versions, so this finds its header.
 find_path(COSTATE_UTFCPP_DIR utf8/checked.h PATH_SUFFIXES utf8cpp)
-if(NOT COSTATE_UTFCPP_DIR)
+if(NOT TARGET cxxopts::cxxopts OR NOT COSTATE_UTFCPP_DIR)
     message(FATAL_ERROR
-        "The demo needs utfcpp. Install it (libutfcpp-dev on Debian), add its folder to "
-        "CMAKE_PREFIX_PATH, or build without the demo with -DCOSTATE_BUILD_DEMO=OFF.")
+        "The demo needs cxxopts 3 and utfcpp. Install them (libcxxopts-dev and libutfcpp-dev on "
+        "Debian), add their folders to CMAKE_PREFIX_PATH, or build without the demo with "
+        "-DCOSTATE_BUILD_DEMO=OFF.")
 endif()
 
 # The characters, their worlds and the headless play. Nothing here knows of SFML.
@@ -41,7 +45,7 @@ add_library(costate_demo_game STATIC
     swarm/swarm_scene.cpp)
 target_include_directories(costate_demo_game PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(costate_demo_game SYSTEM PRIVATE ${COSTATE_UTFCPP_DIR})
-target_link_libraries(costate_demo_game PUBLIC costate::saves)
+target_link_libraries(costate_demo_game PUBLIC costate::saves PRIVATE cxxopts::cxxopts)
 costate_warnings(costate_demo_game)
 # Most of each file's compile time goes on the same headers.
 set(as_one_unit UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -12,6 +12,7 @@
 #include <cstdio>
 #include <exception>
 #include <fstream>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -43,7 +44,7 @@ int main(int argc, char** argv) {
         // These take the places of any standard streams that are closed, so that no output file
         // does. Using such a stream still fails, since a folder can be neither read nor written.
         const std::array placeholders{std::ifstream{"/"}, std::ifstream{"/"}, std::ifstream{"/"}};
-        const std::vector<std::string_view> arguments(argv + (argc > 0 ? 1 : 0), argv + argc);
+        const std::vector<std::string> arguments(argv + (argc > 0 ? 1 : 0), argv + argc);
         const demo::Options options = demo::parse_options(arguments);
         demo::Output out{stdout, "standard output"};
         if (options.help)

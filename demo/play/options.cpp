@@ -4,6 +4,9 @@
 #include "play/files.hpp"
 #include "play/time.hpp"
 
+// With <regex>, cxxopts takes much longer to compile.
+#define CXXOPTS_NO_REGEX
+#include <cxxopts.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,46 +18,28 @@ namespace {
 
 constexpr int largest_swarm = 1'000'000;
 
-struct Switch {
-    std::string_view name;
-    bool Options::* value;
-};
-
-constexpr std::array<Switch, 5> switches{{{"--headless", &Options::headless},
-                                          {"--inspect", &Options::inspect},
-                                          {"--help", &Options::help},
-                                          {"-h", &Options::help},
-                                          {"--version", &Options::version}}};
-
 struct FileOption {
-    std::string_view name;
+    const char* name;
     std::string Options::* path;
     bool written;
 };
 
-constexpr std::array<FileOption, 8> file_options{{{"--script", &Options::script, false},
-                                                  {"--font", &Options::font, false},
-                                                  {"--load", &Options::load, false},
-                                                  {"--save", &Options::save, true},
-                                                  {"--record", &Options::record, true},
-                                                  {"--screenshot", &Options::screenshot, true},
-                                                  {"--diagram", &Options::diagram, true},
-                                                  {"--trace", &Options::trace, true}}};
-
-template <class Table>
-const typename Table::value_type* find_named(const Table& table, std::string_view name) {
-    for (const auto& row : table)
-        if (row.name == name)
-            return &row;
-    return nullptr;
-}
+constexpr std::array<FileOption, 8> file_options{{{"script", &Options::script, false},
+                                                  {"font", &Options::font, false},
+                                                  {"load", &Options::load, false},
+                                                  {"save", &Options::save, true},
+                                                  {"record", &Options::record, true},
+                                                  {"screenshot", &Options::screenshot, true},
+                                                  {"diagram", &Options::diagram, true},
+                                                  {"trace", &Options::trace, true}}};
 
 const SceneEntry& to_scene(std::string_view name) {
-    if (const SceneEntry* scene = find_named(catalogue(), name))
-        return *scene;
     std::string names;
-    for (const SceneEntry& scene : catalogue())
+    for (const SceneEntry& scene : catalogue()) {
+        if (scene.name == name)
+            return scene;
         names.append(names.empty() ? "" : ", ").append(scene.name);
+    }
     throw UsageError(fmt::format("{} is not a scene; the scenes are {}", quote(name), names));
 }
 
@@ -62,8 +47,8 @@ int to_number(std::string_view option, std::string_view text, int most) {
     int number = 0;
     const char* stop = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
     if (stop != text.data() + text.size() || number < 1 || number > most)
-        throw UsageError(
-            fmt::format("{} needs a whole number from 1 to {}, not {}", option, most, quote(text)));
+        throw UsageError(fmt::format("--{} needs a whole number from 1 to {}, not {}", option, most,
+                                     quote(text)));
     return number;
 }
 
@@ -75,17 +60,38 @@ std::chrono::nanoseconds to_seconds(std::string_view text) {
     return *time;
 }
 
+/// Every value is read as text, so that each mistake gets a message that names its fix.
+cxxopts::ParseResult split_arguments(const std::vector<std::string>& arguments) {
+    cxxopts::Options parser{"costate-demo"};
+    auto add = parser.allow_unrecognised_options().add_options();
+    for (const char* name : {"headless", "inspect", "h,help", "version"})
+        add(name, "", cxxopts::value<std::string>()->implicit_value(""));
+    for (const char* name : {"fps", "count", "seconds"})
+        add(name, "", cxxopts::value<std::string>());
+    for (const FileOption& file : file_options)
+        add(file.name, "", cxxopts::value<std::string>());
+
+    std::vector<const char*> argv{"costate-demo"};
+    for (const std::string& argument : arguments)
+        argv.push_back(argument.c_str());
+    argv.push_back("--"); // A last option that lacks its value takes this, and `set_value` objects.
+    return parser.parse(static_cast<int>(argv.size()), argv.data());
+}
+
 void set_value(Options& options, std::string_view name, std::string_view value) {
-    const FileOption* file = find_named(file_options, name);
-    if (file == nullptr && name != "--fps" && name != "--count" && name != "--seconds")
-        throw UsageError(fmt::format("{} is not an option; --help lists them", quote(name)));
-    if (value.empty())
-        throw UsageError(fmt::format("{} needs {} after it", name, file ? "a file" : "a number"));
-    if (file != nullptr)
+    const auto file = std::ranges::find(file_options, name, &FileOption::name);
+    const bool is_file = file != file_options.end();
+    if (!is_file && name != "fps" && name != "count" && name != "seconds") {
+        if (!value.empty())
+            throw UsageError(fmt::format("--{} takes no value", name));
+    } else if (value.empty() || value.starts_with("--"))
+        throw UsageError(
+            fmt::format("--{} needs {} after it", name, is_file ? "a file" : "a number"));
+    else if (is_file)
         options.*file->path = value;
-    else if (name == "--fps")
+    else if (name == "fps")
         options.fps = to_number(name, value, most_fps);
-    else if (name == "--count")
+    else if (name == "count")
         options.count = to_number(name, value, largest_swarm);
     else
         options.seconds = to_seconds(value);
@@ -113,28 +119,22 @@ bool is_save_replaceable(const Options& options, const FileOption& file) {
 
 } // namespace
 
-Options parse_options(std::span<const std::string_view> arguments) {
+Options parse_options(const std::vector<std::string>& arguments) {
+    const cxxopts::ParseResult given = split_arguments(arguments);
     Options options;
-    bool scene_named = false;
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-        const std::string_view argument = arguments[i];
-        const std::string_view name = argument.substr(0, argument.find('='));
-        if (!argument.starts_with('-')) {
-            if (scene_named)
-                throw UsageError(fmt::format("{} comes after the scene '{}'; name one scene only",
-                                             quote(argument), options.scene->name));
-            options.scene = &to_scene(argument);
-            scene_named = true;
-        } else if (const Switch* flag = find_named(switches, name)) {
-            if (name != argument)
-                throw UsageError(fmt::format("{} takes no value", name));
-            options.*flag->value = true;
-        } else if (name != argument) {
-            set_value(options, name, argument.substr(name.size() + 1));
-        } else {
-            const bool given = i + 1 < arguments.size() && !arguments[i + 1].starts_with("--");
-            set_value(options, name, given ? arguments[++i] : std::string_view{});
-        }
+    options.headless = given.count("headless") > 0;
+    options.inspect = given.count("inspect") > 0;
+    options.help = given.count("help") > 0;
+    options.version = given.count("version") > 0;
+    for (const cxxopts::KeyValue& option : given.arguments())
+        set_value(options, option.key(), option.value());
+    for (const std::string& word : given.unmatched()) {
+        if (word.starts_with('-'))
+            throw UsageError(fmt::format("{} is not an option; --help lists them", quote(word)));
+        if (&word != &given.unmatched().front())
+            throw UsageError(fmt::format("{} comes after the scene '{}'; name one scene only",
+                                         quote(word), options.scene->name));
+        options.scene = &to_scene(word);
     }
     check_endings(options);
     check_saves(options);
@@ -150,7 +150,7 @@ void check_files(const Options& options) {
         for (const FileOption* other = file_options.data(); other != &output; ++other)
             if (!(options.*other->path).empty() && same_file(path, options.*other->path) &&
                 !(is_save && is_save_replaceable(options, *other)))
-                throw UsageError(fmt::format("{} and {} both name {}; give each its own file",
+                throw UsageError(fmt::format("--{} and --{} both name {}; give each its own file",
                                              other->name, output.name, path));
         if (is_save)
             check_replaceable(path);
@@ -164,7 +164,7 @@ void check_quick_save(const Options& options, const std::string& path) {
         if (!(options.*file.path).empty() && same_file(path, options.*file.path) &&
             !is_save_replaceable(options, file))
             throw SaveError(
-                fmt::format("this play needs it for {}; give that another file", file.name));
+                fmt::format("this play needs it for --{}; give that another file", file.name));
 }
 
 std::string help_text() {

@@ -4,9 +4,8 @@
 
 #include <chrono>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace demo {
 
@@ -31,7 +30,7 @@ struct Options {
 };
 
 /// Reads the arguments after the program's name. Throws a `UsageError` that names the fix.
-Options parse_options(std::span<const std::string_view> arguments);
+Options parse_options(const std::vector<std::string>& arguments);
 
 /// Throws if an output cannot be written or would overwrite another file of the same command line.
 /// Called before the play, so that a long one is not lost to a typing mistake.

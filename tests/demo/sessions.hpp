@@ -16,7 +16,7 @@ namespace demo {
 using Arguments = std::vector<std::string>;
 
 inline Options parse(const Arguments& arguments) {
-    return parse_options(std::vector<std::string_view>(arguments.begin(), arguments.end()));
+    return parse_options(arguments);
 }
 
 /// What a headless run prints.
