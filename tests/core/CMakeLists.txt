@@ -8,7 +8,6 @@ costate_add_test(test_core RULES
         chains_test.cpp
         combinators_test.cpp
         crowds_test.cpp
-        endless_test.cpp
         events_test.cpp
         faults_test.cpp
         invariants_test.cpp
@@ -23,6 +22,12 @@ costate_add_test(test_core RULES
     LIBRARIES costate_scene)
 # To look at the tables of polls, and to break the invariants of a machine.
 target_include_directories(test_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
+# A program of its own, so that little freed memory is there to soften its cap on memory.
+costate_add_test(test_runaways RULES SOURCES runaways_test.cpp LIBRARIES costate_scene)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    target_compile_definitions(test_runaways PRIVATE RUNAWAYS_EMULATED)
+endif()
 
 costate_add_test(test_guards_and_groups RULES
     SOURCES fast_forward_test.cpp guards_test.cpp time_group_test.cpp

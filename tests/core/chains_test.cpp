@@ -12,21 +12,8 @@
 namespace {
 
 constexpr int links = 10'000;
-
-#ifdef __has_feature
-#if __has_feature(address_sanitizer)
-#define CHAINS_UNDER_ASAN
-#endif
-#endif
-
-#if defined(CHAINS_UNDER_ASAN) || defined(__SANITIZE_ADDRESS__)
-constexpr std::size_t stack_kibibytes = 1024;
-// Each has an arena to poison.
-constexpr int linked_schedulers = 1'000;
-#else
-constexpr std::size_t stack_kibibytes = 256;
-constexpr int linked_schedulers = links;
-#endif
+// AddressSanitizer has an arena to poison for each.
+constexpr int linked_schedulers = under_address_sanitizer ? 1'000 : links;
 
 std::vector<int> numbers(int count) {
     std::vector<int> all(static_cast<std::size_t>(count));
@@ -41,7 +28,7 @@ struct Chain {
     Scene scene;
     std::vector<Machine> machines;
 
-    explicit Chain(Scheduler::Limits limits = {}) : scene(limits) { scene.catch_faults(); }
+    Chain() { scene.catch_faults(); }
 
     auto link(int number) {
         return on_exit([this, number] { ended.push_back(number); });
@@ -57,7 +44,7 @@ struct Chain {
     template <class End>
     void check_ends_in_order(End end, int count = links) {
         REQUIRE(ended.empty());
-        on_small_stack(end, stack_kibibytes);
+        on_small_stack(end, tight_stack_kibibytes);
         CHECK(std::ranges::equal(ended, numbers(count)));
         CHECK(scene.faults().empty());
     }
@@ -127,21 +114,6 @@ State hosting(Link<std::unique_ptr<Scheduler>> link) {
     co_await never();
 }
 
-State passing_on(Chain& chain, int number, int ring, int fan, const bool& armed) {
-    const auto guard = on_exit([&] {
-        for (int step = 1; armed && step <= fan; ++step) {
-            const int next = (number + step) % ring;
-            chain.machine(next).go(passing_on(chain, next, ring, fan, armed));
-        }
-    });
-    co_await never();
-}
-
-State phoenix(Scheduler& scheduler) {
-    const auto guard = on_exit([&] { static_cast<void>(scheduler.spawn(phoenix(scheduler))); });
-    co_await never();
-}
-
 State nested(Scene& scene, int number, int last) {
     const auto guard = on_exit([&] {
         if (number == 1 || number >= 64)
@@ -195,7 +167,7 @@ TEST_CASE_METHOD(Chain, "a chain of frozen Resumables on the heap ends") {
         head = std::make_unique<Resumable>(holding(*this, number, std::move(head)));
         machines.push_back(scene.spawn(start_and_freeze(*head)));
     }
-    on_small_stack([&] { head.reset(); }, stack_kibibytes);
+    on_small_stack([&] { head.reset(); }, tight_stack_kibibytes);
     std::ranges::sort(ended);
     CHECK(std::ranges::equal(ended, numbers(links)));
 }
@@ -232,33 +204,6 @@ TEST_CASE_METHOD(Chain, "a chain of schedulers that own each other ends") {
             Signal<std::shared_ptr<Owned>>{*head}.send(std::make_shared<Owned>(std::move(link)));
     }
     check_ends_in_order([&] { head.reset(); }, linked_schedulers);
-}
-
-TEST_CASE("exit actions that restart each other in a ring are stopped") {
-    const int fan = GENERATE(1, 2);
-    constexpr int ring = 200;
-    bool armed = true;
-    Chain chain{{.instant_steps = 500}};
-    for (int number = 0; number < ring; ++number)
-        chain.machines.push_back(chain.scene.spawn(passing_on(chain, number, ring, fan, armed)));
-    Machine outsider = chain.scene.spawn(passing_on(chain, -1, ring, 1, armed));
-    on_small_stack([&] { outsider.stop(); }, stack_kibibytes);
-    CHECK(chain.scene.faults() == Mentioning{"in 'passing_on'",
-                                             "exit actions keep starting states and ending them",
-                                             "raise Limits::instant_steps from 500"});
-
-    armed = false;
-    outsider.go(replacement(chain));
-    CHECK(chain.replaced == 1);
-}
-
-TEST_CASE("an exit action that spawns and destroys its own like is stopped") {
-    Scene scene{{.instant_steps = 1'000}};
-    scene.catch_faults();
-    Machine first = scene.spawn(phoenix(scene.scheduler));
-    on_small_stack([&] { first.stop(); }, stack_kibibytes);
-    CHECK(scene.notes() == "0: fault in phoenix");
-    CHECK(scene.faults() == Mentioning{"exit actions keep starting states and ending them"});
 }
 
 TEST_CASE_METHOD(Scene, "many Watches end in any order, and from inside observers") {

@@ -114,10 +114,3 @@ TEST_CASE_METHOD(Skipping, "a misuse of fast_forward is refused, and a fault is 
     CHECK(error_of([&] { machine.fast_forward(Seconds{std::nan("")}); }) == Mentioning{"NaN"});
     CHECK(error_of<std::runtime_error>([&] { machine.fast_forward(); }) == "oops");
 }
-
-TEST_CASE("fast_forward meets the limit on timers") {
-    Scene scene{{.events = 3}};
-    Machine machine = scene.spawn(scene.beat(1ns, "beat"));
-    CHECK(error_of([&] { machine.fast_forward(); }) == Mentioning{"more than 3 of its timers"});
-    CHECK(scene.notes() == "0: beat, beat, beat");
-}

@@ -1,9 +1,15 @@
 #include "scene.hpp"
 #include "support/catch.hpp"
 
+#include <cstdio>
 #include <limits>
 #include <memory>
 #include <stdexcept>
+
+#if __has_include(<unistd.h>) && __has_include(<sys/resource.h>)
+#define FAULTS_READS_STDERR
+#include <unistd.h>
+#endif
 
 namespace {
 
@@ -29,76 +35,35 @@ State fragile(Duration delay, const char* what) {
     throw std::runtime_error{what};
 }
 
-State stubborn(Scene& scene, State runaway) {
-    auto guard = scene.scope("stubborn");
-    try {
-        co_await std::move(runaway);
-    } catch (...) {
-        scene.note("caught");
-    }
+#ifdef FAULTS_READS_STDERR
+State throwing() {
+    co_await 1ms;
+    throw std::runtime_error{"no path"};
 }
 
-State tock();
-
-State tick() {
-    co_yield tock();
+State misusing() {
+    co_await 1ms;
+    co_await State{};
 }
 
-State tock() {
-    co_await until([] { return true; });
-    co_yield tick();
-}
+template <class Action>
+std::string stderr_of(Action action) {
+    std::FILE* file = std::tmpfile();
+    REQUIRE(file);
+    const int original = dup(STDERR_FILENO);
+    dup2(fileno(file), STDERR_FILENO);
+    action();
+    std::fflush(stderr);
+    dup2(original, STDERR_FILENO);
+    close(original);
 
-State spin(int turns) {
-    for (int turn = 0; turn != turns; ++turn)
-        co_await 0s;
+    std::string text(1'000, ' ');
+    REQUIRE(std::fseek(file, 0, SEEK_SET) == 0);
+    text.resize(std::fread(text.data(), 1, text.size(), file));
+    std::fclose(file);
+    return text;
 }
-
-State dive(int levels) {
-    if (levels != 1)
-        co_await dive(levels - 1);
-    co_await never();
-}
-
-State breed(Scheduler& scheduler, int& generations) {
-    ++generations;
-    scheduler.spawn(breed, scheduler, generations).detach();
-    co_return;
-}
-
-State echo(Signal<>& signal, int& echoes) {
-    for (;; ++echoes) {
-        co_await signal;
-        signal.send();
-    }
-}
-
-State nap(Duration length) {
-    co_await length;
-}
-
-State broken(int& starts) {
-    if (++starts < 1'000)
-        throw std::runtime_error{"broken"};
-    co_return;
-}
-
-State send_next_frame(Signal<>& signal, int count) {
-    co_await next_frame();
-    for (int sent = 0; sent < count; ++sent)
-        signal.send();
-    co_await never();
-}
-
-Task<> step_next_frame(int steps) {
-    co_await next_frame();
-    for (int step = 0; step < steps; ++step)
-        co_await 0s;
-}
-
-State step_in_two_branches(int steps) {
-    co_await all(step_next_frame(steps), step_next_frame(steps));
-}
+#endif
 
 } // namespace
 
@@ -459,268 +424,6 @@ TEST_CASE_METHOD(Scene, "a wait too long for Duration never ends") {
     CHECK(machine.state() == "then");
 }
 
-TEST_CASE("the default limits are the documented ones") {
-    constexpr Scheduler::Limits limits;
-    STATIC_CHECK(limits.instant_steps == 100'000);
-    STATIC_CHECK(limits.depth == 1'000);
-    STATIC_CHECK(limits.events == 10'000'000);
-}
-
-TEST_CASE_METHOD(Scene, "a loop with no real wait is stopped by an error that it cannot catch") {
-    catch_faults();
-    const Machine healthy = spawn(beat(100ms, "beat"));
-    SECTION("of transitions") {
-        CHECK_FALSE(spawn(stubborn(*this, tick())).running());
-        CHECK(faults() == Mentioning{"more than 100000 steps without waiting", "-> 'tick'",
-                                     "-> 'tock'", "faults_test.cpp:", "Put a real wait"});
-    }
-    SECTION("of waits that end at once") {
-        CHECK_FALSE(spawn(stubborn(*this, spin(-1))).running());
-        CHECK(faults() == Mentioning{"spin", "faults_test.cpp:", "instant_steps"});
-    }
-    run(1, 100ms);
-    CHECK(notes() == Mentioning{"0: enter stubborn, exit stubborn, fault in ", "; 100: beat"});
-}
-
-TEST_CASE("a real wait starts the count of instant steps afresh, and a plain call is no step") {
-    Scene scene{{.instant_steps = 100}};
-    const auto plain = []() -> Task<int> { co_return 1; };
-    const Machine machine = scene.spawn([&]() -> State {
-        int sum = 0;
-        for (int round = 0; round < 10; ++round) {
-            co_await spin(90);
-            co_await 1ns;
-        }
-        while (sum < 10'000)
-            sum += co_await plain();
-        scene.note("sum", sum);
-    });
-    scene.run(1, 1ms);
-    CHECK(scene.notes() == "10ns: sum 10000");
-}
-
-TEST_CASE("other loops with no real wait are stopped too") {
-    Scene scene{{.instant_steps = 100}};
-    scene.catch_faults();
-    Machine machine = scene.spawn(scene.hear("bell"));
-    struct Restart {
-        static State again(Machine& own) {
-            own.go(again, own);
-            co_await never();
-        }
-    };
-    const auto play_out = [&] {
-        CHECK(scene.faults() == Mentioning{"instant_steps"});
-        CHECK_FALSE(machine.running());
-    };
-    SECTION("child machines that finish at once") {
-        machine.go([]() -> State {
-            for (;;)
-                co_await spin(0);
-        });
-        play_out();
-    }
-    SECTION("races that a later branch wins at once") {
-        machine.go([]() -> State {
-            for (;;)
-                co_await race(1s, next_frame(), 0s);
-        });
-        play_out();
-    }
-    SECTION("waits that fail at once") {
-        machine.go([]() -> State {
-            for (;;) {
-                try {
-                    co_await until([]() -> bool { throw std::runtime_error{"oops"}; });
-                } catch (const std::runtime_error&) {
-                    continue;
-                }
-            }
-        });
-        play_out();
-    }
-    SECTION("a machine that restarts itself") {
-        machine.go(Restart::again(machine));
-        play_out();
-    }
-    SECTION("a machine that pauses and resumes itself") {
-        machine.go([&]() -> State {
-            for (;;) {
-                machine.pause();
-                machine.resume();
-                co_await 0s;
-            }
-        });
-        play_out();
-    }
-}
-
-TEST_CASE_METHOD(Scene, "nesting is allowed up to the depth limit, and stopped beyond it") {
-    catch_faults();
-    CHECK(spawn(dive(1000)).running());
-    CHECK_FALSE(spawn(dive(1001)).running());
-    CHECK(faults() == Mentioning{"'dive'", "faults_test.cpp:", "nested more than 1000 deep",
-                                 "co_yield or exit_to"});
-    notes();
-    CHECK_FALSE(spawn(stubborn(*this, dive(0))).running());
-    CHECK(notes() == "0: enter stubborn, exit stubborn, fault in dive");
-}
-
-TEST_CASE("pushes count towards the depth limit") {
-    Scene scene{{.depth = 10}};
-    scene.catch_faults();
-    Machine machine = scene.spawn(dive(1));
-    for (int pushes = 0; pushes < 10; ++pushes)
-        machine.push(dive(1));
-    CHECK(scene.faults().empty());
-    machine.push(dive(1));
-    CHECK(scene.faults() == Mentioning{"'dive'", "faults_test.cpp:", "pushed more than 10 deep",
-                                       "raise Limits::depth"});
-    CHECK_FALSE(machine.running());
-}
-
-TEST_CASE_METHOD(Scene, "spawns nest 64 deep") {
-    catch_faults();
-    int generations = 0;
-    spawn(breed(scheduler, generations)).detach();
-    CHECK(generations == 64);
-    CHECK(faults() == Mentioning{"'breed'", "faults_test.cpp:", "nested more than 64 deep",
-                                 "co_yield or exit_to"});
-}
-
-TEST_CASE("a storm of events stops the machine that sends them") {
-    Scene scene{{.events = 1000}};
-    scene.catch_faults();
-    int echoes = 0;
-    const Machine bystander = scene.spawn([&]() -> State {
-        for (;;)
-            co_await scene.bell;
-    });
-    const Machine guilty = scene.spawn(stubborn(scene, echo(scene.bell, echoes)));
-    scene.bell.send();
-    scene.run(2, 10ms);
-    CHECK(scene.notes() == "0: enter stubborn, exit stubborn, fault in echo");
-    CHECK(scene.faults() == Mentioning{"'echo'",
-                                       "faults_test.cpp:", "more than 1000 events in one instant",
-                                       "Put a wait that takes time"});
-    CHECK(echoes == 1001);
-    CHECK(bystander.running());
-}
-
-TEST_CASE("events from outside, or spread over instants, are no storm") {
-    Scene scene{{.events = 100}};
-    int heard = 0;
-    const Machine listener = scene.spawn([&]() -> State {
-        for (;; ++heard)
-            co_await scene.bell;
-    });
-    const Machine sender = scene.spawn([&]() -> State {
-        for (;;) {
-            co_await 1ms;
-            for (int sent = 0; sent < 100; ++sent)
-                scene.bell.send();
-        }
-    });
-    for (int sent = 0; sent < 1000; ++sent)
-        scene.bell.send();
-    scene.run(1, 10ms);
-    CHECK(heard == 2000);
-}
-
-TEST_CASE("too many timers of one machine in one tick stop that machine") {
-    Scene scene{{.events = 1000}};
-    scene.catch_faults();
-    const auto every = [](Duration period) -> State {
-        for (;;)
-            co_await period;
-    };
-    const Machine first = scene.spawn(every(1ms));
-    const Machine second = scene.spawn(every(1ms));
-    const Machine guilty = scene.spawn(stubborn(scene, every(1ns)));
-    scene.run(3, 1s);
-    CHECK(scene.notes() == "0: enter stubborn; 1000ns: exit stubborn, fault in lambda");
-    CHECK(scene.faults() == Mentioning{"'lambda'", "faults_test.cpp:",
-                                       "more than 1000 of its timers", "raise Limits::events"});
-    CHECK(first.running());
-    CHECK(second.running());
-    CHECK_FALSE(guilty.running());
-}
-
-TEST_CASE("a handler may send a signal about a storm") {
-    Scene scene{{.events = 100}};
-    int echoes = 0;
-    int faults = 0;
-    scene.scheduler.on_error([&](const Fault&) {
-        if (++faults < 10)
-            scene.hit.send(faults);
-    });
-    const Machine display = scene.spawn(scene.feel("fault"));
-    const Machine guilty = scene.spawn(echo(scene.bell, echoes));
-    scene.bell.send();
-    scene.run(1, 10ms);
-    CHECK(scene.notes() == "0: fault 1");
-    CHECK(faults == 1);
-}
-
-TEST_CASE("a handler that restarts a runaway does not hang the game") {
-    Scene scene{{.instant_steps = 100, .events = 100}};
-    int echoes = 0;
-    int faults = 0;
-    Machine machine = scene.spawn(scene.idle());
-    const auto ends_with = [&](auto restart) {
-        scene.scheduler.on_error([&](const Fault&) {
-            if (++faults < 10'000)
-                restart();
-        });
-        restart();
-        scene.run(1, 1s);
-        return faults < 10'000;
-    };
-    SECTION("of steps") {
-        CHECK(ends_with([&] { machine.go(tick()); }));
-    }
-    SECTION("of exceptions") {
-        CHECK(ends_with([&] { machine.go(fragile(0s, "oops")); }));
-    }
-    SECTION("of timers") {
-        CHECK(ends_with([&] { machine.go(scene.beat(1ns, "")); }));
-    }
-    SECTION("of events") {
-        CHECK(ends_with([&] {
-            machine.go(echo(scene.bell, echoes));
-            scene.bell.send();
-        }));
-    }
-}
-
-TEST_CASE("a loop that sends without ever waiting is stopped") {
-    Scene scene{{.events = 100}};
-    scene.catch_faults();
-    const Machine machine = scene.spawn([&]() -> State {
-        co_await 10ms;
-        for (int sent = 0; sent < 100'000; ++sent)
-            scene.bell.send();
-        scene.note("sent them all");
-    });
-    scene.run(1, 10ms);
-    CHECK(scene.notes() == "10: fault in lambda");
-    CHECK(scene.faults() == Mentioning{"'lambda'", "faults_test.cpp:", "events"});
-}
-
-TEST_CASE("a runaway inside a resumable ends that child with the machine") {
-    Scene scene{{.instant_steps = 100}};
-    scene.catch_faults();
-    Resumable body{stubborn(scene, spin(-1))};
-    const auto play = [&]() -> State {
-        co_await body;
-        scene.note("ended");
-    };
-    Machine machine = scene.spawn(play);
-    CHECK(scene.notes() == "0: enter stubborn, exit stubborn, fault in spin");
-    machine.go(play);
-    CHECK(scene.notes() == "0: ended");
-}
-
 TEST_CASE_METHOD(Scene, "a race or all that has been awaited is refused as a branch") {
     catch_faults();
     const auto reuse = [&](auto wait) -> State {
@@ -740,27 +443,18 @@ TEST_CASE_METHOD(Scene, "a race or all that has been awaited is refused as a bra
     CHECK(of_a_vector == used);
 }
 
-TEST_CASE("a handler that keeps deferring a restart gives way to an exception") {
-    int starts = 0;
-    Scheduler scheduler;
-    Machine machine = scheduler.spawn(nap(1ms));
-    scheduler.on_error([&](const Fault&) { scheduler.defer([&] { machine.go(broken(starts)); }); });
-    CHECK_THROWS_WITH(machine.go(broken(starts)), "broken");
-    CHECK(starts == 9);
-}
+#ifdef FAULTS_READS_STDERR
+TEST_CASE_METHOD(Scene, "a printed fault names its state once") {
+    const bool is_own = GENERATE(false, true);
+    const Machine thrown = spawn(throwing);
+    const Machine printed = spawn(is_own ? misusing : throwing);
+    const std::string text =
+        stderr_of([&] { error_of<std::exception>([&] { scheduler.tick(1s); }); });
 
-TEST_CASE("a bystander whose one event crosses the limit is spared") {
-    Scheduler scheduler{{.events = 10}};
-    Signal<> signal{scheduler};
-    const Machine heavy = scheduler.spawn(send_next_frame(signal, 10));
-    const Machine bystander = scheduler.spawn(send_next_frame(signal, 1));
-    CHECK_NOTHROW(scheduler.tick(1ms));
-    CHECK(bystander.running());
+    const std::string name = is_own ? "in 'misusing'" : "in 'throwing'";
+    CHECK(text == Mentioning{"costate: a fault was not thrown", name,
+                             is_own ? "it awaits an empty State" : "no path"});
+    CHECK(text.find(name) == text.rfind(name));
+    CHECK(text.rfind("costate: ") == 0);
 }
-
-TEST_CASE("the instant steps of one branch do not count against the next") {
-    Scheduler scheduler{{.instant_steps = 100}};
-    const Machine machine = scheduler.spawn(step_in_two_branches(60));
-    CHECK_NOTHROW(scheduler.tick(1ms));
-    CHECK_FALSE(machine.running());
-}
+#endif

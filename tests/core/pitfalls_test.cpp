@@ -50,18 +50,6 @@ State air(Scene& scene) {
     co_yield ground(scene);
 }
 
-State pong(int left);
-
-State ping(int left) {
-    if (left != 1)
-        co_yield pong(left - 1);
-}
-
-State pong(int left) {
-    if (left != 1)
-        co_yield ping(left - 1);
-}
-
 State stage(Scene& scene, int number) {
     int visits = 0;
     scene.note("stage", number * 10 + ++visits);
@@ -179,15 +167,6 @@ TEST_CASE_METHOD(Scene, "a nested state that leaves as it enters is reported in 
     CHECK(notes() == "10: then/ground>air, enter air, exit air, then/air>ground; "
                      "50: then/ground>air, enter air, exit air, then/air>ground");
     CHECK(machine.state() == "ground");
-}
-
-TEST_CASE("a cycle of states that never wait is a fault, and a long chain is not") {
-    Scene scene{{.instant_steps = 100}};
-    scene.catch_faults();
-    CHECK_FALSE(scene.spawn(ping(50)).running());
-    CHECK(scene.faults().empty());
-    CHECK_FALSE(scene.spawn(ping(0)).running());
-    CHECK(scene.faults() == Mentioning{"ping", "pong", "instant_steps"});
 }
 
 TEST_CASE_METHOD(Scene, "the outgoing state does not run again after its parent has decided") {

@@ -36,21 +36,6 @@ State first(Script script) {
     co_yield second(script);
 }
 
-State spinning_back();
-
-State spinning() {
-    co_yield spinning_back();
-}
-
-State spinning_back() {
-    co_yield spinning();
-}
-
-State before_spinning() {
-    co_await next_update();
-    co_yield spinning();
-}
-
 State counting(std::reference_wrapper<int> entered) {
     ++entered.get();
     co_await next_update();
@@ -164,14 +149,6 @@ TEST_CASE_METHOD(Scene, "machines that change state in every update do so once a
         machine = spawn(counting(entered));
     run(10, 10ms);
     CHECK(entered == 200 * 11);
-}
-
-TEST_CASE_METHOD(Scene, "a runaway that begins in the update step is stopped") {
-    catch_faults();
-    const Machine machine = spawn(before_spinning());
-    run(1, 10ms);
-    CHECK(faults() == Mentioning{"more than 100000 steps", "'spinning'"});
-    CHECK_FALSE(machine.running());
 }
 
 TEST_CASE_METHOD(Scene, "a next_update begun in the update step waits for the next tick") {

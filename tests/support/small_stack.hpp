@@ -9,6 +9,21 @@
 #include <pthread.h>
 #endif
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define COSTATE_TEST_UNDER_ASAN
+#endif
+#endif
+
+#if defined(COSTATE_TEST_UNDER_ASAN) || defined(__SANITIZE_ADDRESS__)
+inline constexpr bool under_address_sanitizer = true;
+#else
+inline constexpr bool under_address_sanitizer = false;
+#endif
+
+/// Enough for the 64 ends that may nest.
+inline constexpr std::size_t tight_stack_kibibytes = under_address_sanitizer ? 1024 : 256;
+
 /// Runs `action` on a stack of that size, where the platform can make one.
 template <class Action>
 void on_small_stack(Action action, [[maybe_unused]] std::size_t kibibytes = 512) {
