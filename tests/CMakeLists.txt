@@ -63,13 +63,16 @@ function(costate_add_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
-# The opt-in parts share one program, to which each of their folders adds its sources.
-costate_add_test(test_tools)
+add_library(costate_scene STATIC support/scene.cpp)
+target_include_directories(costate_scene PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(costate_scene PUBLIC costate::costate)
+target_compile_options(costate_scene PRIVATE -UNDEBUG)
+costate_warnings(costate_scene)
 
 option(COSTATE_BUILD_FUZZER "Build the fuzzers of scripts and saves (needs clang)" OFF)
 
-set(suites core sync inspect rewind testkit property compile_errors layers manual
-    neighbours)
+set(suites core memory waits objects inspect rewind testkit random_programs compilers
+    compile_errors layers manual neighbours)
 if(NOT EMSCRIPTEN)
     list(APPEND suites threads)
 endif()

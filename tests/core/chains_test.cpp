@@ -1,6 +1,6 @@
 // However long a chain of things that end each other is, it ends on a small stack.
 
-#include "scene.hpp"
+#include "support/scene.hpp"
 #include "support/small_stack.hpp"
 
 #include <algorithm>

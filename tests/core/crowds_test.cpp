@@ -1,8 +1,8 @@
 // Order and state survive as the tables of polls grow, pages of machines merge, and alarms move to
 // the wheel.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include "schedule/slots.hpp"
 

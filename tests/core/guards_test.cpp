@@ -1,5 +1,5 @@
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <costate/guards.hpp>
 #include <costate/rewind.hpp>

@@ -1,7 +1,7 @@
 // The check of the engine's invariants, on machines that are broken on purpose.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include "machine/tree.hpp"
 #include "run/invariants.hpp"

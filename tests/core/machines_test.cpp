@@ -1,5 +1,5 @@
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // Which moves of a Machine leave its state with a reference to the wrong object.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <algorithm>
 #include <array>

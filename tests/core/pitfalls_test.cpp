@@ -1,7 +1,7 @@
 // Faults that are common in other state machines, timers and input layers.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <stdexcept>
 

@@ -1,7 +1,7 @@
 // What would keep one call going for ever ends in an error, and what only looks like that does not.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 #include "support/small_stack.hpp"
 
 #include <costate/inspect.hpp>

@@ -1,8 +1,8 @@
 // A frame that awaits a leaf directly is woken by `resume_plainly`, which leaves the rest to the
 // runner's loop once anything else has happened. Neither that nor an observer may show.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <functional>
 #include <optional>

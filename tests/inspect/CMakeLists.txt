@@ -1,4 +1,4 @@
-target_sources(test_tools PRIVATE inspect_test.cpp labels_test.cpp)
+costate_add_test(test_inspect SOURCES inspect_test.cpp labels_test.cpp)
 
 add_library(formats_without_warning OBJECT formats_without_warning.cpp)
 target_link_libraries(formats_without_warning PRIVATE costate::costate)

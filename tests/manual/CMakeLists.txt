@@ -1,10 +1,10 @@
-costate_add_test(manual_test
+costate_add_test(test_manual
     SOURCES tutorial_test.cpp guide_test.cpp groups_test.cpp sync_test.cpp tools_test.cpp
         combat_test.cpp structure_test.cpp ecs_test.cpp
     LIBRARIES costate::rewind_check)
 if(TARGET costate_sfml)
-    target_link_libraries(manual_test PRIVATE costate::sfml)
-    target_compile_definitions(manual_test PRIVATE COSTATE_MANUAL_HAS_SFML)
+    target_link_libraries(test_manual PRIVATE costate::sfml)
+    target_compile_definitions(test_manual PRIVATE COSTATE_MANUAL_HAS_SFML)
 endif()
 
 if(COSTATE_TEST_ENTT)

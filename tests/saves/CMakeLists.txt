@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-costate_add_test(test_saves RULES SOURCES ${sources} ../property/heap.cpp LIBRARIES costate::saves)
+costate_add_test(test_saves RULES SOURCES ${sources} ../random_programs/heap.cpp LIBRARIES costate::saves)
 target_compile_definitions(test_saves PRIVATE
     COSTATE_VERSION1_SAVES="${CMAKE_CURRENT_SOURCE_DIR}/version1")
 # To fail the allocations of an arena.

@@ -2,8 +2,8 @@
 // memory.
 
 #include "damage.hpp"
-#include "property/heap.hpp"
-#include "property/seeds.hpp"
+#include "random_programs/heap.hpp"
+#include "random_programs/seeds.hpp"
 #include "support/catch.hpp"
 
 #include "schedule/scheduler_data.hpp"

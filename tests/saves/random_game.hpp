@@ -4,7 +4,7 @@
 // move from the game's generator, so two plays agree only if all their code ran in one order.
 // No value that a damaged save can change makes its code loop or index out of range.
 
-#include "property/random.hpp"
+#include "random_programs/random.hpp"
 
 #include <costate/costate.hpp>
 #include <costate/guards.hpp>

@@ -1,1 +1,1 @@
-target_sources(test_tools PRIVATE testing_test.cpp)
+costate_add_test(test_testkit SOURCES testing_test.cpp)

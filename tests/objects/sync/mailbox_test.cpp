@@ -1,6 +1,6 @@
-#include "core/scene.hpp"
-#include "property/random.hpp"
+#include "random_programs/random.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <costate/inspect.hpp>
 #include <costate/sync.hpp>

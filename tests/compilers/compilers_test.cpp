@@ -1,8 +1,8 @@
 // Everyday coroutine code that g++ 12 gets wrong unless the library steps in, and the library's
 // types as a compiler sees them.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <cstdint>
 #include <functional>

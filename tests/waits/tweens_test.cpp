@@ -1,7 +1,7 @@
 // A machine that is woken in the middle of a tick first has its tweens brought up to that instant.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <costate/sync.hpp>
 

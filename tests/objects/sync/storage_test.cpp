@@ -1,8 +1,8 @@
 // Mailboxes, semaphores and properties under rewind, and when memory runs out.
 
-#include "core/scene.hpp"
 #include "schedule/scheduler_data.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <costate/rewind.hpp>
 #include <costate/sync.hpp>

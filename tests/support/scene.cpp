@@ -1,4 +1,4 @@
-#include "scene.hpp"
+#include "support/scene.hpp"
 
 #include <exception>
 #include <ostream>

@@ -1,7 +1,7 @@
 #include "machine/frame_layout.hpp"
 #include "machine/frames.hpp"
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 TEST_CASE_METHOD(Scene, "a frame that is not at the start of its block is an error") {
     State state = idle();

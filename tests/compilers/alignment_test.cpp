@@ -1,7 +1,7 @@
 // All that a frame holds is aligned as its type asks, up to 64, in the arena and on the heap.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <cstddef>
 #include <cstdint>

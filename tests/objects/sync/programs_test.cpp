@@ -1,8 +1,8 @@
 // Seeded random programs, in which workers share mailboxes, semaphores and a property, and pause,
 // push, stop and destroy each other and what they share.
 
-#include "property/random.hpp"
-#include "property/seeds.hpp"
+#include "random_programs/random.hpp"
+#include "random_programs/seeds.hpp"
 #include "support/catch.hpp"
 
 #include <costate/costate.hpp>

@@ -1,5 +1,5 @@
-#include "core/scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <costate/inspect.hpp>
 #include <costate/sync.hpp>

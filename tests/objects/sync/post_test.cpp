@@ -1,7 +1,7 @@
 // `Scheduler::post` on one thread. The tests with several are in the folder `threads`.
 
-#include "core/scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <costate/rewind.hpp>
 

@@ -1,7 +1,7 @@
 // An input that is suspended for a menu.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <costate/rewind.hpp>
 

@@ -1,7 +1,7 @@
 // Chords and sequences at the edges: repeated, buffered, and fed in one frame.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <array>
 

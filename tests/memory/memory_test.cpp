@@ -1,7 +1,7 @@
 // A program of its own, since it replaces the global operator new.
 
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <costate/rewind.hpp>
 
