@@ -16,7 +16,7 @@
 #include <vector>
 
 using namespace costate;
-using namespace property;
+using namespace random_programs;
 using namespace std::chrono_literals;
 
 namespace {

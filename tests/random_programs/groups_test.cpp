@@ -16,7 +16,7 @@
 #include <optional>
 
 using namespace costate;
-using namespace property;
+using namespace random_programs;
 using namespace std::chrono_literals;
 
 namespace {

@@ -5,7 +5,7 @@
 #include <new>
 #include <utility>
 
-namespace property::heap {
+namespace random_programs::heap {
 namespace {
 
 std::size_t live = 0;
@@ -51,16 +51,16 @@ std::size_t relieve() noexcept {
     return std::exchange(failures, 0);
 }
 
-} // namespace property::heap
+} // namespace random_programs::heap
 
 void* operator new(std::size_t size) {
-    if (void* block = property::heap::take(size))
+    if (void* block = random_programs::heap::take(size))
         return block;
     throw std::bad_alloc{};
 }
 
 void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
-    return property::heap::take(size);
+    return random_programs::heap::take(size);
 }
 
 // Not every platform has aligned_alloc, so the object follows the address of a larger block.
@@ -73,16 +73,16 @@ void* operator new(std::size_t size, std::align_val_t alignment) {
 }
 
 void operator delete(void* block) noexcept {
-    property::heap::give_back(block);
+    random_programs::heap::give_back(block);
 }
 
 void operator delete(void* block, std::size_t) noexcept {
-    property::heap::give_back(block);
+    random_programs::heap::give_back(block);
 }
 
 void operator delete(void* object, std::align_val_t) noexcept {
     if (object)
-        property::heap::give_back(static_cast<void**>(object)[-1]);
+        random_programs::heap::give_back(static_cast<void**>(object)[-1]);
 }
 
 void operator delete(void* object, std::size_t, std::align_val_t alignment) noexcept {

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 // The test program's operator new, which counts blocks and fails on request.
-namespace property::heap {
+namespace random_programs::heap {
 
 std::size_t live_blocks() noexcept;
 
@@ -22,4 +22,4 @@ void impose(const Shortage& shortage) noexcept;
 /// Ends the shortage, and returns how many allocations it failed.
 std::size_t relieve() noexcept;
 
-} // namespace property::heap
+} // namespace random_programs::heap

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace property {
+namespace random_programs {
 
 /// Numbers a run of a state or task, or a machine. Zero is for one that is absent or unknown, as
 /// is the machine of a `Resumable` that any machine may await.
@@ -130,4 +130,4 @@ private:
     int states_alive_ = 0;
 };
 
-} // namespace property
+} // namespace random_programs

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace property {
+namespace random_programs {
 
 /// SplitMix64. Unlike the standard distributions, it gives the same numbers on every platform.
 class Random {
@@ -37,4 +37,4 @@ private:
     std::uint64_t state_;
 };
 
-} // namespace property
+} // namespace random_programs

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-namespace property {
+namespace random_programs {
 
 using namespace costate;
 using namespace std::chrono_literals;
@@ -287,4 +287,4 @@ State extra(World& world, int number) {
     world.note("extra ends", number);
 }
 
-} // namespace property
+} // namespace random_programs

@@ -9,12 +9,12 @@
 #include <string_view>
 #include <vector>
 
-namespace property {
+namespace random_programs {
 
 using namespace costate;
 using namespace std::chrono_literals;
 
-const bool traced = std::getenv("COSTATE_PROPERTY_TRACE") != nullptr;
+const bool traced = std::getenv("COSTATE_RANDOM_TRACE") != nullptr;
 
 World::World(Outside& outside, std::uint64_t seed, const Rules& program_rules)
     : rules(program_rules), random(seed), ledger(outside.verdict), outside_(&outside),
@@ -313,4 +313,4 @@ void World::close() noexcept {
     expect(noticed_ == 0 || !notices_complete_, "each entry that was noticed has its exit noticed");
 }
 
-} // namespace property
+} // namespace random_programs

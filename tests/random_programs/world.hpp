@@ -12,7 +12,7 @@
 #include <optional>
 #include <utility>
 
-namespace property {
+namespace random_programs {
 
 enum class Key : std::uint8_t { a, b, c };
 
@@ -45,7 +45,7 @@ class World {
 public:
     World(Outside& outside, std::uint64_t seed, const Rules& program_rules);
 
-    /// Adds to the digest. With COSTATE_PROPERTY_TRACE set, also prints.
+    /// Adds to the digest. With COSTATE_RANDOM_TRACE set, also prints.
     void note(const char* what, std::int64_t value = 0) noexcept;
     void expect(bool holds, const char* rule) noexcept { outside_->verdict.expect(holds, rule); }
     [[nodiscard]] std::uint64_t digest() const noexcept { return digest_; }
@@ -126,4 +126,4 @@ void replace(std::optional<T>& place, std::optional<T> value = std::nullopt) noe
     place.swap(value);
 }
 
-} // namespace property
+} // namespace random_programs

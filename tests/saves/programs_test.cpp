@@ -58,7 +58,7 @@ std::string compare_plays(Word seed) {
 }
 
 TEST_CASE("a random program that is saved, loaded and rewound goes on as it would have") {
-    for (const Word seed : property::seeds(4)) {
+    for (const Word seed : random_programs::seeds(4)) {
         CAPTURE(seed);
         std::string difference;
         CHECK_NOTHROW(difference = compare_plays(seed));
@@ -70,7 +70,7 @@ TEST_CASE("a random program that is saved, loaded and rewound goes on as it woul
 TEST_CASE("a damaged save is refused and changes nothing, or gives a game that runs") {
     std::size_t accepted = 0;
     std::size_t refused = 0;
-    for (const Word seed : property::seeds(10)) {
+    for (const Word seed : random_programs::seeds(10)) {
         Play source{seed};
         source.run(15);
         const SaveFile whole = source.save();
@@ -102,20 +102,20 @@ bool run_short(Play& play, Word seed, std::size_t granted, Action action) {
     detail::Access::target(play.clock)->before_each_allocation([] {
         operator delete(operator new(large));
     });
-    property::heap::impose({large, granted, seed % 2 == 0 ? 1 : ~std::size_t{0}});
+    random_programs::heap::impose({large, granted, seed % 2 == 0 ? 1 : ~std::size_t{0}});
     try {
         action();
     } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): what follows is the test.
     }
     detail::Access::target(play.clock)->before_each_allocation(nullptr);
-    return property::heap::relieve() > 0;
+    return random_programs::heap::relieve() > 0;
 }
 
 TEST_CASE("after the arena has run out in a play or a load, a whole save loads exactly") {
     // With the default count, every fifth allocation is tried. With five times that, all are.
-    const std::size_t stride = std::max<std::size_t>(500 / property::seeds().size(), 1);
+    const std::size_t stride = std::max<std::size_t>(500 / random_programs::seeds().size(), 1);
     std::size_t points = 0;
-    for (const Word seed : property::seeds(51)) {
+    for (const Word seed : random_programs::seeds(51)) {
         Play play{seed};
         play.run(8);
         const SaveFile file = play.save();

@@ -33,7 +33,7 @@ using namespace costate;
 using namespace std::chrono_literals;
 using Json = nlohmann::json;
 using Word = std::uint64_t;
-using property::Random;
+using random_programs::Random;
 
 enum class Key : std::uint8_t { a, b, c };
 
@@ -85,7 +85,7 @@ struct Game {
     }
 
     void note(const char* what, Word value = 0) noexcept {
-        static const bool traced = std::getenv("COSTATE_PROPERTY_TRACE") != nullptr;
+        static const bool traced = std::getenv("COSTATE_RANDOM_TRACE") != nullptr;
         const auto now = static_cast<Word>(clock.now().count());
         data.digest = Random{data.digest * 31 + Word{static_cast<unsigned char>(*what)}}.next();
         data.digest = Random{data.digest ^ value}.next() + now;

@@ -218,7 +218,7 @@ TEST_CASE_METHOD(Office, "a machine at speed zero still gets values") {
 
 TEST_CASE("waiters keep their order through any pauses and cancellations") {
     for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-        property::Random random{seed};
+        random_programs::Random random{seed};
         Scheduler scheduler;
         Mailbox<> box{scheduler};
         std::vector<Machine> line;

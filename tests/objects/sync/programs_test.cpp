@@ -18,7 +18,7 @@
 
 using namespace costate;
 using namespace std::chrono_literals;
-using property::Random;
+using random_programs::Random;
 
 namespace {
 
@@ -262,7 +262,7 @@ void play(World& world, Duration end, Random& steps, int longest) {
 } // namespace
 
 TEST_CASE("random sharing runs the same however time is split into ticks") {
-    for (const std::uint64_t seed : property::seeds(2)) {
+    for (const std::uint64_t seed : random_programs::seeds(2)) {
         CAPTURE(seed);
         std::optional<std::uint64_t> expected;
         for (const int longest : {100'000, 40, 3}) {
@@ -277,7 +277,7 @@ TEST_CASE("random sharing runs the same however time is split into ticks") {
 }
 
 TEST_CASE("random sharing runs the same again after a restore") {
-    for (const std::uint64_t seed : property::seeds(2)) {
+    for (const std::uint64_t seed : random_programs::seeds(2)) {
         CAPTURE(seed);
         Scheduler scheduler;
         Rewind rewind{scheduler};
@@ -302,7 +302,7 @@ TEST_CASE("random sharing runs the same again after a restore") {
 }
 
 TEST_CASE("all that random sharing uses can be destroyed in any order") {
-    for (const std::uint64_t seed : property::seeds()) {
+    for (const std::uint64_t seed : random_programs::seeds()) {
         CAPTURE(seed);
         std::optional<Scheduler> scheduler{std::in_place};
         World world{*scheduler, seed};
