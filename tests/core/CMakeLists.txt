@@ -10,7 +10,7 @@ costate_add_test(test_core RULES
         machines_test.cpp
         moves_test.cpp
         pitfalls_test.cpp
-        shortcuts_test.cpp
+        transitions_test.cpp
         states_test.cpp
         time_test.cpp
     LIBRARIES costate_scene)
