@@ -1,7 +1,6 @@
-#include "run/delivery.hpp"
-
 #include "base/bits.hpp"
 #include "run/resume.hpp"
+#include "run/tick.hpp"
 #include "schedule/listeners.hpp"
 
 namespace costate::detail {

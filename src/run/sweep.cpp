@@ -1,8 +1,7 @@
-#include "run/sweep.hpp"
-
 #include "base/bits.hpp"
 #include "base/prefetch.hpp"
 #include "run/resume.hpp"
+#include "run/tick.hpp"
 #include "schedule/polls.hpp"
 #include "waits/tween.hpp"
 

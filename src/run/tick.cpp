@@ -1,8 +1,6 @@
 #include "run/tick.hpp"
 
-#include "run/delivery.hpp"
 #include "run/resume.hpp"
-#include "run/sweep.hpp"
 
 namespace costate::detail {
 

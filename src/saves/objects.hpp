@@ -5,7 +5,7 @@
 #include "machine/time_groups.hpp"
 #include "objects/input/input_channel.hpp"
 #include "objects/sync/property.hpp"
-#include "objects/sync/stocks.hpp"
+#include "objects/sync/semaphore.hpp"
 
 #include <costate/detail/value_type.hpp>
 

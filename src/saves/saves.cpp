@@ -2,8 +2,7 @@
 
 #include "machine/tree.hpp"
 #include "saves/problems.hpp"
-#include "saves/replay/load.hpp"
-#include "saves/write/save.hpp"
+#include "saves/stages.hpp"
 #include "schedule/call_scope.hpp"
 
 #include <fmt/format.h>

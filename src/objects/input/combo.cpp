@@ -1,7 +1,6 @@
 // `chord` and `sequence`.
 
-#include "objects/input/action_names.hpp"
-#include "objects/input/input_event.hpp"
+#include "objects/input/input_waits.hpp"
 
 #include <algorithm>
 #include <span>

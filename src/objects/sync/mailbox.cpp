@@ -1,8 +1,19 @@
+#include "objects/sync/stock.hpp"
+#include "schedule/listeners.hpp"
+#include "waits/wait_type.hpp"
+
 #include <costate/detail/claim.hpp>
 
-#include "objects/sync/stocks.hpp"
-
 namespace costate::detail {
+namespace {
+
+bool begin_mailbox(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    auto& claim = static_cast<Claim&>(wait);
+    check_scheduler(scheduler, claim, *claim.stock, "a Mailbox");
+    return take_or_enrol(machine, claim);
+}
+
+} // namespace
 
 Channel* make_mailbox(SchedulerData& scheduler) {
     const ArenaScope scope{&scheduler};
@@ -32,5 +43,11 @@ void clear_values(Channel& mailbox) noexcept {
     const Owned<Channel> pin{share(&mailbox)};
     static_cast<MailboxData&>(mailbox).clear();
 }
+
+const WaitType wait_types::mailbox{.name = "mailbox",
+                                   .begin = begin_mailbox,
+                                   .rejoin = enrol_claim,
+                                   .withdraw = withdraw_claim,
+                                   .source = source_of_claim};
 
 } // namespace costate::detail

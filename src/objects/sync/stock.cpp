@@ -1,6 +1,50 @@
 #include "objects/sync/stock.hpp"
 
+#include "objects/sync/semaphore.hpp"
+#include "run/runner.hpp"
+#include "schedule/recorder.hpp"
+
 namespace costate::detail {
+namespace {
+
+/// Gives a turn to the machine that has waited longest. The stock must owe it something.
+void serve(Runner& runner, Stock& stock) noexcept {
+    MachineData& machine = *stock.line.first()->machine;
+    runner.begin_turn(machine);
+    // Turns that use up no sent value could go round without end, so they count as events.
+    bool counts = true;
+    if (Claim* claim = stock.line.first(); stock.owed() > 0 && claim->machine == &machine) {
+        counts = claim->wait_kind != WaitKind::mailbox;
+        stock.give(*claim);
+        runner.end_leaf(*claim);
+    }
+    if (counts)
+        runner.count_as_event();
+    runner.release();
+}
+
+/// Gives the claim what it took the first time. It has no value unless its type says so.
+bool take_again(RecordedBody& body, Claim& claim) {
+    Stock& stock = stock_of(claim);
+    const Subject subject{.object = &stock.identity};
+    const Boxed took = body.recall(Query::take, subject, value_type<bool>);
+    if (!took.get() || !*static_cast<const bool*>(took->value))
+        return false;
+    if (claim.wait_kind == WaitKind::acquire) {
+        static_cast<PermitClaim&>(claim).permit.reset(
+            static_cast<PermitSource&>(stock).take_regardless());
+    } else if (stock.type->value) {
+        const Boxed value = body.recall(Query::get, subject, *stock.type->value);
+        if (!value.get())
+            return false;
+        Event* event = stock.type->make_event(value->value);
+        event->channel = &stock;
+        static_cast<ValueClaim&>(claim).value.reset(event);
+    }
+    return true;
+}
+
+} // namespace
 
 void Stock::request_hand_over() noexcept {
     SchedulerData& scheduler = scheduler_of(this);
@@ -37,6 +81,42 @@ bool take_or_enrol(MachineData& machine, Claim& claim) noexcept {
 void withdraw_claim(Wait& wait) noexcept {
     auto& claim = static_cast<Claim&>(wait);
     stock_of(claim).line.remove(claim);
+}
+
+bool ServedStock::arrive(const Event&) noexcept {
+    hand_over.queued = false;
+    Runner runner{scheduler_of(this)};
+    // What these turns add to the stock comes after the events that are queued by then.
+    for (std::size_t turns = owed(); turns > 0 && owed() > 0; --turns)
+        serve(runner, *this);
+    request_hand_over();
+    return false;
+}
+
+std::size_t ask_size(Channel& stock) {
+    auto& data = static_cast<Stock&>(stock);
+    return answer(Query::size, {.object = &data.identity}, [&] { return data.count; });
+}
+
+std::size_t ask_available(Channel& stock) {
+    auto& data = static_cast<Stock&>(stock);
+    return answer(Query::available, {.object = &data.identity}, [&] { return data.spare(); });
+}
+
+bool try_take(Claim& claim) {
+    Stock& stock = stock_of(claim);
+    RecordedBody* body = recorded_body();
+    const bool took =
+        scheduler_of(&stock).is_replaying() ? body && take_again(*body, claim) : take_spare(claim);
+    if (!body)
+        return took;
+    const Subject subject{.object = &stock.identity};
+    body->note(Query::take, subject, value_type<bool>, &took);
+    if (took && stock.type->value) {
+        body->note(Query::get, subject, *stock.type->value,
+                   stock.type->value_in(*static_cast<ValueClaim&>(claim).value));
+    }
+    return took;
 }
 
 } // namespace costate::detail

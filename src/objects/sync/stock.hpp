@@ -65,4 +65,27 @@ inline Channel* source_of_claim(const Wait& wait) noexcept {
     return static_cast<const Claim&>(wait).stock.get();
 }
 
+/// A stock that wakes its waiters, one at a time, when its hand-over is delivered.
+struct ServedStock : Stock {
+    bool arrive(const Event& event) noexcept final;
+};
+
+struct MailboxData final : ServedStock {
+    ~MailboxData() override { clear(); }
+
+    /// It is empty before any value's destructor runs, since that may use it.
+    void clear() noexcept {
+        count = 0;
+        for (Queue<Event> old = std::exchange(values, {}); Event* value = old.pop();)
+            drop(*value);
+    }
+
+    void fill(Claim& claim) noexcept override {
+        static_cast<ValueClaim&>(claim).value.reset(values.pop());
+    }
+
+    /// A `Mailbox<void>` has only the count.
+    Queue<Event> values;
+};
+
 } // namespace costate::detail

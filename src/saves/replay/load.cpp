@@ -1,5 +1,3 @@
-#include "saves/replay/load.hpp"
-
 #include "api/moved_machines.hpp"
 #include "machine/guards.hpp"
 #include "machine/resumables.hpp"
@@ -11,6 +9,7 @@
 #include "saves/replay/object_loader.hpp"
 #include "saves/replay/rejoin.hpp"
 #include "saves/replay/replay.hpp"
+#include "saves/stages.hpp"
 #include "schedule/call_scope.hpp"
 #include "schedule/clocks.hpp"
 

@@ -1,10 +1,9 @@
-#include "saves/write/save.hpp"
-
 #include "machine/tree.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
 #include "saves/replay/line_check.hpp"
 #include "saves/saved_input.hpp"
+#include "saves/stages.hpp"
 #include "saves/write/frame_writer.hpp"
 
 #include <fmt/format.h>

@@ -1,32 +1,11 @@
 #pragma once
 
-// The data of a mailbox and of a semaphore.
-
-#include "base/queue.hpp"
-#include "objects/sync/hand_over.hpp"
+#include "objects/sync/stock.hpp"
 
 #include <cstddef>
 #include <utility>
 
 namespace costate::detail {
-
-struct MailboxData final : ServedStock {
-    ~MailboxData() override { clear(); }
-
-    /// It is empty before any value's destructor runs, since that may use it.
-    void clear() noexcept {
-        count = 0;
-        for (Queue<Event> old = std::exchange(values, {}); Event* value = old.pop();)
-            drop(*value);
-    }
-
-    void fill(Claim& claim) noexcept override {
-        static_cast<ValueClaim&>(claim).value.reset(values.pop());
-    }
-
-    /// A `Mailbox<void>` has only the count.
-    Queue<Event> values;
-};
 
 /// Each permit that is out has a share of it.
 struct PermitSource final : ServedStock {

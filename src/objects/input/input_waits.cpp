@@ -1,13 +1,40 @@
-// `until_down` and `until_up`. They listen, to end at the event itself, and they are conditions,
-// since `clear` and `resume` change what is down with no event.
+// The waits for one action of an input, and `mute`.
 
-#include "objects/input/action_names.hpp"
+#include "objects/input/input_waits.hpp"
+
 #include "schedule/listeners.hpp"
 #include "schedule/polls.hpp"
 
 namespace costate::detail {
 namespace {
 
+Verdict judge_pressed(InputListener& listener, ActionId id) {
+    if (id != listener.action || !is_wanted(listener))
+        return Verdict::decline;
+    input_of(listener).take(id);
+    return Verdict::take;
+}
+
+Verdict judge_released(InputListener& listener, ActionId id) {
+    return id == listener.action ? Verdict::take : Verdict::decline;
+}
+
+Verdict judge_mute(InputListener&, ActionId) {
+    return Verdict::block;
+}
+
+bool begin_pressed(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    auto& listener = static_cast<InputListener&>(wait);
+    check_scheduler(scheduler, listener);
+    if (listener.buffer >= Duration::zero() &&
+        input_of(listener).is_buffered(listener.action, listener.buffer) &&
+        judge_pressed(listener, listener.action) == Verdict::take)
+        return true;
+    return listen_for<Edge::press, judge_pressed>(scheduler, machine, wait);
+}
+
+/// What `until_down` and `until_up` poll. They listen, to end at the event itself, and they are
+/// conditions, since `clear` and `resume` change what is down with no event.
 struct WatchedAction {
     const InputChannel* input;
     ActionId action;
@@ -44,6 +71,20 @@ bool begin_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wai
 }
 
 } // namespace
+
+const WaitType wait_types::pressed{.name = "pressed",
+                                   .begin = begin_pressed,
+                                   .rejoin = rejoin_for_press<judge_pressed>,
+                                   .describe = describe_action,
+                                   .source = source_of_listener};
+
+const WaitType wait_types::released{.name = "released",
+                                    .begin = listen_for<Edge::release, judge_released>,
+                                    .describe = describe_action,
+                                    .source = source_of_listener};
+
+const WaitType wait_types::mute{
+    .name = "mute", .begin = listen_for<Edge::press, judge_mute>, .source = source_of_listener};
 
 const WaitType wait_types::until_down{.name = "until_down",
                                       .begin = begin_input_state<true>,

@@ -1,8 +1,9 @@
-// `next_frame` and `frames`.
+// The waits for frames: `next_frame`, `frames`, `next_update` and `each_frame`.
 
 #include "schedule/polls.hpp"
 #include "waits/wait_type.hpp"
 
+#include <costate/detail/callback.hpp>
 #include <costate/waits.hpp>
 
 #include <fmt/format.h>
@@ -39,6 +40,29 @@ WaitDescription describe_tick_count(const MachineData& machine, const Wait& wait
     return {fmt::format("({} left)", ticks_left(scheduler_of(&machine), wait)), {}, {}};
 }
 
+bool take_dt(NextUpdate* wait, std::size_t index, const Sweep& sweep) noexcept {
+    wait->dt = sweep.arguments[index];
+    return true;
+}
+
+bool begin_next_update(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    set_poll<NextUpdate*, take_dt>(enrol_poll(scheduler, machine, update_lane, wait),
+                                   static_cast<NextUpdate*>(&wait));
+    return false;
+}
+
+bool begin_each_frame(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    enrol_poll(scheduler, machine, update_lane, wait) = static_cast<EachFrame&>(wait).poll;
+    return false;
+}
+
+void freeze_each_frame(const SchedulerData&, const MachineData& machine, Wait& wait) noexcept {
+    static_cast<EachFrame&>(wait).poll = enrolled_poll(machine, wait);
+}
+
+constexpr WaitType each_frame_type{
+    .name = "each_frame", .begin = begin_each_frame, .freeze = freeze_each_frame};
+
 } // namespace
 
 const WaitType wait_types::next_frame{
@@ -48,5 +72,10 @@ const WaitType wait_types::frames{.name = "frames",
                                   .begin = begin_tick_count,
                                   .freeze = freeze_tick_count,
                                   .describe = describe_tick_count};
+
+const WaitType wait_types::next_update{.name = "next_update", .begin = begin_next_update};
+
+const WaitType wait_types::each_frame = each_frame_type;
+const WaitType wait_types::labelled_each_frame = with_label<EachFrame>(each_frame_type);
 
 } // namespace costate::detail

@@ -1,0 +1,117 @@
+// The waits for time: a duration, `over`, which is one with a poll in the tween step, `never` and
+// `stopwatch`.
+
+#include "schedule/timers.hpp"
+#include "base/seconds.hpp"
+#include "machine/tree.hpp"
+#include "schedule/polls.hpp"
+#include "waits/wait_type.hpp"
+
+#include <costate/detail/callback.hpp>
+#include <costate/detail/promise.hpp>
+#include <costate/stopwatch.hpp>
+
+#include <algorithm>
+
+namespace costate::detail {
+namespace {
+
+void check_length(Timer& timer) {
+    if (timer.length == RawDuration::not_a_number) [[unlikely]] {
+        raise(site_of(timer), "it waits for a duration that is not a number (NaN). Check the "
+                              "arithmetic that gives it");
+    }
+}
+
+bool begin_timer(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    auto& timer = static_cast<Timer&>(wait);
+    check_length(timer);
+    if (timer.end == Duration::zero())
+        return true;
+    timer.end = later(origin(scheduler, machine), timer.end);
+    enrol_timer(scheduler, machine, timer);
+    return false;
+}
+
+void freeze_timer(const SchedulerData& scheduler, const MachineData& machine, Wait& wait) noexcept {
+    Duration& end = static_cast<Timer&>(wait).end;
+    if (end != endless)
+        end = std::max(end - origin(scheduler, machine), Duration::zero());
+}
+
+WaitDescription describe_timer(const MachineData& machine, const Wait& wait) {
+    const auto& timer = static_cast<const Timer&>(wait);
+    if (timer.end == endless)
+        return {"forever", {}, {}};
+    Duration left = wait.progress == Progress::ready ? Duration::zero() : timer.end;
+    if (wait.progress == Progress::waiting)
+        left -= reading(scheduler_of(&machine), machine);
+    return {exact_seconds(timer.length), std::max(std::min(left, timer.length), Duration::zero()),
+            timer.length};
+}
+
+/// Makes the call with progress 1, unless the tween had it when its machine was woken for another
+/// wait.
+void make_last_call(Tween& tween, Poll poll) {
+    if (std::exchange(tween.reported, tween.length) != tween.length)
+        call_alone(poll, 1);
+}
+
+bool begin_tween(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    auto& tween = static_cast<Tween&>(wait);
+    check_length(tween);
+    if (tween.end == Duration::zero()) {
+        make_last_call(tween, tween.poll);
+        return true;
+    }
+    if (tween.reported < Duration::zero()) {
+        tween.reported = Duration::zero();
+        call_alone(tween.poll, 0);
+    }
+
+    begin_timer(scheduler, machine, tween);
+    enrol_poll(scheduler, machine, tween_lane, tween) = tween.poll;
+    return false;
+}
+
+void freeze_tween(const SchedulerData& scheduler, const MachineData& machine, Wait& wait) noexcept {
+    static_cast<Tween&>(wait).poll = enrolled_poll(machine, wait);
+    freeze_timer(scheduler, machine, wait);
+}
+
+void expire_tween(const MachineData& machine, Wait& wait) {
+    make_last_call(static_cast<Tween&>(wait), enrolled_poll(machine, wait));
+}
+
+constexpr WaitType over_type{.name = "over",
+                             .begin = begin_tween,
+                             .freeze = freeze_tween,
+                             .expire = expire_tween,
+                             .describe = describe_timer,
+                             .is_timer = true};
+
+bool begin_stopwatch(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    // The clock must be able to stop when the machine is destroyed, which cannot allocate.
+    machine.need_extras();
+    static_cast<StartStopwatch&>(wait).started =
+        Access::make<Stopwatch>(share(&machine), origin(scheduler, machine));
+    return true;
+}
+
+} // namespace
+
+const WaitType wait_types::after{.name = "after",
+                                 .begin = begin_timer,
+                                 .freeze = freeze_timer,
+                                 .describe = describe_timer,
+                                 .is_timer = true};
+
+const WaitType wait_types::over = over_type;
+const WaitType wait_types::labelled_over = with_label<Tween>(over_type);
+
+const WaitType wait_types::never{
+    .name = "never", .begin = [](SchedulerData&, MachineData&, Wait&) { return false; }};
+
+const WaitType wait_types::stopwatch{.name = "stopwatch", .begin = begin_stopwatch};
+
+} // namespace costate::detail
