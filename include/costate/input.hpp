@@ -173,7 +173,7 @@ private:
     static constexpr detail::ActionNamer namer() noexcept { return detail::namer_of<Action>(); }
     [[nodiscard]] detail::Channel* channel() const noexcept { return channel_.get(); }
 
-    detail::Handle<detail::Channel, detail::HandleKind::input> channel_;
+    detail::Handle<detail::Channel, detail::ValueKind::input> channel_;
 };
 
 template <class Action>

@@ -52,8 +52,8 @@ private:
     explicit Hold(detail::MachineData* shared) noexcept : machine_(shared) {}
     [[nodiscard]] detail::MachineData* target() const noexcept { return machine_.get(); }
 
-    detail::Handle<detail::MachineData, detail::HandleKind::hold> machine_;
-    detail::Handle<detail::TimeGroupHold, detail::HandleKind::hold> group_;
+    detail::Handle<detail::MachineData, detail::ValueKind::hold> machine_;
+    detail::Handle<detail::TimeGroupHold, detail::ValueKind::hold> group_;
 };
 
 /// Owns a state machine: destroying it stops the machine.

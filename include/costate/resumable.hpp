@@ -26,7 +26,7 @@ void note_resumable(ResumableChild& child, void* handle) noexcept;
 struct ResumableWait : ResumableCall {
     explicit ResumableWait(ResumableChild* shared) noexcept : reference(shared) { child = shared; }
 
-    WaitShare<ResumableChild, HandleKind::lent_wait> reference;
+    WaitShare<ResumableChild, ValueKind::lent_wait> reference;
 };
 
 } // namespace detail
@@ -57,7 +57,7 @@ private:
     [[nodiscard]] detail::ResumableChild* target() const noexcept { return child_.get(); }
     void moved() const noexcept { detail::note_holder(child_.get(), this); }
 
-    detail::Handle<detail::ResumableChild, detail::HandleKind::resumable> child_;
+    detail::Handle<detail::ResumableChild, detail::ValueKind::resumable> child_;
 };
 
 inline Resumable& Resumable::operator=(Resumable&& other) noexcept {

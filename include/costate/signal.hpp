@@ -138,7 +138,7 @@ private:
         detail::post(channel_.get(), &detail::SignalEvent<T>::make, detail::address_of(value));
     }
 
-    detail::Handle<detail::Channel, detail::HandleKind::signal> channel_;
+    detail::Handle<detail::Channel, detail::ValueKind::signal> channel_;
 };
 
 template <class T>

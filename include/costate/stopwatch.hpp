@@ -34,7 +34,7 @@ private:
         : machine_(shared), start_(start) {}
     [[nodiscard]] detail::MachineData* target() const noexcept { return machine_.get(); }
 
-    detail::Handle<detail::MachineData, detail::HandleKind::stopwatch> machine_;
+    detail::Handle<detail::MachineData, detail::ValueKind::stopwatch> machine_;
     Duration start_{};
 };
 

@@ -38,7 +38,7 @@ private:
     explicit Permit(detail::PermitSource* source) noexcept : source_(source) {}
     [[nodiscard]] detail::PermitSource* target() const noexcept { return source_.get(); }
 
-    detail::Handle<detail::PermitSource, detail::HandleKind::permit> source_;
+    detail::Handle<detail::PermitSource, detail::ValueKind::permit> source_;
 };
 
 namespace detail {
@@ -50,7 +50,7 @@ template <>
 inline constexpr ChannelType channel_type<ValueKind::mailbox, void>{ValueKind::mailbox};
 
 /// Refuses the null channel of an object that has been moved from.
-inline Channel& checked(Channel* channel, HandleKind kind) {
+inline Channel& checked(Channel* channel, ValueKind kind) {
     if (!channel) [[unlikely]]
         refuse_moved(kind);
     return *channel;
@@ -143,10 +143,10 @@ private:
     friend detail::Access;
     [[nodiscard]] detail::Channel* target() const noexcept { return channel_.get(); }
     [[nodiscard]] detail::Channel& channel() const {
-        return detail::checked(channel_.get(), detail::HandleKind::mailbox);
+        return detail::checked(channel_.get(), detail::ValueKind::mailbox);
     }
 
-    detail::Handle<detail::Channel, detail::HandleKind::mailbox> channel_;
+    detail::Handle<detail::Channel, detail::ValueKind::mailbox> channel_;
 };
 
 template <class T>
@@ -155,7 +155,7 @@ struct detail::ValueTraits<Mailbox<T>> : TraitsOf<ValueKind::mailbox, T> {};
 template <class T>
 struct detail::WaitFor<Mailbox<T>&> {
     static MailboxWait<T> make(Mailbox<T>& mailbox) {
-        return MailboxWait<T>{checked(Access::target(mailbox), HandleKind::mailbox)};
+        return MailboxWait<T>{checked(Access::target(mailbox), ValueKind::mailbox)};
     }
 };
 
@@ -192,10 +192,10 @@ public:
 
 private:
     [[nodiscard]] detail::Channel& channel() const {
-        return detail::checked(channel_.get(), detail::HandleKind::semaphore);
+        return detail::checked(channel_.get(), detail::ValueKind::semaphore);
     }
 
-    detail::Handle<detail::Channel, detail::HandleKind::semaphore> channel_;
+    detail::Handle<detail::Channel, detail::ValueKind::semaphore> channel_;
 };
 
 template <>
@@ -274,7 +274,7 @@ public:
 
 private:
     using Value = detail::PropertyValue<T>;
-    using Handle = detail::Handle<detail::Channel, detail::HandleKind::property>;
+    using Handle = detail::Handle<detail::Channel, detail::ValueKind::property>;
 
     struct Change {
         Value* present;
@@ -282,7 +282,7 @@ private:
     };
 
     [[nodiscard]] detail::Channel& channel() const {
-        return detail::checked(channel_.get(), detail::HandleKind::property);
+        return detail::checked(channel_.get(), detail::ValueKind::property);
     }
 
     Handle channel_;

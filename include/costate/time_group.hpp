@@ -55,7 +55,7 @@ public:
 private:
     [[nodiscard]] detail::TimeGroupData& data() const;
 
-    detail::Handle<detail::TimeGroupData, detail::HandleKind::time_group> group_;
+    detail::Handle<detail::TimeGroupData, detail::ValueKind::time_group> group_;
 };
 
 template <>

@@ -124,12 +124,12 @@ void run_time_ahead(MachineData& machine, Duration limit) {
 }
 
 void count(MachineData& machine, void* handle) noexcept {
-    machine.handle_in_arena = count_handle(&machine, HandleKind::machine, handle);
+    machine.handle_in_arena = count_handle(&machine, ValueKind::machine, handle);
 }
 
 /// `handle` is the address of its `Machine`.
 void uncount(const MachineData& machine, const void* handle) noexcept {
-    uncount_handle(&machine, HandleKind::machine, handle, machine.handle_in_arena);
+    uncount_handle(&machine, ValueKind::machine, handle, machine.handle_in_arena);
 }
 
 /// Whether a call is to change the machine: it is not empty, and the call is not a replay's.

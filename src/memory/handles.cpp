@@ -10,11 +10,11 @@ namespace {
 
 /// Whether the handle's target may be created outside any scheduler, or destroyed by a different
 /// one.
-bool is_lent(HandleKind kind) noexcept {
-    return kind == HandleKind::resumable || kind == HandleKind::lent_wait;
+bool is_lent(ValueKind kind) noexcept {
+    return kind == ValueKind::resumable || kind == ValueKind::lent_wait;
 }
 
-Arena* home_of_target(const void* block, HandleKind kind) noexcept {
+Arena* home_of_target(const void* block, ValueKind kind) noexcept {
     return is_lent(kind) ? home_of_block(block) : &Arena::of(block);
 }
 
@@ -22,7 +22,7 @@ bool is_in_tracked_arena(const Arena* arena, const void* address) noexcept {
     return arena && arena->ownership.tracked && arena->contains(address);
 }
 
-void count_loose(Arena& home, HandleKind kind, int change) noexcept {
+void count_loose(Arena& home, ValueKind kind, int change) noexcept {
     const auto index = static_cast<std::size_t>(kind);
     if (is_lent(kind) && &home != current_arena)
         home.count_from_elsewhere(index, change);
@@ -31,12 +31,12 @@ void count_loose(Arena& home, HandleKind kind, int change) noexcept {
 }
 
 /// Whether no rewind and no load needs to know where the handle stands, as is usual.
-COSTATE_INLINE bool is_only_counted(const void* block, HandleKind kind) noexcept {
+COSTATE_INLINE bool is_only_counted(const void* block, ValueKind kind) noexcept {
     return !is_lent(kind) && !handle_observer && !Arena::of(block).ownership.tracked &&
            !is_another_watched(&Arena::of(block));
 }
 
-COSTATE_RARE bool count_carefully(const void* block, HandleKind kind, void* address) noexcept {
+COSTATE_RARE bool count_carefully(const void* block, ValueKind kind, void* address) noexcept {
     if (handle_observer)
         handle_observer->note_handle(block, kind, address);
     Arena* home = home_of_target(block, kind);
@@ -44,14 +44,14 @@ COSTATE_RARE bool count_carefully(const void* block, HandleKind kind, void* addr
         return true;
     if (home)
         count_loose(*home, kind, 1);
-    if (!home && kind == HandleKind::resumable)
+    if (!home && kind == ValueKind::resumable)
         note_stray(block, nullptr, address);
     else if (is_another_watched(home)) [[unlikely]]
         note_visitor(address, VisitorKind::handle);
     return false;
 }
 
-COSTATE_RARE void uncount_carefully(const void* block, HandleKind kind, const void* address,
+COSTATE_RARE void uncount_carefully(const void* block, ValueKind kind, const void* address,
                                     bool in_arena) noexcept {
     if (handle_observer)
         handle_observer->note_handle(block, kind, nullptr);
@@ -60,7 +60,7 @@ COSTATE_RARE void uncount_carefully(const void* block, HandleKind kind, const vo
     Arena* home = home_of_target(block, kind);
     if (home)
         count_loose(*home, kind, -1);
-    if (!home && kind == HandleKind::resumable)
+    if (!home && kind == ValueKind::resumable)
         note_stray(block, nullptr, nullptr);
     // A handle that is older than its scheduler's Rewind may be in its own arena, and is no
     // visitor.
@@ -72,26 +72,18 @@ COSTATE_RARE void uncount_carefully(const void* block, HandleKind kind, const vo
 
 constinit thread_local HandleObserver* handle_observer = nullptr;
 
-std::string_view handle_name(HandleKind kind) noexcept {
-    static constexpr auto by_kind = std::to_array<std::string_view>(
-        {"a Machine", "a Signal", "an Input", "a Hold", "a Stopwatch", "a Resumable", "a TimeGroup",
-         "a Mailbox", "a Semaphore", "a Permit", "a Property", "a wait", "a wait"});
-    static_assert(by_kind.size() == static_cast<std::size_t>(HandleKind::count));
-    return by_kind[static_cast<std::size_t>(kind)];
-}
-
 bool is_reserved_by_load(const void* address) noexcept {
     return handle_observer && handle_observer->is_reserved(address);
 }
 
-bool count_handle(const void* block, HandleKind kind, void* address) noexcept {
+bool count_handle(const void* block, ValueKind kind, void* address) noexcept {
     if (!is_only_counted(block, kind)) [[unlikely]]
         return count_carefully(block, kind, address);
     ++Arena::of(block).ownership.loose_handles[static_cast<std::size_t>(kind)];
     return false;
 }
 
-void uncount_handle(const void* block, HandleKind kind, const void* address,
+void uncount_handle(const void* block, ValueKind kind, const void* address,
                     bool in_arena) noexcept {
     if (in_arena || !is_only_counted(block, kind)) [[unlikely]]
         return uncount_carefully(block, kind, address, in_arena);

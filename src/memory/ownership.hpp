@@ -4,14 +4,10 @@
 
 #include <array>
 #include <cstddef>
-#include <string_view>
 
 namespace costate::detail {
 
 struct Frame;
-
-/// As in "a Signal".
-std::string_view handle_name(HandleKind kind) noexcept;
 
 /// Counts the pointers that cross an arena's border. While there are any, a restore would leave one
 /// dangling, so a `Rewind` refuses it.
@@ -26,15 +22,15 @@ struct Ownership {
     std::array<const Frame*, 4> named_loose_frames{};
     /// Frames and resumables that this arena's machines use, but that were allocated elsewhere.
     std::size_t foreign_frames = 0;
-    /// Handles to this arena that are not known to be stored in it, by `HandleKind`.
-    std::array<std::size_t, static_cast<std::size_t>(HandleKind::count)> loose_handles{};
+    /// Handles to this arena that are not known to be stored in it, by `ValueKind`.
+    std::array<std::size_t, static_cast<std::size_t>(ValueKind::count)> loose_handles{};
 };
 
 /// A load follows the public objects that its replay moves and destroys.
 class HandleObserver {
 public:
     /// The handle to `block` now stands at `address`, or nowhere if that is null.
-    virtual void note_handle(const void* block, HandleKind kind, void* address) noexcept = 0;
+    virtual void note_handle(const void* block, ValueKind kind, void* address) noexcept = 0;
 
     /// Whether `address` is that of a named `Machine` or `Resumable`, which only the load may
     /// change.

@@ -1,3 +1,5 @@
+#include "objects/kinds.hpp"
+
 #include "waits/wait_type.hpp"
 
 namespace costate::detail {
@@ -60,5 +62,19 @@ constinit const decltype(wait_type_table) wait_type_table = [] {
         table[kind] = find_type(static_cast<WaitKind>(kind));
     return table;
 }();
+
+std::string handle_name(ValueKind kind) {
+    const std::string_view word = kind < ValueKind::wait ? word_for(kind) : "wait";
+    return (word.starts_with('I') ? "an " : "a ") + std::string{word};
+}
+
+void refuse_moved(ValueKind kind) {
+    refuse(handle_name(kind) +
+           " is used after it has been moved from. Use the one that it was moved to");
+}
+
+void refuse_moved_channel() {
+    refuse("this Signal or Input has been moved from. Use the one that it was moved to");
+}
 
 } // namespace costate::detail

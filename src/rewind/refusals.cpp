@@ -4,6 +4,7 @@
 #include "machine/tree.hpp"
 #include "memory/strays.hpp"
 #include "memory/visitors.hpp"
+#include "objects/kinds.hpp"
 #include "rewind/rewind_data.hpp"
 #include "schedule/heap_check.hpp"
 
@@ -63,19 +64,19 @@ std::string frame_problem(const SchedulerData& scheduler) {
 }
 
 std::string handle_problem(const SchedulerData& scheduler) {
-    const auto loose = std::ranges::find_if(scheduler.ownership.loose_handles, std::identity{});
-    if (loose == scheduler.ownership.loose_handles.end())
+    const auto& counts = scheduler.ownership.loose_handles;
+    const auto loose = std::ranges::find_if(counts, std::identity{});
+    if (loose == counts.end())
         return {};
 
-    const auto kind = static_cast<std::size_t>(loose - scheduler.ownership.loose_handles.begin());
     const MachineData* machine = scheduler.slots.find([&](const MachineData& each) {
-        return kind == static_cast<std::size_t>(HandleKind::machine) && !each.detached &&
+        return counts[static_cast<std::size_t>(ValueKind::machine)] > 0 && !each.detached &&
                !each.handle_in_arena;
     });
     return fmt::format("{} is kept outside the arena, or is older than the Rewind. Keep it in an "
                        "object from Rewind::make{}",
                        machine ? fmt::format("the Machine '{}'", name_of(*machine))
-                               : std::string{handle_name(static_cast<HandleKind>(kind))},
+                               : handle_name(static_cast<ValueKind>(loose - counts.begin())),
                        machine ? ", or detach it" : "");
 }
 

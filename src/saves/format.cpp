@@ -1,5 +1,7 @@
 #include "saves/format.hpp"
 
+#include "base/utf8.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,15 +10,6 @@
 
 namespace costate::detail {
 namespace {
-
-bool is_utf8(std::string_view text) {
-    if (std::ranges::all_of(text,
-                            [](char byte) { return static_cast<unsigned char>(byte) < 0x80; }))
-        return true;
-    const Json json = text;
-    return json.dump(-1, ' ', false, Json::error_handler_t::ignore) ==
-           json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 /// Recursion stops at the limit, so it needs little stack.
 std::string find_excess_below(const Json& json, std::size_t depth) {

@@ -4,6 +4,7 @@
 // docs/save-format.md describes it.
 
 #include "machine/history.hpp"
+#include "objects/kinds.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -28,7 +29,7 @@ inline constexpr std::size_t most_items = 1'000'000;
 /// What a frame did last.
 enum class Status : std::uint8_t { unstarted, entered, waiting, yielded, exited, returned };
 
-// Each is in the order of its enum: `Status`, `Query`, `Flaw`, and `ValueKind` from `stopwatch` on.
+// Each is in the order of its enum: `Status`, `Query` and `Flaw`.
 inline constexpr auto status_words = std::to_array<std::string_view>(
     {"unstarted", "entered", "waiting", "yielded", "exited", "returned"});
 inline constexpr auto query_words = std::to_array<std::string_view>(
@@ -37,15 +38,7 @@ inline constexpr auto query_words = std::to_array<std::string_view>(
      "value",         "take",  "suspended", "size",  "available",    "get",     "target"});
 inline constexpr auto flaw_words = std::to_array<std::string_view>(
     {"", "too_long", "caught_exception", "out_of_memory", "unsaveable_value", "diverged"});
-inline constexpr auto object_words = std::to_array<std::string_view>(
-    {"Stopwatch", "Permit", "Hold", "Machine", "Resumable", "TimeGroup", "Signal", "Input",
-     "Mailbox", "Semaphore", "Property"});
 static_assert(query_words.size() == static_cast<std::size_t>(Query::count));
-
-inline std::string_view word_for(ValueKind object) noexcept {
-    return object_words[static_cast<std::size_t>(object) -
-                        static_cast<std::size_t>(ValueKind::stopwatch)];
-}
 
 /// Nothing for a frame that has thrown, or has run off the end of a task with a result.
 std::optional<Status> status_of(const Frame& frame) noexcept;

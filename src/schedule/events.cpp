@@ -1,7 +1,6 @@
 #include "schedule/events.hpp"
 
 #include <algorithm>
-#include <string>
 
 namespace costate::detail {
 namespace {
@@ -46,15 +45,6 @@ void name_channel(Channel& channel, std::string_view name) {
 
 void destroy(Channel& channel) noexcept {
     delete &data_of(&channel);
-}
-
-void refuse_moved_channel() {
-    refuse("this Signal or Input has been moved from. Use the one that it was moved to");
-}
-
-void refuse_moved(HandleKind kind) {
-    refuse(std::string{handle_name(kind)} +
-           " is used after it has been moved from. Use the one that it was moved to");
 }
 
 void post(Channel* channel, Event* (*make)(void* context), void* context) {

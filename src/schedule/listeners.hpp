@@ -14,15 +14,11 @@ inline Listener*& offers_to(const MachineData& machine) noexcept {
 [[noreturn]] void raise_other_scheduler(Wait& leaf, const char* what);
 
 /// Raises an error unless `source`, which the leaf waits on, belongs to `scheduler`. `what` is its
-/// kind, as in "a Mailbox".
+/// kind, with an article.
 inline void check_scheduler(const SchedulerData& scheduler, Wait& leaf, const Channel& source,
                             const char* what) {
     if (&scheduler_of(&source) != &scheduler) [[unlikely]]
         raise_other_scheduler(leaf, what);
-}
-
-inline void check_scheduler(const SchedulerData& scheduler, Listener& listener) {
-    check_scheduler(scheduler, listener, *listener.channel, "a Signal or Input");
 }
 
 inline void enrol_listener(SchedulerData& scheduler, MachineData& machine, Listener& listener) {

@@ -145,7 +145,7 @@ struct VectorGroup : Group {
             link_branch(*this, branch);
     }
 
-    WaitShare<Branches<W>, HandleKind::lent_wait> list;
+    WaitShare<Branches<W>, ValueKind::lent_wait> list;
 };
 
 template <class T>

@@ -1,41 +1,18 @@
 #pragma once
 
-#include <costate/detail/config.hpp>
+#include <costate/detail/kinds.hpp>
 
-#include <cstdint>
 #include <utility>
 
 namespace costate::detail {
 
-/// The public objects that point into an arena.
-enum class HandleKind : std::uint8_t {
-    machine,
-    signal,
-    input,
-    hold,
-    stopwatch,
-    resumable,
-    time_group,
-    mailbox,
-    semaphore,
-    permit,
-    property,
-    /// A wait's share of a channel or machine.
-    wait,
-    /// One of a `Resumable`, or of the branches of a vector.
-    lent_wait,
-    /// How many there are.
-    count,
-};
-
 /// Refuses the use of a handle that has been moved from.
-[[noreturn]] void refuse_moved(HandleKind kind);
+[[noreturn]] void refuse_moved(ValueKind kind);
 
 /// Counts a handle to `block` that now stands at `address`, and returns whether that is in the
 /// block's arena. A snapshot is refused while any handle stands elsewhere.
-[[nodiscard]] bool count_handle(const void* block, HandleKind kind, void* address) noexcept;
-void uncount_handle(const void* block, HandleKind kind, const void* address,
-                    bool in_arena) noexcept;
+[[nodiscard]] bool count_handle(const void* block, ValueKind kind, void* address) noexcept;
+void uncount_handle(const void* block, ValueKind kind, const void* address, bool in_arena) noexcept;
 
 /// Whether the `Machine` or `Resumable` at `address` is one that a load is filling. Until that is
 /// over, it is neither assigned to nor moved from.
@@ -49,7 +26,7 @@ void drop_handle(T& target) noexcept {
 
 /// A move-only pointer to a block in an arena that ends in `drop_handle(T&)`, and is counted as
 /// above.
-template <class T, HandleKind Kind>
+template <class T, ValueKind Kind>
 class Handle {
 public:
     Handle() noexcept = default;

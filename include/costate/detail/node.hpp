@@ -5,7 +5,7 @@
 // nodes and read their results: all behaviour is in the library.
 
 #include <costate/detail/config.hpp>
-#include <costate/detail/wait_kind.hpp>
+#include <costate/detail/kinds.hpp>
 
 #include <cstdint>
 

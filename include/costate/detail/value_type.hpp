@@ -22,36 +22,6 @@
 
 namespace costate::detail {
 
-enum class ValueKind : std::uint8_t {
-    /// It can be saved only if `Saves::types` lists it.
-    other,
-    boolean,
-    signed_integer,
-    unsigned_integer,
-    real,
-    string,
-    string_view,
-    c_string,
-    pointer,
-    optional,
-    /// A `Saved<T>`.
-    saved,
-    /// A `State` or `Task` that has not started.
-    coroutine,
-    stopwatch,
-    permit,
-    hold,
-    // From here on, the object is nothing but a pointer to its data, and can be named.
-    machine,
-    resumable,
-    time_group,
-    signal,
-    input,
-    mailbox,
-    semaphore,
-    property,
-};
-
 /// Owns a value that a load has made.
 struct Box : KeepAlive {
     explicit Box(std::size_t whole_size) noexcept : KeepAlive(Role::for_successors, whole_size) {}

@@ -13,7 +13,7 @@ inline bool counts_waits(const void*) noexcept {
 }
 
 /// A wait's share of a block. It is counted as a `Handle` is, and is safe under `co_await`.
-template <class T, HandleKind Kind = HandleKind::wait>
+template <class T, ValueKind Kind = ValueKind::wait>
 class WaitShare {
 public:
     explicit WaitShare(T* shared) noexcept : owned_(shared) { count(); }

@@ -32,6 +32,10 @@ inline WaitDescription describe_action(const MachineData&, const Wait& wait) {
     return describe_actions(listener, {&listener.action, 1});
 }
 
+inline void check_scheduler(const SchedulerData& scheduler, Listener& listener) {
+    check_scheduler(scheduler, listener, *listener.channel, "a Signal or Input");
+}
+
 /// Asks the predicate of `when`.
 inline bool is_wanted(InputListener& listener) {
     return !listener.wanted || listener.wanted(listener);

@@ -8,7 +8,7 @@ namespace {
 
 bool begin_signal(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     auto& listener = static_cast<Listener&>(wait);
-    check_scheduler(scheduler, listener);
+    check_scheduler(scheduler, listener, *listener.channel, "a Signal or Input");
     enrol_listener(scheduler, machine, listener);
     return false;
 }

@@ -17,8 +17,7 @@ namespace {
 constexpr double fastest = std::numeric_limits<double>::max();
 
 ValueKind read_kind(const Field& json) {
-    return static_cast<ValueKind>(json.choice(object_words) +
-                                  static_cast<std::size_t>(ValueKind::stopwatch));
+    return static_cast<ValueKind>(first_object + json.choice(object_words));
 }
 
 int read_int(const Field& json) {

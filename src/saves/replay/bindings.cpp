@@ -138,28 +138,17 @@ MachinePin LoadBindings::make_ended_machine(const SavedObject& owner) const {
     return machine;
 }
 
-void LoadBindings::note_handle(const void* block, HandleKind kind, void* address) noexcept {
-    switch (kind) {
-    case HandleKind::machine:
+void LoadBindings::note_handle(const void* block, ValueKind kind, void* address) noexcept {
+    if (kind == ValueKind::machine) {
         if (const auto place = document.find_machine(static_cast<const MachineData*>(block)->id);
             place && machines[*place].data == block)
             machines[*place].handle = address;
-        return;
-    case HandleKind::hold:
-    case HandleKind::stopwatch:
-    case HandleKind::permit:
-    case HandleKind::wait:
-    case HandleKind::lent_wait:
-        return;
-    default:
-        // The block of a time group that has gone may now be something else.
-        if (const auto number = number_of(block);
-            number && (kind == HandleKind::time_group) ==
-                          (document.objects[*number].kind == ValueKind::time_group)) {
-            objects[*number].handle = address;
-            if (const Named* named = document.objects[*number].named)
-                lost_ = named;
-        }
+    } else if (const auto number = number_of(block);
+               number && kind == document.objects[*number].kind) {
+        // The kind is compared, since the block of a time group that has gone may be reused.
+        objects[*number].handle = address;
+        if (const Named* named = document.objects[*number].named)
+            lost_ = named;
     }
 }
 

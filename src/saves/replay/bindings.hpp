@@ -67,7 +67,7 @@ public:
     std::unordered_map<std::uint64_t, Frame*> frames;
 
 private:
-    void note_handle(const void* block, HandleKind kind, void* address) noexcept override;
+    void note_handle(const void* block, ValueKind kind, void* address) noexcept override;
     [[nodiscard]] bool is_reserved(const void* address) const noexcept override;
     void note_machine_ended(const void* address) noexcept override;
 
