@@ -7,13 +7,13 @@
 namespace costate::detail {
 namespace {
 
-void destroy_machines(SchedulerData& scheduler, bool only_detached) noexcept {
-    for (const SlotPage* page = scheduler.slots.newest_page(); page; page = page->older) {
+void destroy_machines(const CallScope& scope, bool only_detached) noexcept {
+    for (const SlotPage* page = scope.scheduler().slots.newest_page(); page; page = page->older) {
         for (std::size_t slot = page->size; slot-- > 0;) {
             MachineData* machine = page->machines[slot];
             if (machine && (machine->detached || !only_detached)) {
                 machine->requested.destroy = true;
-                request_run(scheduler, *machine);
+                request_run(scope, *machine);
             }
         }
     }
@@ -27,15 +27,14 @@ void close_scheduler(SchedulerData& scheduler) noexcept {
     };
     if (EndScope::postpones(close_later, &scheduler))
         return;
-    const CallScope scope{scheduler};
+    const CallScope scope{Change::always(scheduler)};
     scheduler.closed = true;
-    destroy_machines(scheduler, false);
+    destroy_machines(scope, false);
     scheduler.hooks->posts.clear();
 }
 
 void stop_detached(SchedulerData& scheduler) noexcept {
-    const CallScope scope{scheduler};
-    destroy_machines(scheduler, true);
+    destroy_machines(CallScope{Change::always(scheduler)}, true);
 }
 
 } // namespace costate::detail

@@ -23,41 +23,48 @@ using namespace detail;
 
 namespace {
 
-void apply(MachineData& machine) noexcept;
+/// Leave to change the machine, unless it is empty or a load drops the call.
+std::optional<Change> change_to(const MachineData* machine, Effect effect) noexcept {
+    return machine ? Change::always(scheduler_of(machine)).unless_dropped(effect) : std::nullopt;
+}
+
+void apply(Change change, MachineData& machine) noexcept;
+
+/// For an end or a hold, which a load needs too.
+void apply_always(MachineData& machine) noexcept {
+    apply(Change::always(scheduler_of(&machine)), machine);
+}
 
 /// As `request_run`, unless ends are nested so deep that this one has to wait.
-void run_or_postpone(SchedulerData& scheduler, MachineData& machine) noexcept {
+void run_or_postpone(const CallScope& scope, MachineData& machine) noexcept {
     constexpr auto apply_later = [](void* shared) {
         const MachinePin pin{static_cast<MachineData*>(shared)};
-        apply(*pin);
+        apply_always(*pin);
     };
-    if (!scheduler.is_busy(machine) && EndScope::postpones(apply_later, &machine))
+    if (!scope.scheduler().is_busy(machine) && EndScope::postpones(apply_later, &machine))
         share(&machine);
     else
-        request_run(scheduler, machine);
+        request_run(scope, machine);
 }
 
 /// Has the machine act on what has been asked of it. Its faults wait for the next tick.
-void apply(MachineData& machine) noexcept {
-    SchedulerData& scheduler = scheduler_of(&machine);
-    CallScope scope{scheduler};
+void apply(Change change, MachineData& machine) noexcept {
+    CallScope scope{change};
     if (machine.requested.stop || machine.requested.destroy)
         scope.count_as_end();
-    run_or_postpone(scheduler, machine);
+    run_or_postpone(scope, machine);
 }
 
-/// Makes a change that may run the machine's code, and rethrows the machine's own fault.
-template <class Change>
-void apply_and_rethrow(MachineData& machine, Change change) {
-    SchedulerData& scheduler = scheduler_of(&machine);
-    check_library(scheduler);
+/// Does what may run the machine's code, and rethrows the machine's own fault.
+template <std::invocable<const CallScope&> Action>
+void apply_and_rethrow(Change change, MachineData& machine, Action action) {
     std::exception_ptr fault;
     {
-        CallScope scope{scheduler};
+        CallScope scope{change};
         const MachinePin pin{share(&machine)};
         scope.catch_own(machine, fault);
-        change(scheduler);
-        run_or_postpone(scheduler, machine);
+        action(scope);
+        run_or_postpone(scope, machine);
     }
     if (fault)
         std::rethrow_exception(fault);
@@ -84,42 +91,42 @@ void queue_command(SchedulerData& scheduler, MachineData& machine, bool pushes,
 
 void start(MachineData* machine, bool pushes, StateFactory factory) {
     const std::string_view call = pushes ? "push" : "go";
-    if (const SchedulerData* owner = machine ? &scheduler_of(machine) : current_scheduler();
-        owner && owner->is_loading()) [[unlikely]]
+    SchedulerData* owner = machine ? &scheduler_of(machine) : current_scheduler();
+    const auto change = owner ? Change::begin(*owner, Effect::starts) : std::nullopt;
+    if (owner && !change) [[unlikely]]
         return;
     if (!machine) {
         // A machine that was destroyed from its own code runs its exit actions after the fact.
-        const MachineData* caller =
-            current_scheduler() ? current_scheduler()->current_machine() : nullptr;
+        const MachineData* caller = owner ? owner->current_machine() : nullptr;
         if (caller && caller->is.ending && caller->requested.destroy)
             return;
         refuse(std::string{call} + " was called on an empty Machine. Assign it the result of "
                                    "Scheduler::spawn first, or make it as Machine{scheduler}");
     }
-    if (const SchedulerData& scheduler = scheduler_of(machine);
-        scheduler.closed && scheduler.calls == 0) {
+    if (!change || (owner->closed && owner->calls == 0)) {
         refuse(std::string{call} + " was called on a Machine whose Scheduler has been destroyed. "
                                    "Keep the Scheduler alive for as long as its machines run");
     }
-    apply_and_rethrow(*machine, [&](SchedulerData& scheduler) {
+    apply_and_rethrow(*change, *machine, [&](const CallScope&) {
         Owned<Frame> frame = make_frame(factory, call);
         if (machine->is.ending || machine->requested.destroy)
             return;
-        queue_command(scheduler, *machine, pushes, std::move(frame));
+        queue_command(*owner, *machine, pushes, std::move(frame));
     });
 }
 
 void run_time_ahead(MachineData& machine, Duration limit) {
-    if (scheduler_of(&machine).is_loading())
+    const auto change = Change::begin(scheduler_of(&machine), Effect::starts);
+    if (!change)
         return;
     if (scheduler_of(&machine).is_busy(machine)) {
         refuse(
             "fast_forward was called from the machine's own code. Call it from another machine or "
             "from the game loop, or through Scheduler::defer");
     }
-    apply_and_rethrow(machine, [&](SchedulerData& scheduler) {
+    apply_and_rethrow(*change, machine, [&](const CallScope& scope) {
         need_own_clock(machine);
-        Runner{scheduler, machine}.fast_forward(limit);
+        Runner{scope, machine}.fast_forward(limit);
     });
 }
 
@@ -132,14 +139,9 @@ void uncount(const MachineData& machine, const void* handle) noexcept {
     uncount_handle(&machine, ValueKind::machine, handle, machine.handle_in_arena);
 }
 
-/// Whether a call is to change the machine: it is not empty, and the call is not a replay's.
-bool is_changeable(const MachineData* machine) noexcept {
-    return machine && !scheduler_of(machine).is_replaying();
-}
-
 /// A load decides at its end which machines have an owner, so until then a handle only lets go.
 void let_go_during_load(MachineData*& machine, const void* handle) noexcept {
-    if (!machine || !scheduler_of(machine).is_rebuilding()) [[likely]]
+    if (!machine || change_to(machine, Effect::disowns)) [[likely]]
         return;
     uncount(*machine, handle);
     forget_move(*machine);
@@ -172,11 +174,11 @@ public:
     void replace(MachineData* next) noexcept {
         std::optional<CallScope> scope;
         if (machine())
-            scope.emplace(scheduler_of(machine())).count_as_end();
+            scope.emplace(Change::always(scheduler_of(machine()))).count_as_end();
         while (MachineData* old = machine()) {
             const MachinePin pin{share(old)};
             old->requested.destroy = true;
-            apply(*old);
+            apply_always(*old);
             if (machine() == old) {
                 uncount(*old, address_);
                 forget_move(*old);
@@ -220,11 +222,12 @@ Machine::Machine(MachineData* shared) noexcept : machine_(shared) {
 }
 
 Machine::Machine(Scheduler& scheduler, std::string_view name) {
-    if (Access::target(scheduler)->is_loading()) {
+    const auto change = Change::begin(*Access::target(scheduler), Effect::starts);
+    if (!change) {
         *this = recalled_machine();
         return;
     }
-    machine_ = make_machine(*Access::target(scheduler), name).release();
+    machine_ = make_machine(*change, name).release();
     count(*machine_, this);
     note_made(ValueKind::machine, machine_, this);
 }
@@ -310,14 +313,15 @@ void Machine::start_above(StateFactory factory) {
 }
 
 void Machine::stop() noexcept {
-    if (!is_changeable(machine_))
-        return;
-    machine_->requested.stop = true;
-    apply(*machine_);
+    if (const auto change = change_to(machine_, Effect::alters)) {
+        machine_->requested.stop = true;
+        apply(*change, *machine_);
+    }
 }
 
 void Machine::detach() noexcept {
-    if (!machine_ || scheduler_of(machine_).is_rebuilding())
+    const auto change = change_to(machine_, Effect::disowns);
+    if (!change)
         return;
     const MachinePin machine{std::exchange(machine_, nullptr)};
     uncount(*machine, this);
@@ -326,21 +330,22 @@ void Machine::detach() noexcept {
     if (scheduler_of(machine.get()).stops_detached)
         machine->requested.destroy = true;
     if (!machine->is.running || machine->requested.destroy)
-        apply(*machine);
+        apply(*change, *machine);
 }
 
 void Machine::pause() {
-    if (!is_changeable(machine_))
-        return;
-    need_own_clock(*machine_);
-    machine_->requested.pause = true;
-    apply(*machine_);
+    if (const auto change = change_to(machine_, Effect::alters)) {
+        need_own_clock(*machine_);
+        machine_->requested.pause = true;
+        apply(*change, *machine_);
+    }
 }
 
 void Machine::resume() {
-    if (MachineData* machine = machine_; is_changeable(machine))
-        apply_and_rethrow(*machine,
-                          [machine](SchedulerData&) { machine->requested.pause = false; });
+    if (const auto change =
+            machine_ ? Change::begin(scheduler_of(machine_), Effect::alters) : std::nullopt)
+        apply_and_rethrow(*change, *machine_,
+                          [this](const CallScope&) { machine_->requested.pause = false; });
 }
 
 bool Machine::paused() const noexcept {
@@ -354,17 +359,17 @@ Hold Machine::hold() {
         return {};
     ++need_own_clock(*machine).holds;
     Hold hold{share(machine)};
-    apply(*machine);
+    apply_always(*machine);
     return hold;
 }
 
 void Machine::set_speed(double speed) {
     check_speed(speed);
-    if (!is_changeable(machine_))
-        return;
-    need_own_clock(*machine_).own_speed = speed;
-    update_clock(*machine_);
-    apply(*machine_);
+    if (const auto change = change_to(machine_, Effect::alters)) {
+        need_own_clock(*machine_).own_speed = speed;
+        update_clock(*machine_);
+        apply(*change, *machine_);
+    }
 }
 
 bool Machine::run_ahead(RawDuration limit) {
@@ -396,7 +401,7 @@ Hold& Hold::operator=(Hold&& other) noexcept {
 Hold::~Hold() {
     if (MachineData* machine = machine_.get()) {
         --machine->extras->holds;
-        apply(*machine);
+        apply_always(*machine);
     }
 }
 

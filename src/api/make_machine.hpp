@@ -1,5 +1,6 @@
 #pragma once
 
+#include "schedule/change.hpp"
 #include "schedule/clocks.hpp"
 #include "schedule/recorder.hpp"
 
@@ -11,7 +12,8 @@ namespace costate::detail {
 
 /// A machine with no state yet, in the group of the machine that is making it. Either succeeds or
 /// changes nothing.
-inline MachinePin make_machine(SchedulerData& scheduler, std::string_view name) {
+inline MachinePin make_machine(Change change, std::string_view name) {
+    SchedulerData& scheduler = change.scheduler();
     MachinePin machine{share(&make_in<MachineData>(scheduler))};
     if (!name.empty())
         give_name(*machine, name);

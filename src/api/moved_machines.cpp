@@ -80,10 +80,9 @@ MachineData* take_suspect_of(SchedulerData& scheduler) noexcept {
 void stop_for_move(MachineData& machine) noexcept {
     if (!machine.is.running)
         return;
-    SchedulerData& scheduler = scheduler_of(&machine);
-    const CallScope scope{scheduler};
+    const CallScope scope{Change::always(scheduler_of(&machine))};
     machine.requested.fault = PendingFault::owner_moved;
-    request_run(scheduler, machine);
+    request_run(scope, machine);
 }
 
 } // namespace
@@ -122,7 +121,8 @@ void stop_machines_moved_from(const void* address) noexcept {
         stop_suspects_from(address);
 }
 
-void stop_moved_machines(SchedulerData& scheduler) noexcept {
+void stop_moved_machines(const CallScope& scope) noexcept {
+    SchedulerData& scheduler = scope.scheduler();
     // All are marked first, so that they stop in spawn order and not in that of their addresses.
     bool any = false;
     while (MachineData* machine = take_suspect_of(scheduler)) {
@@ -134,7 +134,7 @@ void stop_moved_machines(SchedulerData& scheduler) noexcept {
         return;
     scheduler.slots.find([&](MachineData& machine) {
         if (machine.requested.fault != PendingFault::none)
-            request_run(scheduler, machine);
+            request_run(scope, machine);
         return false;
     });
 }

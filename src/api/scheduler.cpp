@@ -105,15 +105,15 @@ Scheduler::~Scheduler() {
 Machine Scheduler::start(std::string_view name, StateFactory factory) {
     // From here on `this` may be gone: a state can destroy its scheduler.
     SchedulerData& scheduler = *scheduler_;
-    check_library(scheduler);
-    if (scheduler.is_loading()) [[unlikely]]
+    const auto change = Change::begin(scheduler, Effect::starts);
+    if (!change) [[unlikely]]
         return recalled_machine();
     std::exception_ptr fault;
     MachinePin pin;
     {
-        CallScope scope{scheduler};
+        CallScope scope{*change};
         Owned<Frame> frame = make_frame(factory, "spawn");
-        pin = make_machine(scheduler, name);
+        pin = make_machine(scope, name);
         MachineData& machine = *pin;
         if (!machine.name)
             machine.name = frame->function;
@@ -122,7 +122,7 @@ Machine Scheduler::start(std::string_view name, StateFactory factory) {
         if (!scheduler.closed) {
             scope.catch_own(machine, fault);
             adopt(scheduler, *frame);
-            Runner{scheduler, machine}.start_first(*frame.release());
+            Runner{scope, machine}.start_first(*frame.release());
         }
     }
     Machine handle = Access::make<Machine>(pin.release());
@@ -141,9 +141,9 @@ void Scheduler::advance(RawDuration dt) {
 
     std::exception_ptr fault;
     {
-        CallScope scope{scheduler};
+        CallScope scope{Change::always(scheduler)};
         scope.catch_all(fault);
-        stop_moved_machines(scheduler);
+        stop_moved_machines(scope);
         if (!posts_->empty()) [[unlikely]]
             run_posts(scheduler);
         scheduler.carry = length.carry;
@@ -179,12 +179,9 @@ void Scheduler::add_post(Posted& owned) noexcept {
 
 void Scheduler::queue(Deferred* (*make)(void* context), void* context) {
     SchedulerData& scheduler = *scheduler_;
-    check_library(scheduler);
-    if (scheduler.is_loading())
-        return;
     std::exception_ptr fault;
-    {
-        CallScope scope{scheduler};
+    if (const auto change = Change::begin(scheduler, Effect::starts)) {
+        CallScope scope{*change};
         scope.catch_unowned(fault);
         Deferred& action = *make(context);
         action.handlers = scheduler.hooks->faults.handlers;

@@ -2,6 +2,7 @@
 
 #include "base/inline.hpp"
 #include "run/invariants.hpp"
+#include "schedule/call_scope.hpp"
 #include "schedule/events.hpp"
 #include "schedule/notices.hpp"
 #include "schedule/scheduler_data.hpp"
@@ -27,7 +28,7 @@ public:
             activation_.unwinding = std::uncaught_exceptions();
     }
 
-    Runner(SchedulerData& scheduler, MachineData& machine) noexcept : Runner(scheduler) {
+    Runner(const CallScope& scope, MachineData& machine) noexcept : Runner(scope.scheduler()) {
         take(machine);
     }
     Runner(const Runner&) = delete;
@@ -218,13 +219,12 @@ private:
 };
 
 /// Has the machine do what has been asked of it: now, or as soon as its own code returns.
-/// The caller holds a `CallScope`.
-inline void request_run(SchedulerData& scheduler, MachineData& machine) noexcept {
+inline void request_run(const CallScope& scope, MachineData& machine) noexcept {
     if (!machine.page)
         return;
     machine.requested.unseen = true;
-    if (!scheduler.is_busy(machine) && !scheduler.is_rebuilding())
-        const Runner runner{scheduler, machine};
+    if (!scope.scheduler().is_busy(machine) && !scope.scheduler().is_rebuilding())
+        const Runner runner{scope, machine};
 }
 
 } // namespace costate::detail

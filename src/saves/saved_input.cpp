@@ -77,7 +77,7 @@ Press read_press(const Field& json) {
 void write_input(InputChannel& input, Json::object_t& json) {
     for (const ActionState& action : input.actions)
         json["actions"].push_back(write_action(action));
-    for (const Change& change : input.queued()) {
+    for (const LevelChange& change : input.queued()) {
         json["changes"].push_back({{"index", change.index},
                                    {"amount", change.amount},
                                    {"edge", edge_words[static_cast<std::size_t>(change.edge)]}});
@@ -127,7 +127,7 @@ void restore_input(InputChannel& input, const SavedInput& saved) {
         ActionState& added = input.need(action.id);
         added = {added.id, added.earlier_in_bucket, action.fed, action.queued, action.seen};
     }
-    for (const Change& change : saved.changes)
+    for (const LevelChange& change : saved.changes)
         input.changes.push_back(scheduler_of(&input), change);
     input.held_back = saved.changes.size();
     input.press_count = saved.presses.size();

@@ -14,7 +14,7 @@ namespace costate::detail {
 struct SavedInput {
     std::vector<ActionState> actions;
     /// Those that are yet to be delivered.
-    std::vector<Change> changes;
+    std::vector<LevelChange> changes;
     std::vector<Press> presses;
     std::optional<Moment> suspended_at;
     Moment suspended_for;

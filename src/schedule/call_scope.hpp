@@ -1,24 +1,17 @@
 #pragma once
 
-#include "schedule/scheduler_data.hpp"
+#include "schedule/change.hpp"
 
 #include <cstddef>
 #include <exception>
 
 namespace costate::detail {
 
-/// Raises an error if another copy of the library made the scheduler. A call that can throw does
-/// this before it opens a `CallScope`, whose own check can only abort.
-inline void check_library(const SchedulerData& scheduler) {
-    if (scheduler.library != &this_library) [[unlikely]]
-        raise({}, two_libraries);
-}
-
 /// Spans a call into the scheduler that may run user code. As the outermost one returns, it runs
 /// what was deferred and tidies up.
-class CallScope {
+class CallScope : public Change {
 public:
-    explicit CallScope(SchedulerData& scheduler) noexcept;
+    explicit CallScope(Change change) noexcept;
     CallScope(const CallScope&) = delete;
     CallScope& operator=(const CallScope&) = delete;
     ~CallScope();
@@ -33,7 +26,7 @@ public:
     /// This call only ends something. `EndScope` bounds those, so `nesting` leaves it out.
     void count_as_end() noexcept {
         is_end_ = true;
-        ++scheduler_.ending_calls;
+        ++scheduler().ending_calls;
     }
 
     /// How many calls other than a tick or an end are on the stack.
@@ -46,7 +39,6 @@ private:
     void run_deferred() noexcept;
     void tear_down() noexcept;
 
-    SchedulerData& scheduler_;
     ArenaScope scope_;
     bool is_end_ = false;
     /// This scope has replaced the scheduler's catcher, and keeps the old one in `outer_catcher_`.

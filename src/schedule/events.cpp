@@ -49,13 +49,13 @@ void destroy(Channel& channel) noexcept {
 
 void post(Channel* channel, Event* (*make)(void* context), void* context) {
     check_channel(channel);
-    SchedulerData& scheduler = scheduler_of(channel);
-    if (!scheduler.closed && !scheduler.is_replaying() && admit_event(scheduler))
-        post_uncounted(channel, make, context);
+    const auto change = Change::begin(scheduler_of(channel), Effect::alters);
+    if (change && !change->scheduler().closed && admit_event(*change))
+        post_uncounted(*change, channel, make, context);
 }
 
-void post_uncounted(Channel* channel, Event* (*make)(void* context), void* context) {
-    SchedulerData& scheduler = scheduler_of(channel);
+void post_uncounted(Change change, Channel* channel, Event* (*make)(void* context), void* context) {
+    SchedulerData& scheduler = change.scheduler();
     if (scheduler.closed)
         return;
     const ArenaScope scope{&scheduler};

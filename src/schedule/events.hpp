@@ -1,7 +1,7 @@
 #pragma once
 
 #include "memory/shared_text.hpp"
-#include "schedule/scheduler_data.hpp"
+#include "schedule/change.hpp"
 
 #include <costate/detail/channel.hpp>
 #include <costate/detail/recording.hpp>
@@ -44,13 +44,13 @@ inline ChannelData& data_of(Channel* channel) noexcept {
 bool admit_event(SchedulerData& scheduler, MachineData& sender);
 
 /// The same for whichever machine is running, if any.
-inline bool admit_event(SchedulerData& scheduler) {
-    MachineData* sender = scheduler.current_machine();
-    return !sender || admit_event(scheduler, *sender);
+inline bool admit_event(Change change) {
+    MachineData* sender = change.scheduler().current_machine();
+    return !sender || admit_event(change.scheduler(), *sender);
 }
 
 /// As `post`, but whatever the limit on events says.
-void post_uncounted(Channel* channel, Event* (*make)(void* context), void* context);
+void post_uncounted(Change change, Channel* channel, Event* (*make)(void* context), void* context);
 
 /// Ends an event that has left the queue.
 void discard(Event& event) noexcept;

@@ -160,7 +160,6 @@ struct SchedulerData : Arena {
         return sweep.group && &sweep.machine() == &machine;
     }
 
-    [[nodiscard]] bool is_loading() const noexcept { return load_stage != LoadStage::none; }
     [[nodiscard]] bool is_rebuilding() const noexcept {
         return load_stage >= LoadStage::rebuilding;
     }

@@ -94,7 +94,7 @@ unsigned members_in_time(const ComboListener& chord) noexcept {
 /// Whether the presses that are queued will complete the chord while `id` is still down.
 bool is_about_to_complete(const ComboListener& chord, ActionId id, unsigned members) noexcept {
     const InputChannel& input = input_of(chord);
-    for (const Change& change : input.queued()) {
+    for (const LevelChange& change : input.queued()) {
         const ActionId changed = input.actions[change.index].id;
         if (change.edge == Edge::release && changed == id)
             return false;

@@ -31,38 +31,39 @@ Subject subject_of(const InputChannel& input, ActionId id = 0) noexcept {
     return {.object = &const_cast<InputChannel&>(input).identity, .action = id};
 }
 
-bool is_replayed(const InputChannel& input) noexcept {
-    return scheduler_of(&input).is_replaying();
+std::optional<Change> change_to(const InputChannel& input) {
+    return Change::begin(scheduler_of(&input), Effect::alters);
 }
 
-void post_event(InputChannel& input) {
+void post_event(Change leave, InputChannel& input) {
     constexpr auto make = [](void* erased) -> Event* {
         return new InputEvent{static_cast<InputChannel*>(erased)->clears};
     };
-    post_uncounted(&input, make, &input);
+    post_uncounted(leave, &input, make, &input);
 }
 
 /// Queues the change from what the action will be to `level`. Going down is `down_edge`.
-void queue_change(InputChannel& input, ActionState& action, Level level, Edge down_edge) {
+void queue_change(Change leave, InputChannel& input, ActionState& action, Level level,
+                  Edge down_edge) {
     if (level.amount == action.queued.amount && level.down == action.queued.down)
         return;
     const Edge edge = level.down == action.queued.down ? Edge::none
                       : level.down                     ? down_edge
                                                        : Edge::release;
-    const Change change{static_cast<std::size_t>(&action - input.actions.begin()), level.amount,
-                        edge};
+    const LevelChange change{static_cast<std::size_t>(&action - input.actions.begin()),
+                             level.amount, edge};
 
     // A stick that moves between ticks updates its last queued change instead of adding more.
     SchedulerData& scheduler = scheduler_of(&input);
-    Change* last = input.queued().empty() ? nullptr : &input.queued().back();
+    LevelChange* last = input.queued().empty() ? nullptr : &input.queued().back();
     if (edge == Edge::none && last && last->edge == Edge::none && last->index == change.index &&
         scheduler.events.first && scheduler.events.last->channel == &input) {
         *last = change;
     } else {
         input.changes.make_room(scheduler);
         // What a resume queues counts towards the limit on events, but is not dropped past it.
-        if (!scheduler.closed && (admit_event(scheduler) || down_edge == Edge::hold)) {
-            post_event(input);
+        if (!scheduler.closed && (admit_event(leave) || down_edge == Edge::hold)) {
+            post_event(leave, input);
             input.changes.push_back(scheduler, change);
         }
     }
@@ -72,14 +73,14 @@ void queue_change(InputChannel& input, ActionState& action, Level level, Edge do
 /// Has the action read at once as it was last fed, unless a press of it is yet to be delivered.
 void bring_up_to_date(InputChannel& input, ActionState& action) noexcept {
     const auto index = static_cast<std::size_t>(&action - input.actions.begin());
-    if (std::ranges::any_of(input.queued(), [&](const Change& change) {
+    if (std::ranges::any_of(input.queued(), [&](const LevelChange& change) {
             return change.index == index && change.edge == Edge::press;
         }))
         return;
     action.seen.down = action.fed.down;
     action.seen.amount = action.fed.amount;
     // Its older changes must not undo that, but for a release, which has to be delivered.
-    for (Change& change : input.queued()) {
+    for (LevelChange& change : input.queued()) {
         if (change.index != index || change.edge == Edge::release)
             continue;
         change.amount = action.fed.amount;
@@ -98,13 +99,14 @@ void set_action(Channel* channel, ActionId id, float amount) {
     InputChannel& input = input_of(channel);
     if (std::isnan(amount))
         refuse("Input::set was given an amount that is not a number (NaN). Pass 0 to 1");
-    if (is_replayed(input))
+    const auto leave = change_to(input);
+    if (!leave)
         return;
     amount = std::clamp(amount, 0.0F, 1.0F);
     ActionState& action = input.need(id);
     const Level level{amount, amount >= (action.fed.down ? up_below : down_from)};
     if (!input.suspended_at)
-        queue_change(input, action, level, Edge::press);
+        queue_change(*leave, input, action, level, Edge::press);
     action.fed = level;
 }
 
@@ -115,32 +117,26 @@ void release_actions(Channel* channel) {
 
 void clear_input(Channel* channel) {
     InputChannel& input = input_of(channel);
-    if (is_replayed(input))
-        return;
-    ++input.clears;
-    input.changes.resize(0);
-    input.delivered = input.held_back = input.press_count = 0;
-    input.arrived.edge = Edge::none;
-    input.before_arrival = {};
-    for (ActionState& action : input.actions)
-        action = {action.id, action.earlier_in_bucket};
+    if (change_to(input))
+        input.forget_events();
 }
 
 void suspend_input(Channel* channel) {
     InputChannel& input = input_of(channel);
-    if (!is_replayed(input))
+    if (change_to(input))
         input.suspended_at = input.now();
 }
 
 void resume_input(Channel* channel) {
     InputChannel& input = input_of(channel);
-    if (!input.suspended_at || is_replayed(input))
+    const auto leave = change_to(input);
+    if (!input.suspended_at || !leave)
         return;
     // If memory runs out it stays suspended, and another call goes on from there.
     for (; input.held_back > 0; --input.held_back)
-        post_event(input);
+        post_event(*leave, input);
     for (ActionState& action : input.actions)
-        queue_change(input, action, action.fed, Edge::hold);
+        queue_change(*leave, input, action, action.fed, Edge::hold);
     for (ActionState& action : input.actions)
         bring_up_to_date(input, action);
     const SchedulerData& scheduler = scheduler_of(&input);
@@ -171,7 +167,7 @@ bool take_press(Channel* channel, ActionId id, RawDuration window) {
     InputChannel& input = input_of(channel);
     const Duration span = checked_window(window);
     return answer(Query::take, subject_of(input, id), [&] {
-        if (is_replayed(input) || !input.is_buffered(id, span))
+        if (!change_to(input) || !input.is_buffered(id, span))
             return false;
         input.take(id);
         return true;

@@ -42,6 +42,16 @@ void InputChannel::toggle_arrival() noexcept {
     is_before_arrival = !is_before_arrival;
 }
 
+void InputChannel::forget_events() noexcept {
+    ++clears;
+    changes.resize(0);
+    delivered = held_back = press_count = 0;
+    arrived.edge = Edge::none;
+    before_arrival = {};
+    for (ActionState& action : actions)
+        action = {action.id, action.earlier_in_bucket};
+}
+
 ActionState& InputChannel::need(ActionId id) {
     if (ActionState* action = find(id))
         return *action;

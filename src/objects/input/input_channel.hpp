@@ -17,7 +17,7 @@ namespace costate::detail {
 /// What a change does to an action. `hold` puts it down with no press.
 enum class Edge : std::uint8_t { none, press, release, hold };
 
-struct Change {
+struct LevelChange {
     /// The action's index in `InputChannel::actions`.
     std::size_t index = 0;
     float amount = 0;
@@ -87,6 +87,8 @@ struct InputChannel final : ChannelData {
 
     bool arrive(const Event& event) noexcept override;
     void toggle_arrival() noexcept override;
+    /// As `Input::clear`.
+    void forget_events() noexcept;
 
     [[nodiscard]] ActionState* find(ActionId id) const noexcept {
         for (std::size_t next = latest_in_bucket[bucket_of(id)]; next != 0;) {
@@ -122,7 +124,7 @@ struct InputChannel final : ChannelData {
     void take(Press& press) noexcept;
 
     /// The changes that are yet to be delivered, oldest first.
-    [[nodiscard]] std::span<Change> queued() const noexcept {
+    [[nodiscard]] std::span<LevelChange> queued() const noexcept {
         return {changes.begin() + delivered, changes.end()};
     }
 
@@ -132,7 +134,7 @@ struct InputChannel final : ChannelData {
     std::array<std::uint32_t, 16> latest_in_bucket{};
     static std::size_t bucket_of(ActionId id) noexcept { return static_cast<std::size_t>(id) % 16; }
 
-    Array<Change> changes;
+    Array<LevelChange> changes;
     /// How many of `changes` have been delivered.
     std::size_t delivered = 0;
     /// How many changes had their events come while the input was suspended, and so need new
@@ -145,7 +147,7 @@ struct InputChannel final : ChannelData {
     Moment suspended_for{Duration::zero(), 0};
 
     /// The latest change to be delivered, and what that replaced.
-    Change arrived;
+    LevelChange arrived;
     Seen before_arrival;
     bool is_before_arrival = false;
 

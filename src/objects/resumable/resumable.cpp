@@ -87,7 +87,9 @@ void abandon(ResumableChild* child) noexcept {
     if (!child->machine)
         return drop(*std::exchange(child->frame, nullptr));
     // The load ends it, once all machines are whole.
-    if (scheduler_of(child->machine).is_rebuilding())
+    const auto change =
+        Change::always(scheduler_of(child->machine)).unless_dropped(Effect::disowns);
+    if (!change)
         return;
 
     constexpr auto abandon_later = [](void* shared) {
@@ -102,13 +104,13 @@ void abandon(ResumableChild* child) noexcept {
     // The child's exit actions count as the machine's own code.
     MachineData& machine = *child->machine;
     SchedulerData& scheduler = scheduler_of(&machine);
-    CallScope scope{scheduler};
+    CallScope scope{*change};
     scope.count_as_end();
     const EndScope nested_ends;
     const MachinePin pin{share(&machine)};
     std::optional<Runner> runner;
     if (!scheduler.is_busy(machine))
-        runner.emplace(scheduler, machine);
+        runner.emplace(scope, machine);
     if (child->waiter)
         return scheduler.interrupt(machine);
 

@@ -22,7 +22,8 @@ Channel* make_mailbox(SchedulerData& scheduler) {
 
 void add_value(Channel& mailbox, Event* (*make)(void* context), void* context) {
     SchedulerData& scheduler = scheduler_of(&mailbox);
-    if (scheduler.is_replaying() || !admit_event(scheduler))
+    const auto change = Change::begin(scheduler, Effect::alters);
+    if (!change || !admit_event(*change))
         return;
 
     const Owned<Channel> pin{share(&mailbox)};
@@ -38,7 +39,7 @@ void add_value(Channel& mailbox, Event* (*make)(void* context), void* context) {
 }
 
 void clear_values(Channel& mailbox) noexcept {
-    if (scheduler_of(&mailbox).is_replaying())
+    if (!Change::always(scheduler_of(&mailbox)).unless_dropped(Effect::alters))
         return;
     const Owned<Channel> pin{share(&mailbox)};
     static_cast<MailboxData&>(mailbox).clear();

@@ -41,7 +41,7 @@ Channel* make_property(SchedulerData& scheduler, Event* (*make)(void* context), 
 
 void set_property(Channel& property, Event* (*copy)(void* context), void (*assign)(void* context),
                   void* context) {
-    if (scheduler_of(&property).is_replaying())
+    if (!Change::begin(scheduler_of(&property), Effect::alters))
         return;
     // Each wait has a share of the channel, even a frozen one, so a lone share means no waits.
     const bool may_be_awaited = property.references > 1;

@@ -106,8 +106,9 @@ std::size_t ask_available(Channel& stock) {
 bool try_take(Claim& claim) {
     Stock& stock = stock_of(claim);
     RecordedBody* body = recorded_body();
-    const bool took =
-        scheduler_of(&stock).is_replaying() ? body && take_again(*body, claim) : take_spare(claim);
+    const bool took = Change::begin(scheduler_of(&stock), Effect::alters)
+                          ? take_spare(claim)
+                          : body && take_again(*body, claim);
     if (!body)
         return took;
     const Subject subject{.object = &stock.identity};

@@ -15,8 +15,7 @@ namespace {
 /// Spans a change to groups. As it ends, the machines that this affects act on it, in spawn order.
 class GroupChange {
 public:
-    explicit GroupChange(SchedulerData& scheduler) noexcept
-        : scheduler_(scheduler), scope_(scheduler) {}
+    explicit GroupChange(Change change) noexcept : scope_(change) {}
     GroupChange(const GroupChange&) = delete;
     GroupChange& operator=(const GroupChange&) = delete;
 
@@ -27,7 +26,7 @@ public:
         while (rest) {
             const MachinePin machine{std::exchange(rest, next_affected(*rest))};
             machine->extras->membership.is_affected = false;
-            request_run(scheduler_, *machine);
+            request_run(scope_, *machine);
         }
     }
 
@@ -46,32 +45,31 @@ private:
         return machine.extras->membership.next_affected;
     }
 
-    SchedulerData& scheduler_;
     CallScope scope_;
     MachineData* affected_ = nullptr;
 };
 
 void update_members(TimeGroupData& group) noexcept {
-    GroupChange{scheduler_of(&group)}.update(group);
+    GroupChange{Change::always(scheduler_of(&group))}.update(group);
 }
 
 template <class T>
-void change_group(TimeGroupData& group, T TimeGroupData::* setting, T value) noexcept {
-    if (scheduler_of(&group).is_replaying())
-        return;
-    group.*setting = value;
-    update_members(group);
+void change_group(TimeGroupData& group, T TimeGroupData::* setting, T value) {
+    if (const auto change = Change::begin(scheduler_of(&group), Effect::alters)) {
+        group.*setting = value;
+        GroupChange{*change}.update(group);
+    }
 }
 
-void move_to_group(MachineData& machine, TimeGroupData* group) noexcept {
+void move_to_group(Change change, MachineData& machine, TimeGroupData* group) noexcept {
     set_group(machine, group);
-    GroupChange{scheduler_of(&machine)}.update(machine);
+    GroupChange{change}.update(machine);
 }
 
 } // namespace
 
 void detail::drop(TimeGroupData& group) noexcept {
-    GroupChange change{scheduler_of(&group)};
+    GroupChange change{Change::always(scheduler_of(&group))};
     for (TimeGroupHold* hold = group.holds; hold; hold = hold->links.next)
         hold->group = nullptr;
     while (TimeGroupData* inner = group.inner_groups) {
@@ -131,7 +129,8 @@ TimeGroupData& TimeGroup::data() const {
 void TimeGroup::add(Machine& machine) {
     TimeGroupData& group = data();
     MachineData* member = Access::target(machine);
-    if (scheduler_of(&group).is_loading())
+    const auto change = Change::begin(scheduler_of(&group), Effect::starts);
+    if (!change)
         return;
     if (!member) {
         refuse(
@@ -146,15 +145,15 @@ void TimeGroup::add(Machine& machine) {
     if (!member->page)
         return;
     need_own_clock(*member);
-    move_to_group(*member, &group);
+    move_to_group(*change, *member, &group);
 }
 
 void TimeGroup::remove(Machine& machine) {
     const TimeGroupData& group = data();
-    if (scheduler_of(&group).is_replaying())
-        return;
-    if (MachineData* member = Access::target(machine); member && member->group() == &group)
-        move_to_group(*member, nullptr);
+    const auto change = Change::begin(scheduler_of(&group), Effect::alters);
+    if (MachineData* member = Access::target(machine);
+        change && member && member->group() == &group)
+        move_to_group(*change, *member, nullptr);
 }
 
 void TimeGroup::set_speed(double speed) {

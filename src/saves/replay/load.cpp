@@ -27,9 +27,9 @@ namespace {
 /// The steps of a load whose document has been checked, in their order.
 class Load {
 public:
-    Load(SavesData& saves, const Document& document, const NameTable& names,
+    Load(const CallScope& scope, SavesData& saves, const Document& document, const NameTable& names,
          std::vector<SaveProblem>& problems)
-        : scheduler_(*saves.scheduler), document_(document), problems_(problems),
+        : scope_(scope), scheduler_(*saves.scheduler), document_(document), problems_(problems),
           bindings_(scheduler_, document), objects_(saves.catalogue, names, bindings_),
           replay_(saves, names, bindings_, problems) {}
 
@@ -48,6 +48,7 @@ private:
     void check_owners();
     void tidy_after_failure() noexcept;
 
+    const CallScope& scope_;
     SchedulerData& scheduler_;
     const Document& document_;
     std::vector<SaveProblem>& problems_;
@@ -81,7 +82,7 @@ void Load::stop_machines() {
     scheduler_.load_stage = LoadStage::stopping;
     for (const MachinePin& machine : old) {
         machine->requested.stop = true;
-        request_run(scheduler_, *machine);
+        request_run(scope_, *machine);
     }
     for (std::size_t number = 0; number < document_.objects.size(); ++number) {
         if (void* child = bindings_.find_object(number, ValueKind::resumable))
@@ -270,7 +271,7 @@ void Load::tidy_after_failure() noexcept {
 
 void Load::finish(bool has_failed) noexcept {
     // Nothing has been touched yet.
-    if (!scheduler_.is_loading())
+    if (scheduler_.load_stage == LoadStage::none)
         return;
     // From here on user code runs, and may stop or destroy any machine.
     scheduler_.load_stage = LoadStage::stopping;
@@ -278,7 +279,7 @@ void Load::finish(bool has_failed) noexcept {
         if (machine && has_failed) {
             machine->requested.stop = true;
             machine->requested.destroy = !handle || scheduler_.closed;
-            request_run(scheduler_, *machine);
+            request_run(scope_, *machine);
         }
     }
     while (replay_.restarts)
@@ -298,7 +299,7 @@ void Load::finish(bool has_failed) noexcept {
     for (const auto& [machine, handle] : bindings_.machines) {
         if (!machine || !machine->page)
             continue;
-        const Runner runner{scheduler_, *machine};
+        const Runner runner{scope_, *machine};
         machine->requested.unseen = true;
         if (scheduler_.has_guards && !machine->requested.stop && !machine->requested.destroy) {
             for_each_node(machine->root, [this](Node& node) {
@@ -308,7 +309,7 @@ void Load::finish(bool has_failed) noexcept {
         }
     }
     for (const MachinePin& machine : others_)
-        request_run(scheduler_, *machine);
+        request_run(scope_, *machine);
 }
 
 } // namespace
@@ -325,8 +326,8 @@ std::vector<SaveProblem> load_save(SavesData& saves, const Json& doc, const Name
     std::vector<SaveProblem> problems;
     std::exception_ptr error;
     {
-        const CallScope scope{scheduler};
-        Load load{saves, document, names, problems};
+        const CallScope scope{Change::always(scheduler)};
+        Load load{scope, saves, document, names, problems};
         const auto rebuild = [&] {
             load.stop_machines();
             load.make_machines();

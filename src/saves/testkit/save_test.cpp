@@ -129,7 +129,7 @@ Outlook look_at(SavedGame& game, std::optional<int> tick) {
 /// Pauses all machines but one, and returns that one, if there is such.
 MachineData* leave_alone(SavedGame& game, std::size_t place) {
     SchedulerData& scheduler = *Access::target(game.scheduler());
-    const CallScope scope{scheduler};
+    const CallScope scope{Change::always(scheduler)};
     MachineData* alone = nullptr;
     std::size_t count = 0;
     scheduler.slots.find([&](MachineData& machine) {
@@ -138,7 +138,7 @@ MachineData* leave_alone(SavedGame& game, std::size_t place) {
         } else {
             need_own_clock(machine);
             machine.requested.pause = true;
-            request_run(scheduler, machine);
+            request_run(scope, machine);
         }
         return false;
     });
