@@ -18,7 +18,7 @@ struct [[nodiscard]] Never : Wait {
 };
 
 struct [[nodiscard]] TickCountWait : Wait {
-    constexpr TickCountWait(WaitKind which, std::uint64_t count) noexcept
+    constexpr TickCountWait(WaitKind which = WaitKind::frames, std::uint64_t count = 0) noexcept
         : Wait(which), end(count) {}
 
     /// While it waits, the number of the tick in which it ends. Otherwise, how many ticks are left.

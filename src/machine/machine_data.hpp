@@ -74,6 +74,12 @@ struct Membership {
 
 /// The parts of a machine that most machines never need.
 struct Extras {
+    /// Puts `frame` on the stack of pushed states, in `room`.
+    void push(PushedState& room, Frame& frame) noexcept {
+        room = {std::exchange(pushed, &room), &frame};
+        ++pushes;
+    }
+
     Clock clock;
     double own_speed = 1;
     Membership membership;

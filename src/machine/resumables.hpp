@@ -14,6 +14,13 @@ void make_newest(ResumableChild& child) noexcept;
 /// A child of the machine whose `Resumable` has been destroyed while a wait still has it.
 ResumableChild* find_abandoned(const MachineData& machine) noexcept;
 
+/// Puts a child that no wait has below the wait on it.
+inline void lend_child(ResumableCall& call) noexcept {
+    call.child->waiter = &call;
+    call.frame = std::exchange(call.child->frame, nullptr);
+    call.frame->parent = &call;
+}
+
 /// Takes a child, if it has not finished, away from the wait on it.
 void release_child(ResumableCall& call) noexcept;
 

@@ -114,6 +114,17 @@ inline Frame& state_at(Node& node) noexcept {
     return static_cast<Frame&>(*at);
 }
 
+inline void set_depth(Call& call) noexcept {
+    const auto* outer = static_cast<Call*>(frame_at(call).parent);
+    call.depth = outer ? outer->depth + 1 : 1;
+}
+
+/// Has a frozen frame's time go on from `now`.
+inline void thaw(Frame& frame, Duration now) noexcept {
+    frame.frozen = false;
+    frame.entered = shifted(frame.entered, now);
+}
+
 inline bool is_started_state(const Node& node) noexcept {
     return node.kind == NodeKind::state && node.progress != Progress::idle;
 }

@@ -2,16 +2,20 @@
 
 #include "waits/wait_type.hpp"
 
+#include <costate/detail/claim.hpp>
+#include <costate/detail/input_channel.hpp>
+#include <costate/detail/property_wait.hpp>
+
 namespace costate::detail {
 namespace {
 
-// The runner itself acts on inner nodes, so these have only names.
-constexpr WaitType call_type{"finished"};
-constexpr WaitType resumable_type{"resumable"};
-constexpr WaitType on_type{"on"};
-constexpr WaitType race_type{"race"};
-constexpr WaitType within_type{"within"};
-constexpr WaitType all_type{"all"};
+// The runner itself acts on inner nodes, so these have only names and sizes.
+constexpr WaitType call_type{"finished", "call", sizeof(Call)};
+constexpr WaitType resumable_type{"resumable", nullptr, sizeof(ResumableCall)};
+constexpr WaitType on_type{"on", nullptr, sizeof(On)};
+constexpr WaitType race_type{"race", nullptr, sizeof(Group)};
+constexpr WaitType within_type{"within", nullptr, sizeof(Group)};
+constexpr WaitType all_type{"all", nullptr, sizeof(Group)};
 
 // A switch, so that the compiler names a kind that is missing.
 constexpr const WaitType* find_type(WaitKind kind) noexcept {
@@ -66,6 +70,21 @@ constinit const decltype(wait_type_table) wait_type_table = [] {
 std::string handle_name(ValueKind kind) {
     const std::string_view word = kind < ValueKind::wait ? word_for(kind) : "wait";
     return (word.starts_with('I') ? "an " : "a ") + std::string{word};
+}
+
+Owned<Channel> make_blank(ValueKind kind, SchedulerData& scheduler) {
+    constexpr auto no_value = [](void*) -> Event* {
+        return new PropertyChange{sizeof(PropertyChange), 0};
+    };
+    // clang-format off
+    switch (kind) {
+    case ValueKind::input: return Owned{make_input(scheduler)};
+    case ValueKind::mailbox: return Owned{make_mailbox(scheduler)};
+    case ValueKind::semaphore: return Owned{make_semaphore(scheduler, 0)};
+    case ValueKind::property: return Owned{make_property(scheduler, no_value, nullptr)};
+    default: return Owned{make_channel(scheduler)};
+    }
+    // clang-format on
 }
 
 void refuse_moved(ValueKind kind) {

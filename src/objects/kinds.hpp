@@ -2,7 +2,8 @@
 
 // What is known of the library's objects by their `ValueKind` alone.
 
-#include <costate/detail/kinds.hpp>
+#include "machine/time_groups.hpp"
+#include "schedule/fields.hpp"
 
 #include <array>
 #include <cstddef>
@@ -24,5 +25,10 @@ inline std::string_view word_for(ValueKind object) noexcept {
 
 /// As in "a Signal".
 std::string handle_name(ValueKind kind);
+
+/// A channel of that kind with nothing in it, for a save to be checked against.
+Owned<Channel> make_blank(ValueKind kind, SchedulerData& scheduler);
+
+void time_group_fields(TimeGroupData& group, Fields& fields);
 
 } // namespace costate::detail

@@ -240,9 +240,9 @@ void Runner::push(Frame& state, PushedState& pushed) noexcept {
         Arena::deallocate(&pushed);
     } else {
         Extras& extras = *machine().extras;
-        pushed = {std::exchange(extras.pushed, &pushed), below};
+        extras.push(pushed, *below);
         freeze(scheduler_, machine(), *below);
-        if (++extras.pushes > scheduler_.limits.depth) {
+        if (extras.pushes > scheduler_.limits.depth) {
             halt(*below, Runaway::pushing);
             return;
         }

@@ -84,8 +84,7 @@ Runner::Next Runner::enter(Node& node) noexcept {
         if (frame.progress == Progress::idle)
             return start(frame, {});
         if (frame.frozen) {
-            frame.frozen = false;
-            frame.entered = shifted(frame.entered, origin(scheduler_, machine()));
+            thaw(frame, origin(scheduler_, machine()));
             if (scheduler_.has_guards &&
                 (!frame.parent || frame.parent->kind == NodeKind::resumable)) {
                 switch_guards_on(frame);
@@ -127,8 +126,7 @@ Runner::Next Runner::enter_call(Call& call) noexcept {
     if (!call.frame)
         return ended(call);
 
-    const auto* outer = static_cast<Call*>(frame_at(call).parent);
-    call.depth = outer ? outer->depth + 1 : 1;
+    set_depth(call);
     if (call.depth >= scheduler_.limits.depth) [[unlikely]]
         return halt(call, Runaway::nesting);
     call.progress = Progress::waiting;
@@ -162,11 +160,8 @@ void Runner::attach(ResumableCall& call) {
         });
     }
     child->place = place_under(&call);
-    if (!child->waiter) {
-        child->waiter = &call;
-        call.frame = std::exchange(child->frame, nullptr);
-        call.frame->parent = &call;
-    }
+    if (!child->waiter)
+        lend_child(call);
 }
 
 Runner::Next Runner::enter_branch(Group& group) noexcept {

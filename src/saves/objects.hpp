@@ -2,10 +2,8 @@
 
 // The library's public objects, seen through a `ValueKind` and an address.
 
-#include "machine/time_groups.hpp"
-#include "objects/input/input_channel.hpp"
-#include "objects/sync/property.hpp"
-#include "objects/sync/semaphore.hpp"
+#include "objects/kinds.hpp"
+#include "schedule/events.hpp"
 
 #include <costate/detail/value_type.hpp>
 
@@ -37,6 +35,14 @@ inline void* target_at(const volatile void* handle) noexcept {
 
 inline ChannelData& channel_at(void* object) noexcept {
     return data_of(static_cast<Channel*>(object));
+}
+
+/// Lists the fields of a time group or a channel.
+inline void object_fields(ValueKind kind, void* object, Fields& fields) {
+    if (kind == ValueKind::time_group)
+        time_group_fields(*static_cast<TimeGroupData*>(object), fields);
+    else
+        channel_at(object).fields(fields);
 }
 
 /// The kind must have one.

@@ -14,6 +14,13 @@ void destroy_event(Event& event) noexcept {
 
 } // namespace
 
+Event* ChannelData::event_fields(Fields& fields, Event* queued) {
+    if (!type->value)
+        return fields.job == Fields::Job::read ? type->make_event(nullptr) : nullptr;
+    const Boxed value = fields.value("value", queued);
+    return value.get() ? type->make_event(value->value) : nullptr;
+}
+
 bool admit_event(SchedulerData& scheduler, MachineData& sender) {
     const std::size_t limit = scheduler.limits.events;
     const std::size_t sent = sender.need_extras().events_sent.add(scheduler.moment, 1);

@@ -2,16 +2,18 @@
 
 #include "memory/shared_text.hpp"
 #include "schedule/change.hpp"
+#include "schedule/fields.hpp"
 
 #include <costate/detail/channel.hpp>
 #include <costate/detail/recording.hpp>
 
 #include <cstddef>
+#include <string>
 
 namespace costate::detail {
 
-/// The part of a `Channel` that only the library sees. A signal needs no more than this. An input
-/// also keeps state, through the virtual functions.
+/// The part of a `Channel` that only the library sees. A signal needs no more than this. Other
+/// kinds keep state, through the virtual functions.
 struct ChannelData : Channel, InArena {
     ChannelData() noexcept { is_rewound = current_arena->ownership.tracked; }
     ChannelData(const ChannelData&) = delete;
@@ -22,6 +24,20 @@ struct ChannelData : Channel, InArena {
     virtual bool arrive(const Event&) noexcept { return true; }
     /// Switches between its state before and after the event that is being delivered.
     virtual void toggle_arrival() noexcept {}
+
+    /// Lists what a save keeps of it.
+    virtual void fields(Fields&) {}
+    /// The same for one of its events. A write is given that, and a read returns it unless it is
+    /// lost.
+    virtual Event* event_fields(Fields& fields, Event* queued);
+    /// Comes after its events have been checked, or queued by a load. Says what does not add up.
+    virtual std::string find_mismatch(Fields&) { return {}; }
+    /// Whether the queued event no longer stands for anything.
+    [[nodiscard]] virtual bool is_stale(const Event&) const noexcept { return false; }
+    /// Its events have been dropped from the queue.
+    virtual void forget_events() noexcept {}
+    /// Queues an event for the waiters that it owes something, if it has none queued.
+    virtual void request_hand_over() noexcept {}
 
     SharedText name;
     /// Only a `Saves` follows this pointer, since it may lead into a plugin.

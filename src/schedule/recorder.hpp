@@ -44,8 +44,8 @@ public:
     virtual MachineData* recall_machine() noexcept = 0;
     /// In a replay, the save's machine with that id. Else null.
     [[nodiscard]] virtual MachineData* find_machine(std::uint64_t id) const noexcept = 0;
-    /// In a replay, gives the property the value that it had then.
-    virtual void recall_value(Channel& property) = 0;
+    /// In a replay, gives the channel's `present` event the value that it had then.
+    virtual void recall_value(Channel& channel, Event& present) = 0;
 
     virtual void checkpoint(std::source_location call) noexcept = 0;
 

@@ -40,6 +40,21 @@ WaitDescription describe_tick_count(const MachineData& machine, const Wait& wait
     return {fmt::format("({} left)", ticks_left(scheduler_of(&machine), wait)), {}, {}};
 }
 
+void tick_count_fields(TickCountWait& wait, Fields& fields) {
+    std::uint64_t left = wait.end - std::min(wait.end, fields.tick);
+    if (fields.has("ticks", true))
+        fields.word("ticks", fields.reads() ? wait.end : left);
+}
+
+constexpr WaitType as_tick_count(WaitType type) noexcept {
+    type.size = sizeof(TickCountWait);
+    type.begin = begin_tick_count;
+    type.freeze = freeze_tick_count;
+    type.fields = fields_of<TickCountWait, tick_count_fields>;
+    type.settle = [](Wait& wait) noexcept { return static_cast<TickCountWait&>(wait).end > 0; };
+    return type;
+}
+
 bool take_dt(NextUpdate* wait, std::size_t index, const Sweep& sweep) noexcept {
     wait->dt = sweep.arguments[index];
     return true;
@@ -60,20 +75,21 @@ void freeze_each_frame(const SchedulerData&, const MachineData& machine, Wait& w
     static_cast<EachFrame&>(wait).poll = enrolled_poll(machine, wait);
 }
 
-constexpr WaitType each_frame_type{
-    .name = "each_frame", .begin = begin_each_frame, .freeze = freeze_each_frame};
+constexpr WaitType each_frame_type{.name = "each_frame",
+                                   .size = sizeof(EachFrame),
+                                   .begin = begin_each_frame,
+                                   .freeze = freeze_each_frame};
 
 } // namespace
 
-const WaitType wait_types::next_frame{
-    .name = "next_frame", .begin = begin_tick_count, .freeze = freeze_tick_count};
+const WaitType wait_types::next_frame = as_tick_count({.name = "next_frame"});
+const WaitType wait_types::frames =
+    as_tick_count({.name = "frames", .describe = describe_tick_count});
 
-const WaitType wait_types::frames{.name = "frames",
-                                  .begin = begin_tick_count,
-                                  .freeze = freeze_tick_count,
-                                  .describe = describe_tick_count};
-
-const WaitType wait_types::next_update{.name = "next_update", .begin = begin_next_update};
+const WaitType wait_types::next_update{.name = "next_update",
+                                       .size = sizeof(NextUpdate),
+                                       .begin = begin_next_update,
+                                       .result = &result_in<NextUpdate, &NextUpdate::dt>};
 
 const WaitType wait_types::each_frame = each_frame_type;
 const WaitType wait_types::labelled_each_frame = with_label<EachFrame>(each_frame_type);

@@ -50,6 +50,26 @@ WaitDescription describe_timer(const MachineData& machine, const Wait& wait) {
             timer.length};
 }
 
+void timer_fields(Timer& timer, Fields& fields) {
+    if (!fields.has("length", timer.length != RawDuration::not_a_number))
+        return;
+    fields.span("length", timer.length);
+    // It is more than the length for a timer that began in the slack past the end of the tick.
+    Duration left = timer.end == endless ? endless : std::max(timer.end - fields.now, Duration{});
+    fields.span("left", fields.reads() ? timer.end : left);
+}
+
+/// A very slow clock may have rounded what was left down to nothing.
+template <auto Begin>
+void rejoin_timer(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    static_cast<Timer&>(wait).end = std::max(static_cast<Timer&>(wait).end, Duration{1});
+    Begin(scheduler, machine, wait);
+}
+
+bool settle_timer(Wait& wait) noexcept {
+    return static_cast<Timer&>(wait).length > Duration::zero();
+}
+
 /// Makes the call with progress 1, unless the tween had it when its machine was woken for another
 /// wait.
 void make_last_call(Tween& tween, Poll poll) {
@@ -83,11 +103,27 @@ void expire_tween(const MachineData& machine, Wait& wait) {
     make_last_call(static_cast<Tween&>(wait), enrolled_poll(machine, wait));
 }
 
+void tween_fields(Tween& tween, Fields& fields) {
+    timer_fields(tween, fields);
+    if (fields.has("reported", tween.reported >= Duration::zero())) {
+        fields.span("reported", tween.reported);
+        tween.reported = std::min(tween.reported, tween.length);
+    }
+}
+
+bool settle_tween(Wait& wait) noexcept {
+    return settle_timer(wait) && static_cast<Tween&>(wait).reported >= Duration::zero();
+}
+
 constexpr WaitType over_type{.name = "over",
+                             .size = sizeof(Tween),
                              .begin = begin_tween,
+                             .rejoin = rejoin_timer<begin_tween>,
                              .freeze = freeze_tween,
                              .expire = expire_tween,
                              .describe = describe_timer,
+                             .fields = fields_of<Tween, tween_fields>,
+                             .settle = settle_tween,
                              .is_timer = true};
 
 bool begin_stopwatch(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
@@ -101,9 +137,13 @@ bool begin_stopwatch(SchedulerData& scheduler, MachineData& machine, Wait& wait)
 } // namespace
 
 const WaitType wait_types::after{.name = "after",
+                                 .size = sizeof(Timer),
                                  .begin = begin_timer,
+                                 .rejoin = rejoin_timer<begin_timer>,
                                  .freeze = freeze_timer,
                                  .describe = describe_timer,
+                                 .fields = fields_of<Timer, timer_fields>,
+                                 .settle = settle_timer,
                                  .is_timer = true};
 
 const WaitType wait_types::over = over_type;
@@ -112,6 +152,11 @@ const WaitType wait_types::labelled_over = with_label<Tween>(over_type);
 const WaitType wait_types::never{
     .name = "never", .begin = [](SchedulerData&, MachineData&, Wait&) { return false; }};
 
-const WaitType wait_types::stopwatch{.name = "stopwatch", .begin = begin_stopwatch};
+const WaitType wait_types::stopwatch{.name = "stopwatch",
+                                     .size = sizeof(StartStopwatch),
+                                     .begin = begin_stopwatch,
+                                     .settle = [](Wait&) noexcept { return false; },
+                                     .result =
+                                         &result_in<StartStopwatch, &StartStopwatch::started>};
 
 } // namespace costate::detail

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "schedule/fields.hpp"
 #include "schedule/scheduler_data.hpp"
 
 #include <costate/detail/callback.hpp>
-#include <costate/detail/node.hpp>
+#include <costate/detail/recording.hpp>
 
 #include <array>
 #include <cstddef>
@@ -24,6 +25,10 @@ struct WaitDescription {
 struct WaitType {
     /// As users see it, in the live tree and as the cause of a transition.
     const char* name;
+    /// As saves have it, if that differs.
+    const char* saved_name = nullptr;
+    /// How many of its bytes are the library's own, without its branches, callable and result.
+    std::size_t size = sizeof(Wait);
     /// Begins or thaws a leaf. Returns true if it ends at once; else it has enrolled itself with
     /// whatever is to wake it. The engine undoes that when the wait ends, fails or is cancelled.
     bool (*begin)(SchedulerData&, MachineData&, Wait&) = nullptr;
@@ -40,9 +45,29 @@ struct WaitType {
     /// These give a wait's label, and the channel that it waits on.
     const Label& (*label)(const Wait&) noexcept = nullptr;
     Channel* (*source)(const Wait&) noexcept = nullptr;
+    /// Lists what a save keeps of a leaf that has not ended. See `fields_of`.
+    void (*fields)(Wait*, Fields&) = nullptr;
+    /// Fits a restored leaf to what a load has made. Returns whether it can simply `rejoin`.
+    bool (*settle)(Wait&) noexcept = nullptr;
+    /// Where its result is, if the headers do not say. With no type, `put` makes one by itself.
+    const ResultType* result = nullptr;
     /// The wait is a `Timer`.
     bool is_timer = false;
 };
+
+/// A `WaitType::fields` for leaves of type `W`. It makes a blank one when it is given null.
+template <std::derived_from<Wait> W, void (*List)(W&, Fields&)>
+void fields_of(Wait* leaf, Fields& fields) {
+    W blank;
+    List(leaf ? static_cast<W&>(*leaf) : blank, fields);
+}
+
+/// A `WaitType::result` that is the `Member` of a `W`.
+template <std::derived_from<Wait> W, auto Member, class T = typename W::Result>
+inline constexpr ResultType result_in{
+    &value_type<T>,
+    [](const Wait& wait) noexcept -> const void* { return &(static_cast<const W&>(wait).*Member); },
+    [](Wait& wait, void* value) { static_cast<W&>(wait).*Member = *static_cast<T*>(value); }};
 
 /// `type`, whose waits are `Base`s, with a label.
 template <class Base>

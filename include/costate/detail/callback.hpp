@@ -27,7 +27,7 @@ struct EachFrame : Wait {
 };
 
 struct Tween : Timer {
-    explicit Tween(RawDuration span) noexcept : Timer(span, WaitKind::over) {}
+    explicit Tween(RawDuration span = Duration{}) noexcept : Timer(span, WaitKind::over) {}
 
     /// How much of its length had passed at its latest call. Negative before the first.
     Duration reported{-1};

@@ -13,6 +13,7 @@
 namespace costate::detail {
 
 struct Claim : Wait {
+    Claim() noexcept : Wait(WaitKind::mailbox), stock(nullptr) {}
     Claim(WaitKind which, Channel& source) : Wait(which), stock(share(&source)) {}
 
     WaitShare<Channel> stock;

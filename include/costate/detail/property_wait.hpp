@@ -61,12 +61,13 @@ void ask_value(Channel& property);
 struct PropertyListener : Listener {
     using Look = bool (*)(PropertyListener& listener);
 
+    PropertyListener() noexcept : Listener(WaitKind::until_equal, nullptr), reference(nullptr) {}
     PropertyListener(WaitKind which, Channel& property, Judge event_judge, Look first_look)
         : Listener(which, &property, event_judge), reference(share(&property)), look(first_look) {}
 
     WaitShare<Channel> reference;
     /// Returns whether the present value ends the wait.
-    Look look;
+    Look look = nullptr;
     /// The version that it saw as it began. Older ones may still be queued.
     std::uint64_t first_version = 0;
 };

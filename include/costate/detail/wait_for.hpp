@@ -28,7 +28,8 @@ struct AlarmPlace {
 };
 
 struct Timer : Wait {
-    constexpr explicit Timer(RawDuration span, WaitKind which = WaitKind::after) noexcept
+    constexpr explicit Timer(RawDuration span = Duration{},
+                             WaitKind which = WaitKind::after) noexcept
         : Wait(which), length(span.clamped()), end(length) {}
 
     Duration length;

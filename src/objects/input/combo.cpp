@@ -167,16 +167,16 @@ WaitDescription describe_combo(const MachineData&, const Wait& wait) {
 
 } // namespace
 
-const WaitType wait_types::chord{.name = "chord",
-                                 .begin = begin_combo<Chord, judge_chord>,
-                                 .rejoin = rejoin_for_press<judge_chord>,
-                                 .describe = describe_combo,
-                                 .source = source_of_listener};
+const WaitType wait_types::chord =
+    on_input<ComboListener>({.name = "chord",
+                             .begin = begin_combo<Chord, judge_chord>,
+                             .rejoin = rejoin_for_press<judge_chord>,
+                             .describe = describe_combo});
 
-const WaitType wait_types::sequence{.name = "sequence",
-                                    .begin = begin_combo<Sequence, judge_sequence>,
-                                    .rejoin = rejoin_for_press<judge_sequence>,
-                                    .describe = describe_combo,
-                                    .source = source_of_listener};
+const WaitType wait_types::sequence =
+    on_input<ComboListener>({.name = "sequence",
+                             .begin = begin_combo<Sequence, judge_sequence>,
+                             .rejoin = rejoin_for_press<judge_sequence>,
+                             .describe = describe_combo});
 
 } // namespace costate::detail

@@ -3,7 +3,7 @@
 namespace costate::detail {
 
 bool InputChannel::arrive(const Event& event) noexcept {
-    if (static_cast<const InputEvent&>(event).clears != clears)
+    if (is_stale(event))
         return false;
     if (suspended_at) {
         ++held_back;
@@ -24,9 +24,7 @@ bool InputChannel::arrive(const Event& event) noexcept {
         action.seen.buffered = true;
         action.seen.press_held = true;
         action.seen.pressed = now();
-        std::shift_left(presses.begin(), presses.end(), 1);
-        presses.back() = {action.id, now()};
-        press_count = std::min(press_count + 1, presses.size());
+        add_press({action.id, now()});
     } else if (arrived.edge == Edge::release) {
         action.seen.press_held = false;
         for (Press& press : history()) {
@@ -75,6 +73,12 @@ std::span<Press> InputChannel::history() noexcept {
     const std::span<Press> real = std::span{presses}.last(press_count);
     const bool hides_last = is_before_arrival && arrived.edge == Edge::press && !real.empty();
     return real.first(real.size() - (hides_last ? 1 : 0));
+}
+
+void InputChannel::add_press(const Press& press) noexcept {
+    std::shift_left(presses.begin(), presses.end(), 1);
+    presses.back() = press;
+    press_count = std::min(press_count + 1, presses.size());
 }
 
 void InputChannel::take(ActionId id) noexcept {

@@ -88,7 +88,16 @@ struct InputChannel final : ChannelData {
     bool arrive(const Event& event) noexcept override;
     void toggle_arrival() noexcept override;
     /// As `Input::clear`.
-    void forget_events() noexcept;
+    void forget_events() noexcept override;
+    [[nodiscard]] bool is_stale(const Event& event) const noexcept override {
+        return static_cast<const InputEvent&>(event).clears != clears;
+    }
+
+    void fields(Fields& fields) override;
+    Event* event_fields(Fields& fields, Event* queued) override;
+    std::string find_mismatch(Fields&) override {
+        return suspended_at || held_back == 0 ? "" : "an Input has a change with no event";
+    }
 
     [[nodiscard]] ActionState* find(ActionId id) const noexcept {
         for (std::size_t next = latest_in_bucket[bucket_of(id)]; next != 0;) {
@@ -119,6 +128,7 @@ struct InputChannel final : ChannelData {
 
     /// The latest presses, oldest first.
     [[nodiscard]] std::span<Press> history() noexcept;
+    void add_press(const Press& press) noexcept;
     /// Takes the action's latest press, or one of the history, out of the buffer.
     void take(ActionId id) noexcept;
     void take(Press& press) noexcept;

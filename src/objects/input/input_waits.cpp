@@ -72,30 +72,26 @@ bool begin_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wai
 
 } // namespace
 
-const WaitType wait_types::pressed{.name = "pressed",
-                                   .begin = begin_pressed,
-                                   .rejoin = rejoin_for_press<judge_pressed>,
-                                   .describe = describe_action,
-                                   .source = source_of_listener};
+const WaitType wait_types::pressed = on_input({.name = "pressed",
+                                               .begin = begin_pressed,
+                                               .rejoin = rejoin_for_press<judge_pressed>,
+                                               .describe = describe_action});
 
-const WaitType wait_types::released{.name = "released",
-                                    .begin = listen_for<Edge::release, judge_released>,
-                                    .describe = describe_action,
-                                    .source = source_of_listener};
+const WaitType wait_types::released = on_input({.name = "released",
+                                                .begin = listen_for<Edge::release, judge_released>,
+                                                .describe = describe_action});
 
-const WaitType wait_types::mute{
-    .name = "mute", .begin = listen_for<Edge::press, judge_mute>, .source = source_of_listener};
+const WaitType wait_types::mute =
+    on_input({.name = "mute", .begin = listen_for<Edge::press, judge_mute>});
 
-const WaitType wait_types::until_down{.name = "until_down",
-                                      .begin = begin_input_state<true>,
-                                      .rejoin = enrol_input_state<true>,
-                                      .describe = describe_action,
-                                      .source = source_of_listener};
+const WaitType wait_types::until_down = on_input({.name = "until_down",
+                                                  .begin = begin_input_state<true>,
+                                                  .rejoin = enrol_input_state<true>,
+                                                  .describe = describe_action});
 
-const WaitType wait_types::until_up{.name = "until_up",
-                                    .begin = begin_input_state<false>,
-                                    .rejoin = enrol_input_state<false>,
-                                    .describe = describe_action,
-                                    .source = source_of_listener};
+const WaitType wait_types::until_up = on_input({.name = "until_up",
+                                                .begin = begin_input_state<false>,
+                                                .rejoin = enrol_input_state<false>,
+                                                .describe = describe_action});
 
 } // namespace costate::detail

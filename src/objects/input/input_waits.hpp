@@ -36,6 +36,14 @@ inline void check_scheduler(const SchedulerData& scheduler, Listener& listener) 
     check_scheduler(scheduler, listener, *listener.channel, "a Signal or Input");
 }
 
+/// `type`, for waits of type `W` on an input.
+template <std::derived_from<InputListener> W = InputListener>
+constexpr WaitType on_input(WaitType type) noexcept {
+    type.size = sizeof(W);
+    type.source = source_of_listener;
+    return type;
+}
+
 /// Asks the predicate of `when`.
 inline bool is_wanted(InputListener& listener) {
     return !listener.wanted || listener.wanted(listener);

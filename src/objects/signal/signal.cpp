@@ -15,7 +15,9 @@ bool begin_signal(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 
 } // namespace
 
-const WaitType wait_types::signal{
-    .name = "signal", .begin = begin_signal, .source = source_of_listener};
+const WaitType wait_types::signal{.name = "signal",
+                                  .size = sizeof(Listener),
+                                  .begin = begin_signal,
+                                  .source = source_of_listener};
 
 } // namespace costate::detail

@@ -4,8 +4,56 @@
 
 #include <costate/detail/claim.hpp>
 
+#include <limits>
+
 namespace costate::detail {
 namespace {
+
+struct MailboxData final : Stock {
+    ~MailboxData() override { clear(); }
+
+    /// It is empty before any value's destructor runs, since that may use it.
+    void clear() noexcept {
+        count = 0;
+        for (Queue<Event> old = std::exchange(values, {}); Event* value = old.pop();)
+            drop(*value);
+    }
+
+    /// `value` is null for a `Mailbox<void>`.
+    void add(Event* value) noexcept {
+        if (value) {
+            value->channel = this;
+            values.push(*value);
+        }
+        ++count;
+    }
+
+    void fill(Claim& claim) noexcept override {
+        static_cast<ValueClaim&>(claim).value.reset(values.pop());
+    }
+
+    void fields(Fields& fields) override {
+        if (fields.reads())
+            clear();
+        std::size_t saved = count;
+        fields.number("count", saved, 0, std::numeric_limits<std::int32_t>::max());
+        const Event* next = values.first;
+        const std::size_t listed = fields.list("values", type->value ? saved : 0, [&](std::size_t) {
+            const Boxed value = fields.value("", next ? std::exchange(next, next->next) : nullptr);
+            if (value.get())
+                add(type->make_event(value->value));
+        });
+        const bool has_values =
+            type->value || (fields.job == Fields::Job::check && fields.has("values", false));
+        fields.require(listed == saved || !has_values, "values",
+                       "as many values as \"count\" says");
+        if (!type->value)
+            count = saved;
+    }
+
+    /// A `Mailbox<void>` has only the count.
+    Queue<Event> values;
+};
 
 bool begin_mailbox(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     auto& claim = static_cast<Claim&>(wait);
@@ -28,13 +76,8 @@ void add_value(Channel& mailbox, Event* (*make)(void* context), void* context) {
 
     const Owned<Channel> pin{share(&mailbox)};
     auto& data = static_cast<MailboxData&>(mailbox);
-    if (make) {
-        const ArenaScope scope{&scheduler};
-        Event& value = *make(context);
-        value.channel = &mailbox;
-        data.values.push(value);
-    }
-    ++data.count;
+    const ArenaScope scope{&scheduler};
+    data.add(make ? make(context) : nullptr);
     data.request_hand_over();
 }
 
@@ -45,10 +88,7 @@ void clear_values(Channel& mailbox) noexcept {
     static_cast<MailboxData&>(mailbox).clear();
 }
 
-const WaitType wait_types::mailbox{.name = "mailbox",
-                                   .begin = begin_mailbox,
-                                   .rejoin = enrol_claim,
-                                   .withdraw = withdraw_claim,
-                                   .source = source_of_claim};
+const WaitType wait_types::mailbox =
+    as_claim({.name = "mailbox", .size = sizeof(ValueClaim), .begin = begin_mailbox});
 
 } // namespace costate::detail

@@ -1,4 +1,3 @@
-#include "objects/sync/property.hpp"
 
 #include "schedule/listeners.hpp"
 #include "schedule/recorder.hpp"
@@ -10,6 +9,42 @@
 
 namespace costate::detail {
 namespace {
+
+struct PropertyData final : ChannelData {
+    static std::uint64_t& version_of(Event& value) noexcept {
+        return static_cast<PropertyChange&>(value).version;
+    }
+
+    void fields(Fields& fields) override {
+        fields.number("version", version_of(*present), 1, largest_count);
+        if (const Boxed value = fields.value("value", present.get()); value.get())
+            type->assign(*present, value->value);
+    }
+
+    Event* event_fields(Fields& fields, Event* queued) override {
+        std::uint64_t version = queued ? version_of(*queued) : 0;
+        fields.count("version", version);
+        Event* read = ChannelData::event_fields(fields, queued);
+        if (read)
+            version_of(*read) = version;
+        return read;
+    }
+
+    Owned<Event> present;
+};
+
+void listener_fields(PropertyListener& listener, Fields& fields) {
+    if (fields.has("version", true))
+        fields.count("version", listener.first_version);
+}
+
+/// A property that the save does not have counts its versions from elsewhere.
+bool settle_property(Wait& wait) noexcept {
+    auto& listener = static_cast<PropertyListener&>(wait);
+    Event& present = *static_cast<PropertyData&>(*listener.channel).present;
+    listener.first_version = std::min(listener.first_version, PropertyData::version_of(present));
+    return true;
+}
 
 bool begin_property(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     auto& listener = static_cast<PropertyListener&>(wait);
@@ -27,6 +62,16 @@ void rejoin_property(SchedulerData& scheduler, MachineData& machine, Wait& wait)
 /// The description tells this wait from the `until` that is polled.
 WaitDescription describe_property(const MachineData&, const Wait&) {
     return {"property", {}, {}};
+}
+
+constexpr WaitType as_property_wait(WaitType type) noexcept {
+    type.size = sizeof(PropertyListener);
+    type.begin = begin_property;
+    type.rejoin = rejoin_property;
+    type.source = source_of_listener;
+    type.fields = fields_of<PropertyListener, listener_fields>;
+    type.settle = settle_property;
+    return type;
 }
 
 } // namespace
@@ -58,20 +103,13 @@ void ask_value(Channel& property) {
     if (!body) [[likely]]
         return;
     auto& data = static_cast<PropertyData&>(property);
-    body->recall_value(property);
+    body->recall_value(data, *data.present);
     body->note(Query::get, {.object = &data.identity}, *data.type->value,
                data.type->value_in(*data.present));
 }
 
-const WaitType wait_types::property_until{.name = "until",
-                                          .begin = begin_property,
-                                          .rejoin = rejoin_property,
-                                          .describe = describe_property,
-                                          .source = source_of_listener};
-
-const WaitType wait_types::until_equal{.name = "until_equal",
-                                       .begin = begin_property,
-                                       .rejoin = rejoin_property,
-                                       .source = source_of_listener};
+const WaitType wait_types::property_until =
+    as_property_wait({.name = "until", .saved_name = "property", .describe = describe_property});
+const WaitType wait_types::until_equal = as_property_wait({.name = "until_equal"});
 
 } // namespace costate::detail

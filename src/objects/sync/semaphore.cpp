@@ -6,6 +6,8 @@
 
 #include <costate/detail/claim.hpp>
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <utility>
 
@@ -20,6 +22,11 @@ bool begin_acquire(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
         machine.need_extras();
     return take_or_enrol(machine, claim);
 }
+
+constexpr ResultType permit_result{.put = [](Wait& wait, void*) {
+    auto& claim = static_cast<PermitClaim&>(wait);
+    claim.permit.reset(static_cast<PermitSource&>(stock_of(claim)).take_regardless());
+}};
 
 } // namespace
 
@@ -38,10 +45,26 @@ void drop(PermitSource& source) noexcept {
     source.request_hand_over();
 }
 
-const WaitType wait_types::acquire{.name = "acquire",
-                                   .begin = begin_acquire,
-                                   .rejoin = enrol_claim,
-                                   .withdraw = withdraw_claim,
-                                   .source = source_of_claim};
+// A load does not set the count: each `Permit` that it makes takes one.
+void PermitSource::fields(Fields& fields) {
+    std::uint64_t out = held();
+    fields.count("held", out);
+}
+
+std::string PermitSource::find_mismatch(Fields& fields) {
+    std::uint64_t out = 0;
+    fields.count("held", out);
+    if (fields.job == Fields::Job::check || out == held())
+        return {};
+    return fmt::format("had {} permits out, and now has {}. Name each Permit that the game keeps "
+                       "outside its states, and make a local that holds one from one checkpoint to "
+                       "the next Saved",
+                       out, held());
+}
+
+const WaitType wait_types::acquire = as_claim({.name = "acquire",
+                                               .size = sizeof(PermitClaim),
+                                               .begin = begin_acquire,
+                                               .result = &permit_result});
 
 } // namespace costate::detail

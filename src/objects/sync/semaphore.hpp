@@ -8,13 +8,16 @@
 namespace costate::detail {
 
 /// Each permit that is out has a share of it.
-struct PermitSource final : ServedStock {
+struct PermitSource final : Stock {
     explicit PermitSource(std::size_t permits) noexcept : total(permits) { count = permits; }
 
     void fill(Claim& claim) noexcept override {
         ++references;
         static_cast<PermitClaim&>(claim).permit.reset(this);
     }
+
+    void fields(Fields& fields) override;
+    std::string find_mismatch(Fields& fields) override;
 
     /// For a load: takes a permit even if none is free, as when a patch has lowered their number.
     PermitSource* take_regardless() noexcept {

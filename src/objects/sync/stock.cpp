@@ -7,6 +7,13 @@
 namespace costate::detail {
 namespace {
 
+bool take_spare(Claim& claim) noexcept {
+    if (stock_of(claim).spare() == 0)
+        return false;
+    stock_of(claim).give(claim);
+    return true;
+}
+
 /// Gives a turn to the machine that has waited longest. The stock must owe it something.
 void serve(Runner& runner, Stock& stock) noexcept {
     MachineData& machine = *stock.line.first()->machine;
@@ -56,13 +63,6 @@ void Stock::request_hand_over() noexcept {
     scheduler.events.push(hand_over);
 }
 
-bool take_spare(Claim& claim) noexcept {
-    if (stock_of(claim).spare() == 0)
-        return false;
-    stock_of(claim).give(claim);
-    return true;
-}
-
 void enrol_claim(SchedulerData&, MachineData& machine, Wait& wait) {
     auto& claim = static_cast<Claim&>(wait);
     claim.machine = &machine;
@@ -78,12 +78,23 @@ bool take_or_enrol(MachineData& machine, Claim& claim) noexcept {
     return false;
 }
 
-void withdraw_claim(Wait& wait) noexcept {
-    auto& claim = static_cast<Claim&>(wait);
-    stock_of(claim).line.remove(claim);
+void claim_fields(Claim& claim, Fields& fields) {
+    if (fields.has("ticket", true))
+        fields.count("ticket", claim.ticket);
+    if (fields.job == Fields::Job::read)
+        stock_of(claim).line.note_ticket(claim.ticket);
 }
 
-bool ServedStock::arrive(const Event&) noexcept {
+Event* Stock::event_fields(Fields& fields, Event*) {
+    if (!fields.reads())
+        return nullptr;
+    fields.require(!std::exchange(hand_over.queued, true), "object",
+                   "an object that can have this event");
+    hand_over.next = nullptr;
+    return &hand_over;
+}
+
+bool Stock::arrive(const Event&) noexcept {
     hand_over.queued = false;
     Runner runner{scheduler_of(this)};
     // What these turns add to the stock comes after the events that are queued by then.

@@ -4,6 +4,7 @@
 
 #include "objects/sync/waiting_line.hpp"
 #include "schedule/events.hpp"
+#include "waits/wait_type.hpp"
 
 #include <costate/detail/claim.hpp>
 
@@ -38,8 +39,11 @@ struct Stock : ChannelData {
         fill(claim);
     }
 
-    /// Queues the hand-over, if any is owed.
-    void request_hand_over() noexcept;
+    /// Wakes its waiters, one at a time.
+    bool arrive(const Event& event) noexcept final;
+    void request_hand_over() noexcept final;
+    Event* event_fields(Fields& fields, Event* queued) final;
+    void forget_events() noexcept final { hand_over.queued = false; }
 
     std::size_t count = 0;
     WaitingLine line;
@@ -53,39 +57,23 @@ inline Stock& stock_of(const Claim& claim) noexcept {
     return static_cast<Stock&>(*claim.stock);
 }
 
-/// Gives the claim one of its stock if one is spare, and returns whether it did.
-bool take_spare(Claim& claim) noexcept;
-/// Has a `Claim` join the line.
-void enrol_claim(SchedulerData& scheduler, MachineData& machine, Wait& wait);
-/// Returns true if the claim has got one at once. Else it has joined the line.
+/// Gives the claim one of its stock if one is spare. If not, it joins the line and gives false.
 bool take_or_enrol(MachineData& machine, Claim& claim) noexcept;
-void withdraw_claim(Wait& wait) noexcept;
 
-inline Channel* source_of_claim(const Wait& wait) noexcept {
-    return static_cast<const Claim&>(wait).stock.get();
+void enrol_claim(SchedulerData& scheduler, MachineData& machine, Wait& wait);
+void claim_fields(Claim& claim, Fields& fields);
+
+/// `type`, with what all claims do.
+constexpr WaitType as_claim(WaitType type) noexcept {
+    type.rejoin = enrol_claim;
+    type.withdraw = [](Wait& wait) noexcept {
+        stock_of(static_cast<Claim&>(wait)).line.remove(static_cast<Claim&>(wait));
+    };
+    type.source = [](const Wait& wait) noexcept {
+        return static_cast<const Claim&>(wait).stock.get();
+    };
+    type.fields = fields_of<Claim, claim_fields>;
+    return type;
 }
-
-/// A stock that wakes its waiters, one at a time, when its hand-over is delivered.
-struct ServedStock : Stock {
-    bool arrive(const Event& event) noexcept final;
-};
-
-struct MailboxData final : ServedStock {
-    ~MailboxData() override { clear(); }
-
-    /// It is empty before any value's destructor runs, since that may use it.
-    void clear() noexcept {
-        count = 0;
-        for (Queue<Event> old = std::exchange(values, {}); Event* value = old.pop();)
-            drop(*value);
-    }
-
-    void fill(Claim& claim) noexcept override {
-        static_cast<ValueClaim&>(claim).value.reset(values.pop());
-    }
-
-    /// A `Mailbox<void>` has only the count.
-    Queue<Event> values;
-};
 
 } // namespace costate::detail

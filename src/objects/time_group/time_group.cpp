@@ -1,10 +1,13 @@
 #include <costate/time_group.hpp>
 
 #include "base/sort_list.hpp"
+#include "objects/kinds.hpp"
 #include "run/runner.hpp"
 #include "schedule/call_scope.hpp"
 #include "schedule/clocks.hpp"
 #include "schedule/recorder.hpp"
+
+#include <limits>
 
 namespace costate {
 
@@ -67,6 +70,11 @@ void move_to_group(Change change, MachineData& machine, TimeGroupData* group) no
 }
 
 } // namespace
+
+void detail::time_group_fields(TimeGroupData& group, Fields& fields) {
+    fields.real("speed", group.speed, 0, std::numeric_limits<double>::max());
+    fields.flag("pause", group.paused);
+}
 
 void detail::drop(TimeGroupData& group) noexcept {
     GroupChange change{Change::always(scheduler_of(&group))};

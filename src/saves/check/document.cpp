@@ -1,9 +1,12 @@
 #include "saves/check/document.hpp"
 
 #include "memory/lasting_text.hpp"
+#include "saves/check/field_reader.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
-#include "saves/replay/value_reader.hpp"
+#include "waits/wait_type.hpp"
+
+#include <costate/scheduler.hpp>
 
 #include <fmt/format.h>
 
@@ -50,11 +53,12 @@ public:
 
 private:
     void read_machine(const Field& json, SavedMachine& machine);
-    void read_object(const Field& json, SavedObject& object);
-    void read_contents(const Field& json, SavedObject& object);
+    void read_object(const Field& json, SavedObject& object, Owned<Channel>& blank);
+    void read_resumable(const Field& json, SavedObject& object);
     const Named& find_named(ValueKind kind, const std::string& key);
     void read_events(const Field& json);
-    void check_value(const SavedObject& object, const Json& value);
+    template <std::invocable<Fields&> List>
+    void check_fields(const SavedObject& object, const Field& json, List list);
     std::size_t read_machine_id(const Field& json) const;
 
     SavedFrame read_frame(const Field& json, bool may_be_remade);
@@ -62,6 +66,9 @@ private:
     SavedAnswer read_answer(const Field& json) const;
     SavedWait read_wait(const Field& json);
 
+    /// For each object that is a channel, one to check its fields on, outside the game's scheduler.
+    Scheduler scratch_;
+    std::vector<Owned<Channel>> blanks_;
     ValueReader trial_;
     Document document_;
     /// The library's objects that are named, by key. Null where the document has had them.
@@ -100,8 +107,9 @@ Document DocumentReader::read(const Field& json) {
     for (const Json& object : objects.items())
         document_.objects.emplace_back().kind = read_kind(objects.item(object)["kind"]);
 
+    blanks_.resize(document_.objects.size());
     for (std::size_t place = 0; place < document_.objects.size(); ++place)
-        read_object(objects.item(objects.items()[place]), document_.objects[place]);
+        read_object(objects.item(objects.items()[place]), document_.objects[place], blanks_[place]);
     for (std::size_t place = 0; place < document_.machines.size(); ++place)
         read_machine(machines.item(machines.items()[place]), document_.machines[place]);
     read_events(json["events"]);
@@ -162,19 +170,22 @@ const Named& DocumentReader::find_named(ValueKind kind, const std::string& key) 
                     word_for(kind), key));
 }
 
-void DocumentReader::check_value(const SavedObject& object, const Json& value) {
-    if (!object.named)
-        return;
-    const ValueType* type = is_channel(object.kind)
+/// Has `list(fields)` check what `json` has of the object.
+template <std::invocable<Fields&> List>
+void DocumentReader::check_fields(const SavedObject& object, const Field& json, List list) {
+    const ValueType* type = !object.named ? nullptr
+                            : is_channel(object.kind)
                                 ? channel_at(target_at(object.named->address)).type->value
                                 : object.named->type;
-    if (type && !trial_.check_value(*type, value)) {
+    FieldReader fields{Fields::Job::check, json, trial_, type};
+    list(fields);
+    if (fields.has_lost) {
         refuse_load(fmt::format("the {} '{}' has {}", word_for(object.kind), object.named->key,
                                 trial_.failure));
     }
 }
 
-void DocumentReader::read_object(const Field& json, SavedObject& object) {
+void DocumentReader::read_object(const Field& json, SavedObject& object, Owned<Channel>& blank) {
     if (json["name"] || !has_identity(object.kind))
         object.named = &find_named(object.kind, json["name"].text());
     if (json["machine"])
@@ -186,75 +197,52 @@ void DocumentReader::read_object(const Field& json, SavedObject& object) {
         object.ended_id = ended["id"].count();
         object.ended_name = ended["name"].text();
     }
-    read_contents(json, object);
+    object.json = json;
+    if (object.kind == ValueKind::resumable) {
+        read_resumable(json, object);
+    } else if (is_channel(object.kind)) {
+        static constexpr ChannelType unknown{};
+        blank = make_blank(object.kind, *Access::target(scratch_));
+        ChannelData& channel = data_of(blank.get());
+        channel.type = object.named ? channel_at(target_at(object.named->address)).type : &unknown;
+        check_fields(object, json, [&](Fields& fields) { channel.fields(fields); });
+    } else if (object.kind == ValueKind::time_group) {
+        TimeGroupData group;
+        check_fields(object, json, [&](Fields& fields) { time_group_fields(group, fields); });
+    } else if (object.kind != ValueKind::machine) {
+        check_fields(object, json, [](Fields& fields) { fields.value("value", nullptr); });
+    }
 }
 
-void DocumentReader::read_contents(const Field& json, SavedObject& object) {
-    switch (object.kind) {
-    case ValueKind::machine:
-    case ValueKind::signal:
-        return;
-    case ValueKind::resumable:
-        if (json["frame"])
-            object.frame = std::make_unique<SavedFrame>(read_frame(json["frame"], !object.named));
-        if (const Field place = json["place"]) {
-            object.place = {lasting_text(place["parent"].text()).c_str(),
-                            {},
-                            static_cast<int>(place["depth"].integer(0, 1'000'000'000)),
-                            static_cast<int>(place["region"].integer(
-                                std::numeric_limits<int>::min(), std::numeric_limits<int>::max()))};
-        }
-        return;
-    case ValueKind::time_group:
-        object.speed = json["speed"].real(0, fastest);
-        object.is_paused = json["pause"].flag();
-        return;
-    case ValueKind::input:
-        object.input = std::make_unique<SavedInput>(read_input(json));
-        return;
-    case ValueKind::semaphore:
-        object.count = json["held"].count();
-        return;
-    case ValueKind::mailbox:
-        object.count = static_cast<std::uint64_t>(
-            json["count"].integer(0, std::numeric_limits<std::int32_t>::max()));
-        object.values = json["values"].items();
-        if (object.values.size() != object.count &&
-            (json["values"] || (object.named && object.named->type->inner)))
-            json["values"].refuse("as many values as \"count\" says");
-        for (const Json& value : object.values)
-            check_value(object, value);
-        return;
-    default:
-        if (object.kind == ValueKind::property)
-            object.count = static_cast<std::uint64_t>(json["version"].integer(1, largest_count));
-        object.value = &json["value"].json();
-        check_value(object, *object.value);
+void DocumentReader::read_resumable(const Field& json, SavedObject& object) {
+    if (json["frame"])
+        object.frame = std::make_unique<SavedFrame>(read_frame(json["frame"], !object.named));
+    if (const Field place = json["place"]) {
+        object.place = {lasting_text(place["parent"].text()).c_str(),
+                        {},
+                        static_cast<int>(place["depth"].integer(0, 1'000'000'000)),
+                        static_cast<int>(place["region"].integer(std::numeric_limits<int>::min(),
+                                                                 std::numeric_limits<int>::max()))};
     }
 }
 
 void DocumentReader::read_events(const Field& json) {
-    std::unordered_map<std::size_t, std::size_t> counts;
     for (const Json& item : json.items()) {
         const Field event = json.item(item);
         const std::size_t number = event["object"].index(document_.objects.size());
-        const SavedObject& object = document_.objects[number];
-        const bool is_stock =
-            object.kind == ValueKind::mailbox || object.kind == ValueKind::semaphore;
-        const std::size_t count = ++counts[number];
-        if (!is_channel(object.kind) || (is_stock && count > 1) ||
-            (object.input && count > object.input->changes.size()))
+        Channel* blank = blanks_[number].get();
+        if (!blank)
             event["object"].refuse("an object that can have this event");
-        if (!is_stock)
-            check_value(object, event["value"].json());
-        const bool has_version = object.kind == ValueKind::property;
-        document_.events.push_back(
-            {number, &event["value"].json(), has_version ? event["version"].count() : 0});
+        check_fields(document_.objects[number], event,
+                     [&](Fields& fields) { data_of(blank).event_fields(fields, nullptr); });
+        document_.events.push_back({number, event});
     }
-    for (std::size_t number = 0; number < document_.objects.size(); ++number) {
-        const SavedInput* input = document_.objects[number].input.get();
-        if (input && !input->suspended_at && counts[number] != input->changes.size())
-            refuse_damage("an Input has a change with no event");
+    for (std::size_t number = 0; number < blanks_.size(); ++number) {
+        FieldReader fields{Fields::Job::check, document_.objects[number].json, trial_};
+        Channel* blank = blanks_[number].get();
+        if (const auto mismatch = blank ? data_of(blank).find_mismatch(fields) : "";
+            !mismatch.empty())
+            refuse_damage(mismatch);
     }
 }
 
@@ -352,18 +340,12 @@ SavedWait DocumentReader::read_wait(const Field& json) {
         wait.result = &json[wait.is_ending ? "ending" : "ended"].json();
     wait.is_attached = json["attached"].flag();
     wait.is_gone = json["gone"].flag();
-    if (json["length"]) {
-        wait.length = json["length"].span();
-        // It is more than the length for a timer that began in the slack past the end of the tick.
-        wait.left = json["left"].span();
-        if (json["reported"])
-            wait.reported = std::min(json["reported"].span(), *wait.length);
-    }
-    if (json["ticks"])
-        wait.count = json["ticks"].word();
-    for (const char* key : {"ticket", "version"}) {
-        if (json[key])
-            wait.count = json[key].count();
+    // Only a replay can tell its kind, so it has to do for any.
+    wait.json = json;
+    FieldReader fields{Fields::Job::check, json, trial_};
+    for (const WaitType* type : wait_type_table) {
+        if (type->fields)
+            type->fields(nullptr, fields);
     }
     const Field parts = json["parts"];
     wait.parts.reserve(parts.items().size());

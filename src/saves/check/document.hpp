@@ -3,10 +3,10 @@
 // A save that has been read and checked. It points into the JSON for the game's own values, whose
 // types only a replay knows.
 
+#include "machine/machine_data.hpp"
 #include "saves/catalogue.hpp"
-#include "saves/format.hpp"
+#include "saves/check/json_field.hpp"
 #include "saves/names.hpp"
-#include "saves/saved_input.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -52,11 +52,8 @@ struct SavedWait {
     bool is_attached = false;
     /// The `Resumable` that it is on has been destroyed, or assigned another child.
     bool is_gone = false;
-    std::optional<Duration> length;
-    Duration left{};
-    Duration reported{-1};
-    /// The ticks that it has left, its ticket, or the version that it began at.
-    std::optional<std::uint64_t> count;
+    /// For the fields of a leaf.
+    Field json{nullptr, "wait"};
     /// Empty if there is nothing to say of any.
     std::vector<SavedWait> parts;
     std::unique_ptr<SavedFrame> frame;
@@ -104,14 +101,8 @@ struct SavedObject {
     ValueKind kind{};
     /// Null for a local.
     const Named* named = nullptr;
-    /// Of a stopwatch, a permit, a hold or a property; and a mailbox's.
-    const Json* value = nullptr;
-    std::span<const Json> values;
-    /// A mailbox's values, the permits that are held, or a property's version.
-    std::uint64_t count = 0;
-    /// Of a time group.
-    double speed = 1;
-    bool is_paused = false;
+    /// For the fields of its kind.
+    Field json{nullptr, "objects"};
     /// A named machine's, or the one that a resumable last ran in.
     std::optional<std::size_t> machine;
     /// Those of that machine, if it has been destroyed.
@@ -120,13 +111,11 @@ struct SavedObject {
     /// Null for a resumable that has finished.
     std::unique_ptr<SavedFrame> frame;
     Place place;
-    std::unique_ptr<SavedInput> input;
 };
 
 struct SavedEvent {
     std::size_t object = 0;
-    const Json* value = nullptr;
-    std::uint64_t version = 0;
+    Field json;
 };
 
 struct Document {

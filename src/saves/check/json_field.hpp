@@ -3,6 +3,7 @@
 // Reads the parts of a document, and refuses the load if one is not as the format says.
 
 #include "saves/format.hpp"
+#include "schedule/fields.hpp"
 
 #include <costate/duration.hpp>
 
@@ -14,9 +15,6 @@
 #include <string_view>
 
 namespace costate::detail {
-
-/// No clock or count in a save is beyond this, so that sums of two cannot overflow.
-inline constexpr std::int64_t largest_count = (std::int64_t{1} << 62) - 1;
 
 [[noreturn]] void refuse_damage(std::string_view what);
 

@@ -67,7 +67,7 @@ public:
     [[nodiscard]] MachineData* find_machine(std::uint64_t) const noexcept override {
         return nullptr;
     }
-    void recall_value(Channel&) override {}
+    void recall_value(Channel&, Event&) override {}
 
     void note(Query query, const Subject& subject, const ValueType& type,
               const void* answer) noexcept override;

@@ -2,11 +2,12 @@
 
 #include "machine/frames.hpp"
 #include "machine/tree.hpp"
+#include "objects/sync/semaphore.hpp"
 #include "saves/objects.hpp"
+#include "saves/record/wait_shape.hpp"
 
 #include <costate/stopwatch.hpp>
 #include <costate/sync.hpp>
-#include <costate/waits.hpp>
 
 #include <vector>
 
@@ -200,12 +201,8 @@ void TapeWriter::put_result(const Wait& wait, const ResultType* results) {
         tape_.put(ValueTag::list, std::size_t{all.size});
         for (std::size_t index = 0; index < all.size; ++index)
             put_result(*all.branches[index], results_of_part(results, index));
-    } else if (results && results->type) {
-        put_value(*results->type, results->get(wait));
-    } else if (wait.wait_kind == WaitKind::next_update) {
-        put_value(value_type<float>, &static_cast<const NextUpdate&>(wait).dt);
-    } else if (wait.wait_kind == WaitKind::stopwatch) {
-        put_value(value_type<Stopwatch>, &static_cast<const StartStopwatch&>(wait).started);
+    } else if (const ResultType* own = result_of(wait, results); own && own->type) {
+        put_value(*own->type, own->get(wait));
     } else {
         tape_.put(ValueTag::null);
     }

@@ -5,6 +5,7 @@
 
 #include "saves/catalogue.hpp"
 #include "saves/record/tape_format.hpp"
+#include "waits/wait_type.hpp"
 
 #include <cstddef>
 #include <span>
@@ -21,14 +22,16 @@ inline std::span<Wait* const> parts_of(const Wait& wait) noexcept {
     return {static_cast<const Group&>(wait).branches, static_cast<const Group&>(wait).size};
 }
 
+/// Where the result of a wait with no branches is. `results` is what the headers have said, if any.
+inline const ResultType* result_of(const Wait& wait, const ResultType* results) noexcept {
+    return results && results->type ? results : type_of(wait).result;
+}
+
 /// For a wait that has not begun. It also marks the frames that it holds as first children.
 void put_shape(Tape& tape, const Wait& wait);
 
 /// Appends the shape as saves have it, such as `race(on(until),after,call:stalk)`. With a
 /// catalogue, states that a patch has renamed have their former names.
 void take_shape(TapeReader& tape, std::string& text, const Catalogue* renames = nullptr);
-
-/// How many bytes of a wait are the library's own, without its branches, callable and result.
-std::size_t own_size_of(const Wait& wait) noexcept;
 
 } // namespace costate::detail

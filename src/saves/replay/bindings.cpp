@@ -114,6 +114,11 @@ void* LoadBindings::find_object(std::size_t number, ValueKind kind) const noexce
     return object.handle || kind != ValueKind::time_group ? object.target : nullptr;
 }
 
+ChannelData* LoadBindings::find_channel(std::size_t number) const noexcept {
+    void* target = is_channel(document.objects[number].kind) ? objects[number].target : nullptr;
+    return target ? &channel_at(target) : nullptr;
+}
+
 std::optional<std::size_t> LoadBindings::number_of(const void* target) const noexcept {
     const auto found = by_target_.find(target);
     return found == by_target_.end() ? std::nullopt : std::optional{found->second};

@@ -4,7 +4,7 @@
 
 #include "memory/ownership.hpp"
 #include "saves/check/document.hpp"
-#include "schedule/scheduler_data.hpp"
+#include "schedule/events.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -51,6 +51,7 @@ public:
     MachineData* hand_out(std::size_t place) noexcept;
     /// Null unless that object is of that kind, and is there.
     [[nodiscard]] void* find_object(std::size_t number, ValueKind kind) const noexcept;
+    [[nodiscard]] ChannelData* find_channel(std::size_t number) const noexcept;
     [[nodiscard]] std::optional<std::size_t> number_of(const void* target) const noexcept;
     [[nodiscard]] std::optional<std::size_t> number_of(const Identity& identity) const noexcept;
 

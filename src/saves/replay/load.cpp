@@ -176,7 +176,7 @@ void Load::replay(const std::function<void()>& restore_data) {
     objects_.restore_objects(&problems_);
     objects_.restore_events(problems_);
     if (problems_.empty())
-        objects_.check_permits(problems_);
+        objects_.report_mismatches(problems_);
     check_owners();
 }
 
@@ -239,7 +239,7 @@ void Load::wait_again() {
     for (std::size_t place = 0; place < document_.machines.size(); ++place) {
         MachineData& machine = *bindings_.machines[place].data;
         order_resumables(place);
-        for_each_root(machine, limit_versions);
+        for_each_root(machine, settle_leaves);
         // A runner takes up a halted machine that has no reason to be.
         const bool is_halted = document_.machines[place].is_halted ||
                                (machine.root && !can_rejoin(scheduler_, *machine.root));
@@ -258,8 +258,8 @@ void Load::wait_again() {
 void Load::tidy_after_failure() noexcept {
     clear_events(scheduler_);
     for (std::size_t number = 0; number < document_.objects.size(); ++number) {
-        if (void* input = bindings_.find_object(number, ValueKind::input))
-            clear_input(static_cast<Channel*>(input));
+        if (ChannelData* channel = bindings_.find_channel(number))
+            channel->forget_events();
     }
     std::uint64_t id = 0;
     scheduler_.slots.find([&id](MachineData& machine) {

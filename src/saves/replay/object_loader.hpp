@@ -21,15 +21,14 @@ public:
     void restore_objects(std::vector<SaveProblem>* problems);
     /// Replaces all that is queued. It comes after the last `restore_objects`.
     void restore_events(std::vector<SaveProblem>& problems);
-    /// Reports the semaphores that do not have as many permits out as they had.
-    void check_permits(std::vector<SaveProblem>& problems) const;
+    /// Reports the objects that have come out otherwise than the save says.
+    void report_mismatches(std::vector<SaveProblem>& problems);
     /// For waiters that are owed something with no event for it, as after a patch.
     void request_hand_overs() const noexcept;
 
 private:
     bool restore(const SavedObject& saved, void* target);
-    bool restore_mailbox(const SavedObject& saved, Channel& mailbox);
-    bool queue_event(const SavedEvent& saved, ChannelData& channel);
+    bool queue_event(const Field& json, ChannelData& channel);
     [[nodiscard]] SaveProblem problem_of(const SavedObject& object, std::string_view what) const;
 
     SchedulerData& scheduler_;

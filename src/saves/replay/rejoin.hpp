@@ -11,7 +11,7 @@ bool can_rejoin(const SchedulerData& scheduler, Frame& root) noexcept;
 
 void rejoin(SchedulerData& scheduler, MachineData& machine);
 
-/// A property that the save does not have counts its versions from elsewhere.
-void limit_versions(Frame& root) noexcept;
+/// Fits its leaves to what the load has made, even if they stay frozen.
+void settle_leaves(Frame& root) noexcept;
 
 } // namespace costate::detail

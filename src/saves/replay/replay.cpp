@@ -31,11 +31,11 @@ std::string describe_step(const SavedStep& step) {
 
 } // namespace
 
-bool assign_property(Channel& property, ValueReader& reader, const Json& value) {
-    auto& data = static_cast<PropertyData&>(property);
-    const Boxed read = reader.read_value(*data.type->value, value);
+bool Replay::assign_value(Event& present, const Json& value) {
+    const ChannelType& type = *data_of(present.channel).type;
+    const Boxed read = reader_.read_value(*type.value, value);
     if (read.get())
-        data.type->assign(*data.present, read->value);
+        type.assign(present, read->value);
     return read.get();
 }
 
@@ -101,12 +101,8 @@ bool Replay::replay_machine(std::size_t place, bool is_last_try) {
             data.requested.stop = true;
             return true;
         }
-        if (data.root) {
-            Extras& extras = data.need_extras();
-            auto& pushed = make_in<PushedState>(scheduler_);
-            pushed = {std::exchange(extras.pushed, &pushed), data.root};
-            ++extras.pushes;
-        }
+        if (data.root)
+            data.need_extras().push(make_in<PushedState>(scheduler_), *data.root);
         adopt(scheduler_, *frame);
         data.root = frame.release();
         data.is.running = true;
@@ -350,8 +346,8 @@ void Replay::restore_saved_locals() {
 }
 
 void Replay::restore_other_properties() {
-    for (const auto& [property, value] : std::exchange(other_properties_, {}))
-        assign_property(*property, reader_, value);
+    for (const OtherProperty& property : std::exchange(other_properties_, {}))
+        assign_value(*property.present, property.value);
 }
 
 } // namespace costate::detail

@@ -66,6 +66,8 @@ private:
     Outcome attach(ResumableCall& call);
     Outcome end_wait(Wait& wait, const ResultType* results, const Json& result);
     bool put_result(Wait& wait, const ResultType* results, const Json& result);
+    /// Gives a property's present event the value, unless that is not one of its type.
+    bool assign_value(Event& present, const Json& value);
     bool assign_saved(Frame& frame, std::span<const Json> values);
 
     /// `what` says how the replay differs.
@@ -85,11 +87,13 @@ private:
     /// Of each object that is a resumable.
     std::vector<Stage> stages_;
     std::vector<std::pair<Frame*, const SavedFrame*>> with_saved_locals_;
-    /// The properties that the save does not have, with their values before the replay.
-    std::vector<std::pair<Owned<Channel>, Json>> other_properties_;
+    /// A property that the save does not have, with its value before the replay.
+    struct OtherProperty {
+        Owned<Channel> channel;
+        Event* present;
+        Json value;
+    };
+    std::vector<OtherProperty> other_properties_;
 };
-
-/// Gives a property the value, unless that is not one of its type.
-bool assign_property(Channel& property, ValueReader& reader, const Json& value);
 
 } // namespace costate::detail

@@ -89,20 +89,19 @@ MachineData* Replay::Body::find_machine(std::uint64_t id) const noexcept {
     return place ? replay_.bindings_.machines[*place].data : nullptr;
 }
 
-void Replay::Body::recall_value(Channel& property) {
-    auto& data = static_cast<PropertyData&>(property);
+void Replay::Body::recall_value(Channel& property, Event& present) {
+    ChannelData& data = data_of(&property);
     const SavedAnswer* answer = take_answer(Query::get, {.object = &data.identity});
     if (!answer || &scheduler_of(&property) != &scheduler)
         return;
     auto& others = replay_.other_properties_;
     if (!replay_.bindings_.number_of(&property) &&
-        std::ranges::none_of(others,
-                             [&](const auto& each) { return each.first.get() == &property; })) {
-        others.emplace_back(
-            Owned<Channel>{share(&property)},
-            replay_.plain_values_.value(*data.type->value, data.type->value_in(*data.present)));
+        std::ranges::none_of(others, [&](const auto& each) { return each.present == &present; })) {
+        others.push_back(
+            {Owned<Channel>{share(&property)}, &present,
+             replay_.plain_values_.value(*data.type->value, data.type->value_in(present))});
     }
-    if (!assign_property(property, replay_.reader_, *answer->value))
+    if (!replay_.assign_value(present, *answer->value))
         differ("met ", replay_.reader_.failure);
 }
 

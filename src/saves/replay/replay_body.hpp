@@ -24,7 +24,7 @@ public:
     Boxed recall(Query query, const Subject& subject, const ValueType& type) override;
     MachineData* recall_machine() noexcept override;
     [[nodiscard]] MachineData* find_machine(std::uint64_t id) const noexcept override;
-    void recall_value(Channel& property) override;
+    void recall_value(Channel& property, Event& present) override;
     void note_made(ValueKind kind, void* object, void* handle) noexcept override;
     void checkpoint(std::source_location call) noexcept override;
 

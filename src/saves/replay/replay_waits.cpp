@@ -2,14 +2,13 @@
 
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"
-#include "saves/check/json_field.hpp"
+#include "saves/check/field_reader.hpp"
 #include "saves/objects.hpp"
 #include "saves/record/wait_shape.hpp"
 #include "saves/replay/replay.hpp"
 #include "waits/wait_type.hpp"
 
 #include <costate/resumable.hpp>
-#include <costate/stopwatch.hpp>
 
 #include <algorithm>
 #include <memory>
@@ -26,27 +25,6 @@ void mark_as_ended(Wait& wait) noexcept {
     }
     for (Wait* part : parts_of(wait))
         mark_as_ended(*part);
-}
-
-void restore_leaf(Wait& leaf, const SavedWait& saved) noexcept {
-    const WaitKind kind = leaf.wait_kind;
-    if (type_of(leaf).is_timer && saved.length) {
-        auto& timer = static_cast<Timer&>(leaf);
-        timer.length = *saved.length;
-        timer.end = saved.left;
-        if (kind != WaitKind::after)
-            static_cast<Tween&>(leaf).reported = saved.reported;
-    } else if (!saved.count) {
-        return;
-    } else if (kind == WaitKind::next_frame || kind == WaitKind::frames) {
-        static_cast<TickCountWait&>(leaf).end = *saved.count;
-    } else if (kind == WaitKind::mailbox || kind == WaitKind::acquire) {
-        auto& claim = static_cast<Claim&>(leaf);
-        claim.ticket = std::min<std::uint64_t>(*saved.count, largest_count);
-        stock_of(claim).line.note_ticket(claim.ticket);
-    } else if (kind == WaitKind::property_until || kind == WaitKind::until_equal) {
-        static_cast<PropertyListener&>(leaf).first_version = *saved.count;
-    }
 }
 
 } // namespace
@@ -84,27 +62,11 @@ bool Replay::put_result(Wait& wait, const ResultType* results, const Json& resul
     // A wait that has been moved from has no source.
     if (const auto source = type_of(wait).source; source && !source(wait))
         return false;
-    const auto put = [&](const ValueType& type, auto store) {
-        const Boxed value = reader_.read_value(type, result);
-        if (value.get())
-            store(value->value);
-        return value.get() != nullptr;
-    };
-    if (results && results->type)
-        return put(*results->type, [&](void* value) { results->put(wait, value); });
-    if (wait.wait_kind == WaitKind::next_update) {
-        return put(value_type<float>, [&](const void* dt) {
-            static_cast<NextUpdate&>(wait).dt = *static_cast<const float*>(dt);
-        });
-    }
-    if (wait.wait_kind == WaitKind::stopwatch) {
-        return put(value_type<Stopwatch>, [&](const void* started) {
-            static_cast<StartStopwatch&>(wait).started = *static_cast<const Stopwatch*>(started);
-        });
-    }
-    if (wait.wait_kind == WaitKind::acquire) {
-        auto& claim = static_cast<PermitClaim&>(wait);
-        claim.permit.reset(static_cast<PermitSource&>(stock_of(claim)).take_regardless());
+    if (const ResultType* own = result_of(wait, results)) {
+        const Boxed value = own->type ? reader_.read_value(*own->type, result) : Boxed{};
+        if (own->type && !value.get())
+            return false;
+        own->put(wait, own->type ? value->value : nullptr);
     }
     return wait.kind != NodeKind::on;
 }
@@ -122,7 +84,9 @@ Replay::Outcome Replay::restore_wait(Wait& wait, const ResultType* results,
         return failure;
     }
     if (is_leaf(wait)) {
-        restore_leaf(wait, saved);
+        FieldReader fields{Fields::Job::read, saved.json, reader_};
+        if (const auto list = type_of(wait).fields)
+            list(&wait, fields);
         return {};
     }
     if (wait.kind == NodeKind::resumable && saved.is_gone) {
@@ -177,12 +141,10 @@ Replay::Outcome Replay::attach(ResumableCall& call) {
     if (stages_[*number] != Stage::whole || child.waiter || !child.frame || child.abandoned)
         return diverge(call, "awaited another Resumable than the save has");
     move_to_machine(machine(), child);
-    child.waiter = &call;
+    lend_child(call);
     // The frames above may not be attached yet, so the save knows the depth better.
     const Place above = place_under(&call);
     child.place = {above.parent, above.parent_source, child.place.depth, child.place.region};
-    call.frame = std::exchange(child.frame, nullptr);
-    call.frame->parent = &call;
     return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include "machine/frames.hpp"
 #include "memory/lasting_text.hpp"
+#include "objects/sync/semaphore.hpp"
 #include "saves/check/json_field.hpp"
 #include "saves/objects.hpp"
 #include "saves/record/tape_format.hpp"

@@ -21,9 +21,6 @@ public:
         : catalogue_(catalogue), names_(names), bindings_(bindings) {}
 
     Boxed read_value(const ValueType& type, const Json& json);
-    bool check_value(const ValueType& type, const Json& json) {
-        return read_value(type, json).get();
-    }
 
     const Listing* find_listing(std::string_view name);
     Owned<Frame> make_frame(const Listing& listing, const Json& arguments);

@@ -49,7 +49,7 @@ private:
     }
 
     void mask_wait(const Wait& wait, const ResultType* results) noexcept {
-        mask(&wait, results && results->type ? results->wait_size : own_size_of(wait));
+        mask(&wait, results && results->type ? results->wait_size : type_of(wait).size);
         std::size_t index = 0;
         for (const Wait* part : parts_of(wait))
             mask_wait(*part, results_of_part(results, index++));

@@ -6,9 +6,8 @@
 #include "saves/problems.hpp"
 #include "saves/record/history_reader.hpp"
 #include "saves/record/wait_shape.hpp"
+#include "saves/write/field_writer.hpp"
 #include "waits/wait_type.hpp"
-
-#include <costate/waits.hpp>
 
 #include <fmt/format.h>
 
@@ -230,28 +229,15 @@ Json FrameWriter::write_wait(Wait& wait, const ResultType* results) {
     return json.empty() ? Json{} : Json(std::move(json));
 }
 
-Json FrameWriter::write_leaf(const Wait& leaf) const {
-    const bool waits = leaf.progress == Progress::waiting;
-    const WaitKind kind = leaf.wait_kind;
+Json FrameWriter::write_leaf(Wait& leaf) const {
     Json json;
-    if (type_of(leaf).is_timer) {
-        const auto& timer = static_cast<const Timer&>(leaf);
-        if (timer.length == RawDuration::not_a_number)
-            return json;
-        const bool counts = waits && timer.end != endless;
-        const Duration left = counts ? timer.end - origin(scheduler_, *machine_) : timer.end;
-        json["length"] = timer.length.count();
-        json["left"] = std::max(left, Duration::zero()).count();
-        if (kind != WaitKind::after && static_cast<const Tween&>(leaf).reported.count() >= 0)
-            json["reported"] = static_cast<const Tween&>(leaf).reported.count();
-    } else if (kind == WaitKind::next_frame || kind == WaitKind::frames) {
-        const std::uint64_t end = static_cast<const TickCountWait&>(leaf).end;
-        json["ticks"] = waits ? end - std::min(end, scheduler_.ticks) : end;
-    } else if (kind == WaitKind::mailbox || kind == WaitKind::acquire) {
-        json["ticket"] = static_cast<const Claim&>(leaf).ticket;
-    } else if (kind == WaitKind::property_until || kind == WaitKind::until_equal) {
-        json["version"] = static_cast<const PropertyListener&>(leaf).first_version;
+    FieldWriter fields{json};
+    if (leaf.progress == Progress::waiting) {
+        fields.now = origin(scheduler_, *machine_);
+        fields.tick = scheduler_.ticks;
     }
+    if (const auto list = type_of(leaf).fields)
+        list(&leaf, fields);
     return json;
 }
 

@@ -25,7 +25,7 @@ private:
     Flaw write_history(Frame& frame, Json::array_t& steps);
     Json write_answer(TapeReader& tape);
     Json write_wait(Wait& wait, const ResultType* results);
-    Json write_leaf(const Wait& leaf) const;
+    Json write_leaf(Wait& leaf) const;
     /// Writes a value of the frame's own, and notes in `failure_` if it cannot be saved.
     template <class Write>
     Json own_value(Write write_value);

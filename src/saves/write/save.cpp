@@ -2,8 +2,8 @@
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
 #include "saves/replay/line_check.hpp"
-#include "saves/saved_input.hpp"
 #include "saves/stages.hpp"
+#include "saves/write/field_writer.hpp"
 #include "saves/write/frame_writer.hpp"
 
 #include <fmt/format.h>
@@ -26,7 +26,7 @@ private:
     Json write_machine(const MachineData& machine);
     void write_clock(const MachineData& machine, Json::object_t& json);
     Json write_object(const IndexedObject& object);
-    void write_channel(const IndexedObject& object, Json::object_t& json);
+    FieldWriter fields_in(Json& json, const IndexedObject& object);
     void write_resumable(const IndexedObject& object, Json::object_t& json);
     Json write_events();
     /// A value that `object` has, which no replay could do without.
@@ -166,32 +166,20 @@ Json SaveWriter::write_object(const IndexedObject& object) {
         json.emplace("value", value_of(object, *object.named->type, object.named->address));
     } else if (object.kind == ValueKind::resumable) {
         write_resumable(object, json);
-    } else if (object.kind == ValueKind::time_group) {
-        json.emplace("speed", static_cast<const TimeGroupData*>(object.target)->speed);
-        json.emplace("pause", static_cast<const TimeGroupData*>(object.target)->paused);
     } else {
-        write_channel(object, json);
+        Json whole(std::move(json));
+        FieldWriter fields = fields_in(whole, object);
+        object_fields(object.kind, object.target, fields);
+        return whole;
     }
     return json;
 }
 
-void SaveWriter::write_channel(const IndexedObject& object, Json::object_t& json) {
-    ChannelData& channel = channel_at(object.target);
-    const ChannelType& type = *channel.type;
-    if (object.kind == ValueKind::input) {
-        write_input(static_cast<InputChannel&>(channel), json);
-    } else if (object.kind == ValueKind::semaphore) {
-        json.emplace("held", static_cast<PermitSource&>(channel).held());
-    } else if (object.kind == ValueKind::property) {
-        const auto& property = static_cast<PropertyData&>(channel);
-        json.emplace("value", value_of(object, *type.value, type.value_in(*property.present)));
-        json.emplace("version", property.version());
-    } else if (object.kind == ValueKind::mailbox) {
-        const auto& mailbox = static_cast<MailboxData&>(channel);
-        json.emplace("count", mailbox.count);
-        for (const Event* value = mailbox.values.first; value; value = value->next)
-            json["values"].push_back(value_of(object, *type.value, type.value_in(*value)));
-    }
+FieldWriter SaveWriter::fields_in(Json& json, const IndexedObject& object) {
+    return FieldWriter{json, [this, &object](const Event& event) {
+                           const ChannelType& type = *channel_at(object.target).type;
+                           return value_of(object, *type.value, type.value_in(event));
+                       }};
 }
 
 void SaveWriter::write_resumable(const IndexedObject& object, Json::object_t& json) {
@@ -215,29 +203,22 @@ Json SaveWriter::write_events() {
         ++counts[event->channel];
 
     Json::array_t events;
-    for (const Event* event = scheduler_.events.first; event; event = event->next) {
-        const ChannelData& channel = data_of(event->channel);
-        const ChannelType& type = *channel.type;
-        const bool is_cleared =
-            type.kind == ValueKind::input && static_cast<const InputEvent*>(event)->clears !=
-                                                 static_cast<const InputChannel&>(channel).clears;
+    for (Event* event = scheduler_.events.first; event; event = event->next) {
+        ChannelData& channel = data_of(event->channel);
         // With no other share, its object has gone and nothing can ever wait for it.
-        if (is_cleared || channel.references == counts[&channel])
+        if (channel.is_stale(*event) || channel.references == counts[&channel])
             continue;
         const auto number = index_.number_of(channel.identity.serial);
         if (!number) {
             refuse_save(fmt::format(
                 "an event is queued on a {}{} that has no name in the save. Add "
                 "that with names.add",
-                word_for(type.kind),
+                word_for(channel.type->kind),
                 channel.name.empty() ? "" : fmt::format(" ('{}')", channel.name.c_str())));
         }
-        Json::object_t json{{"object", *number}};
-        if (type.value && type.kind != ValueKind::mailbox)
-            json["value"] = value_of(index_.objects[*number], *type.value, type.value_in(*event));
-        if (type.kind == ValueKind::property)
-            json["version"] = static_cast<const PropertyChange*>(event)->version;
-        events.emplace_back(std::move(json));
+        FieldWriter fields =
+            fields_in(events.emplace_back(Json{{"object", *number}}), index_.objects[*number]);
+        channel.event_fields(fields, event);
     }
     return events;
 }
