@@ -1,8 +1,8 @@
 #pragma once
 
 // A machine is a tree. Its inner nodes are coroutine frames and the waits that combine others; its
-// leaves are plain waits. Every wait lives inside the frame that awaits it. The headers only build
-// nodes and read their results: all behaviour is in the library.
+// leaves are plain waits. Every wait lives inside the frame that awaits it. The headers build
+// nodes and read their results, and the library runs them.
 
 #include <costate/detail/config.hpp>
 #include <costate/detail/kinds.hpp>
