@@ -20,6 +20,11 @@ SaveProblem problem_at(const MachineData* machine, Frame& frame, SaveProblem::Ki
             std::move(text)};
 }
 
+SaveProblem divergence(std::string_view machine, std::string_view state, std::string text) {
+    constexpr auto kind = SaveProblem::Kind::diverged;
+    return {kind, std::string{machine}, std::string{state}, {}, 0, std::move(text)};
+}
+
 SaveProblem problem_of_flaw(const MachineData* machine, Frame& frame, Flaw flaw,
                             std::string_view detail) {
     using Kind = SaveProblem::Kind;

@@ -16,6 +16,9 @@ namespace costate::detail {
 SaveProblem problem_at(const MachineData* machine, Frame& frame, SaveProblem::Kind kind,
                        std::string text);
 
+/// A divergence that is at no frame. `machine` and `state` may be empty.
+SaveProblem divergence(std::string_view machine, std::string_view state, std::string text);
+
 /// That of a history with a flaw. `detail` says which value could not be saved, if that is known.
 SaveProblem problem_of_flaw(const MachineData* machine, Frame& frame, Flaw flaw,
                             std::string_view detail = {});

@@ -189,15 +189,11 @@ void Load::check_owners() {
             continue;
         machine->requested.destroy = true;
         if (!is_explained) {
-            problems_.push_back(
-                {SaveProblem::Kind::diverged,
-                 std::string{name_of(*machine)},
-                 {},
-                 {},
-                 0,
-                 fmt::format("machine '{}' has been stopped, since the replay left it no owner. "
-                             "Skip code that destroys or replaces a Machine while replaying()",
-                             name_of(*machine))});
+            problems_.push_back(divergence(
+                name_of(*machine), {},
+                fmt::format("machine '{}' has been stopped, since the replay left it no owner. "
+                            "Skip code that destroys or replaces a Machine while replaying()",
+                            name_of(*machine))));
         }
     }
 }

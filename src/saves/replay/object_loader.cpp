@@ -2,6 +2,7 @@
 
 #include "saves/check/field_reader.hpp"
 #include "saves/objects.hpp"
+#include "saves/problems.hpp"
 
 #include <costate/stopwatch.hpp>
 #include <costate/sync.hpp>
@@ -33,12 +34,9 @@ void clear_events(SchedulerData& scheduler) noexcept {
 
 SaveProblem ObjectLoader::problem_of(const SavedObject& object, std::string_view what) const {
     const std::string_view kind = word_for(object.kind);
-    return {.kind = SaveProblem::Kind::diverged,
-            .machine = {},
-            .state = {},
-            .file = {},
-            .text = object.named ? fmt::format("the {} '{}' {}", kind, object.named->key, what)
-                                 : fmt::format("a local {} {}", kind, what)};
+    return divergence({}, {},
+                      object.named ? fmt::format("the {} '{}' {}", kind, object.named->key, what)
+                                   : fmt::format("a local {} {}", kind, what));
 }
 
 void ObjectLoader::restore_objects(std::vector<SaveProblem>* problems) {

@@ -75,7 +75,7 @@ void Replay::replay_named_resumables() {
             !bindings_.find_object(number, ValueKind::resumable))
             continue;
         if (Outcome failure = replay_resumable(number))
-            problems_.push_back(std::move(failure->problem));
+            problems_.push_back(std::move(*failure));
     }
 }
 
@@ -91,13 +91,9 @@ bool Replay::replay_machine(std::size_t place, bool is_last_try) {
         if (!frame.get() && !is_last_try)
             return false;
         if (!frame.get()) {
-            problems_.push_back({SaveProblem::Kind::diverged,
-                                 std::string{name_of(data)},
-                                 saved.listing->function,
-                                 {},
-                                 0,
-                                 fmt::format("the machine has been stopped, since the save has {}",
-                                             reader_.failure)});
+            problems_.push_back(
+                divergence(name_of(data), saved.listing->function,
+                           "the machine has been stopped, since the save has " + reader_.failure));
             data.requested.stop = true;
             return true;
         }
@@ -107,7 +103,7 @@ bool Replay::replay_machine(std::size_t place, bool is_last_try) {
         data.root = frame.release();
         data.is.running = true;
         if (Outcome failure = replay_frame(*data.root, saved)) {
-            problems_.push_back(std::move(failure->problem));
+            problems_.push_back(std::move(*failure));
             data.requested.stop = true;
         }
     }
@@ -143,13 +139,13 @@ Replay::Outcome Replay::replay_resumable(std::size_t number) {
     return failure;
 }
 
-Replay::Failure Replay::diverge(Node& where, std::string_view what) const {
+SaveProblem Replay::diverge(Node& where, std::string_view what) const {
     Frame& frame = frame_at(where);
-    return {problem_at(
+    return problem_at(
         &machine(), frame, SaveProblem::Kind::diverged,
         fmt::format("the replay of '{}' {}. Its state starts again. Unless a patch has changed it, "
                     "make what it reads from the world before it branches Saved",
-                    plain_name(frame.function), what))};
+                    plain_name(frame.function), what));
 }
 
 Replay::Outcome Replay::replay_in(Frame*& slot, Node* parent, const SavedFrame& saved) {
@@ -160,15 +156,9 @@ Replay::Outcome Replay::replay_in(Frame*& slot, Node* parent, const SavedFrame& 
 
 Replay::Outcome Replay::replace_frame(Frame*& slot, Node* parent, const SavedFrame& saved) {
     const std::string_view name = saved.listing ? saved.listing->function : saved.function;
-    const auto fail = [&](std::string_view what) -> Failure {
-        if (parent)
-            return diverge(*parent, what);
-        return {{SaveProblem::Kind::diverged,
-                 std::string{name_of(machine())},
-                 std::string{name},
-                 {},
-                 0,
-                 fmt::format("the replay {}", what)}};
+    const auto fail = [&](const std::string& what) {
+        return parent ? diverge(*parent, what)
+                      : divergence(name_of(machine()), name, "the replay " + what);
     };
     if (!saved.listing) {
         if (!slot || !slot->recorded ||
@@ -224,7 +214,7 @@ Replay::Outcome Replay::replay_frame(Frame& frame, const SavedFrame& saved) {
     Outcome failure = ++depth_ > deepest_nesting ? diverge(frame, "is nested too deep")
                                                  : replay_history(frame, saved, resumables);
     if (saved.restart != Flaw::none)
-        failure = Failure{problem_of_flaw(&machine(), frame, saved.restart)};
+        failure = problem_of_flaw(&machine(), frame, saved.restart);
     if (!failure && !assign_saved(frame, saved.saved))
         failure = diverge(frame, "met " + reader_.failure);
     if (!failure && saved.number) {
@@ -246,7 +236,7 @@ Replay::Outcome Replay::replay_frame(Frame& frame, const SavedFrame& saved) {
 
     if (!failure || !restart(frame, saved))
         return failure;
-    problems_.push_back(std::move(failure->problem));
+    problems_.push_back(std::move(*failure));
     return {};
 }
 

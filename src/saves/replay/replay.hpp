@@ -41,11 +41,8 @@ public:
 private:
     class Body;
 
-    /// Why the frame that is being replayed cannot go on.
-    struct Failure {
-        SaveProblem problem;
-    };
-    using Outcome = std::optional<Failure>;
+    /// Why the frame that is being replayed cannot go on, if it cannot.
+    using Outcome = std::optional<SaveProblem>;
 
     enum class Stage : std::uint8_t { untouched, under_way, whole, broken };
 
@@ -71,7 +68,7 @@ private:
     bool assign_saved(Frame& frame, std::span<const Json> values);
 
     /// `what` says how the replay differs.
-    Failure diverge(Node& where, std::string_view what) const;
+    SaveProblem diverge(Node& where, std::string_view what) const;
     [[nodiscard]] MachineData& machine() const noexcept { return *activation_.machine; }
 
     SavesData& saves_;
