@@ -43,15 +43,6 @@ void Catalogue::add(std::string_view name, const ListedFunction& function) {
     by_function_.emplace(listing.function, &listing);
 }
 
-void Catalogue::add(const ListedType& type) {
-    types_.emplace(type.id, type);
-}
-
-const Listing* Catalogue::find_state(std::string_view name) const noexcept {
-    const auto found = by_name_.find(name);
-    return found == by_name_.end() ? nullptr : found->second;
-}
-
 const ListedType* Catalogue::find_type(TypeId type) const noexcept {
     const auto found = types_.find(type);
     return found == types_.end() ? nullptr : &found->second;

@@ -2,6 +2,8 @@
 
 // The states and types that a game has listed.
 
+#include "saves/lookup.hpp"
+
 #include <costate/detail/listing.hpp>
 
 #include <deque>
@@ -27,10 +29,12 @@ class Catalogue {
 public:
     /// An empty `name` stands for the function's qualified name.
     void add(std::string_view name, const ListedFunction& function);
-    void add(const ListedType& type);
+    void add(const ListedType& type) { types_.emplace(type.id, type); }
 
     /// Each gives null if there is none.
-    [[nodiscard]] const Listing* find_state(std::string_view name) const noexcept;
+    [[nodiscard]] const Listing* find_state(std::string_view name) const noexcept {
+        return look_up(by_name_, name).value_or(nullptr);
+    }
     [[nodiscard]] const ListedType* find_type(TypeId type) const noexcept;
 
     /// Those that a frame of this unqualified name and these parameters may be of.

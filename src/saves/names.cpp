@@ -28,16 +28,6 @@ void NameTable::add(std::string_view key, const ValueType& type, void* address) 
     by_address_.emplace(std::pair{type.id, address}, &named);
 }
 
-const Named* NameTable::find(TypeId type, std::string_view key) const noexcept {
-    const auto found = by_key_.find({type, key});
-    return found == by_key_.end() ? nullptr : found->second;
-}
-
-const Named* NameTable::find(TypeId type, const volatile void* address) const noexcept {
-    const auto found = by_address_.find({type, const_cast<const void*>(address)});
-    return found == by_address_.end() ? nullptr : found->second;
-}
-
 const NameTable& table_of(const Names& names) noexcept {
     const NameTable* table = Access::target(names);
     return table ? *table : immortal<NameTable>();

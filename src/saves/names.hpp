@@ -1,5 +1,7 @@
 #pragma once
 
+#include "saves/lookup.hpp"
+
 #include <costate/saves.hpp>
 
 #include <cstddef>
@@ -23,8 +25,12 @@ public:
     void add(std::string_view key, const ValueType& type, void* address);
 
     /// Each gives null if there is none.
-    [[nodiscard]] const Named* find(TypeId type, std::string_view key) const noexcept;
-    [[nodiscard]] const Named* find(TypeId type, const volatile void* address) const noexcept;
+    [[nodiscard]] const Named* find(TypeId type, std::string_view key) const noexcept {
+        return look_up(by_key_, {type, key}).value_or(nullptr);
+    }
+    [[nodiscard]] const Named* find(TypeId type, const volatile void* address) const noexcept {
+        return look_up(by_address_, {type, const_cast<const void*>(address)}).value_or(nullptr);
+    }
 
     /// In the order in which they were added.
     [[nodiscard]] const std::deque<Named>& all() const noexcept { return all_; }

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 namespace costate::detail {
@@ -39,10 +38,6 @@ Field Field::operator[](std::string_view key) const {
     return {json_ ? find_member(*json_, key) : nullptr, key};
 }
 
-bool Field::has(std::string_view key) const noexcept {
-    return json_ && find_member(*json_, key);
-}
-
 std::span<const Json> Field::items() const {
     if (!json_)
         return {};
@@ -64,10 +59,6 @@ std::int64_t Field::integer(std::int64_t least, std::int64_t most) const {
     return *number;
 }
 
-std::uint64_t Field::count() const {
-    return static_cast<std::uint64_t>(integer(0, largest_count));
-}
-
 std::size_t Field::index(std::size_t size) const {
     return static_cast<std::size_t>(integer(0, static_cast<std::int64_t>(size) - 1));
 }
@@ -75,14 +66,6 @@ std::size_t Field::index(std::size_t size) const {
 std::uint64_t Field::word() const {
     return json().is_number_unsigned() ? json_->get<std::uint64_t>()
                                        : static_cast<std::uint64_t>(span().count());
-}
-
-Duration Field::time() const {
-    return Duration{integer(0, largest_count)};
-}
-
-Duration Field::span() const {
-    return Duration{integer(0, std::numeric_limits<std::int64_t>::max())};
 }
 
 double Field::real(double least, double most) const {

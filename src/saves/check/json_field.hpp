@@ -35,7 +35,9 @@ public:
     /// A member of an object. Those of an absent object are absent.
     [[nodiscard]] Field operator[](std::string_view key) const;
     /// Whether it is an object with that member, even a null one.
-    [[nodiscard]] bool has(std::string_view key) const noexcept;
+    [[nodiscard]] bool has(std::string_view key) const noexcept {
+        return json_ && find_member(*json_, key);
+    }
     /// None if it is absent.
     [[nodiscard]] std::span<const Json> items() const;
     [[nodiscard]] Field item(const Json& one_of_items) const noexcept {
@@ -45,14 +47,16 @@ public:
     /// False if it is absent. The others refuse an absent field.
     [[nodiscard]] bool flag() const;
     [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const;
-    [[nodiscard]] std::uint64_t count() const;
+    [[nodiscard]] std::uint64_t count() const {
+        return static_cast<std::uint64_t>(integer(0, largest_count));
+    }
     /// One that is less than `size`.
     [[nodiscard]] std::size_t index(std::size_t size) const;
     /// Any `uint64_t`.
     [[nodiscard]] std::uint64_t word() const;
-    [[nodiscard]] Duration time() const;
+    [[nodiscard]] Duration time() const { return Duration{integer(0, largest_count)}; }
     /// A time that may be endless.
-    [[nodiscard]] Duration span() const;
+    [[nodiscard]] Duration span() const { return Duration{integer(0, endless.count())}; }
     [[nodiscard]] double real(double least, double most) const;
     [[nodiscard]] std::string text() const;
     /// Its place among `words`.

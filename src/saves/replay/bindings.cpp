@@ -41,10 +41,6 @@ LoadBindings::~LoadBindings() {
     }
 }
 
-void LoadBindings::bind_machine(std::size_t place, MachineData& machine) {
-    machines[place].data = share(&machine);
-}
-
 void LoadBindings::bind_object(std::size_t number, void* target, void* handle) {
     const ValueKind kind = document.objects[number].kind;
     if (objects[number].target)
@@ -117,16 +113,6 @@ void* LoadBindings::find_object(std::size_t number, ValueKind kind) const noexce
 ChannelData* LoadBindings::find_channel(std::size_t number) const noexcept {
     void* target = is_channel(document.objects[number].kind) ? objects[number].target : nullptr;
     return target ? &channel_at(target) : nullptr;
-}
-
-std::optional<std::size_t> LoadBindings::number_of(const void* target) const noexcept {
-    const auto found = by_target_.find(target);
-    return found == by_target_.end() ? std::nullopt : std::optional{found->second};
-}
-
-std::optional<std::size_t> LoadBindings::number_of(const Identity& identity) const noexcept {
-    const auto found = by_identity_.find(&identity);
-    return found == by_identity_.end() ? std::nullopt : std::optional{found->second};
 }
 
 MachinePin LoadBindings::make_ended_machine(Duration reading) const {

@@ -36,8 +36,7 @@ public:
     LoadBindings& operator=(const LoadBindings&) = delete;
     ~LoadBindings();
 
-    /// Each takes a share. An object is bound only once.
-    void bind_machine(std::size_t place, MachineData& machine);
+    /// Takes a share. An object is bound only once.
     void bind_object(std::size_t number, void* target, void* handle);
 
     /// From now on the game's code cannot assign or move the save's named machines and resumables.
@@ -51,9 +50,16 @@ public:
     MachineData* hand_out(std::size_t place) noexcept;
     /// Null unless that object is of that kind, and is there.
     [[nodiscard]] void* find_object(std::size_t number, ValueKind kind) const noexcept;
+    [[nodiscard]] ResumableChild* find_resumable(std::size_t number) const noexcept {
+        return static_cast<ResumableChild*>(find_object(number, ValueKind::resumable));
+    }
     [[nodiscard]] ChannelData* find_channel(std::size_t number) const noexcept;
-    [[nodiscard]] std::optional<std::size_t> number_of(const void* target) const noexcept;
-    [[nodiscard]] std::optional<std::size_t> number_of(const Identity& identity) const noexcept;
+    [[nodiscard]] std::optional<std::size_t> number_of(const void* target) const noexcept {
+        return look_up(by_target_, target);
+    }
+    [[nodiscard]] std::optional<std::size_t> number_of(const Identity& identity) const noexcept {
+        return look_up(by_identity_, &identity);
+    }
 
     /// A machine that has been destroyed, whose clock has stopped at `reading`.
     [[nodiscard]] MachinePin make_ended_machine(Duration reading) const;

@@ -41,7 +41,6 @@ public:
     void finish(bool has_failed) noexcept;
 
 private:
-    void empty_resumable(ResumableChild& child) noexcept;
     void add_to_slots(MachineData& machine, std::uint64_t id);
     void restore_clock(std::size_t place, bool is_halted);
     void order_resumables(std::size_t place) noexcept;
@@ -85,8 +84,11 @@ void Load::stop_machines() {
         request_run(scope_, *machine);
     }
     for (std::size_t number = 0; number < document_.objects.size(); ++number) {
-        if (void* child = bindings_.find_object(number, ValueKind::resumable))
-            empty_resumable(*static_cast<ResumableChild*>(child));
+        // Its child ends, but it can take another.
+        if (ResumableChild* child = bindings_.find_resumable(number)) {
+            abandon(child);
+            child->abandoned = false;
+        }
     }
     bindings_.check_alive();
     for (const SavedObject& object : document_.objects) {
@@ -95,12 +97,6 @@ void Load::stop_machines() {
     }
     clear_events(scheduler_);
     others_ = pin_machines(scheduler_);
-}
-
-/// Ends its child, but leaves it able to take another.
-void Load::empty_resumable(ResumableChild& child) noexcept {
-    abandon(&child);
-    child.abandoned = false;
 }
 
 void Load::add_to_slots(MachineData& machine, std::uint64_t id) {
@@ -134,7 +130,7 @@ void Load::make_machines() {
     for (std::size_t place = 0; place < document_.machines.size(); ++place) {
         const SavedMachine& saved = document_.machines[place];
         auto& machine = make_in<MachineData>(scheduler_);
-        bindings_.bind_machine(place, machine);
+        bindings_.machines[place].data = share(&machine);
         if (saved.name)
             give_name(machine, *saved.name);
         add_to_slots(machine, saved.id);
@@ -224,8 +220,7 @@ void Load::restore_clock(std::size_t place, bool is_halted) {
 
 void Load::order_resumables(std::size_t place) noexcept {
     for (const std::size_t number : document_.machines[place].resumables) {
-        auto* child =
-            static_cast<ResumableChild*>(bindings_.find_object(number, ValueKind::resumable));
+        ResumableChild* child = bindings_.find_resumable(number);
         if (child && child->machine == bindings_.machines[place].data)
             make_newest(*child);
     }
@@ -281,8 +276,7 @@ void Load::finish(bool has_failed) noexcept {
     while (replay_.restarts)
         replay_.restarts->cancel_old_wait(scheduler_);
     for (std::size_t number = 0; number < document_.objects.size(); ++number) {
-        auto* child =
-            static_cast<ResumableChild*>(bindings_.find_object(number, ValueKind::resumable));
+        ResumableChild* child = bindings_.find_resumable(number);
         if (child && (child->abandoned || has_failed))
             abandon(child);
     }

@@ -71,8 +71,7 @@ void Replay::run() {
 
 void Replay::replay_named_resumables() {
     for (std::size_t number = 0; number < stages_.size(); ++number) {
-        if (!document_.objects[number].named ||
-            !bindings_.find_object(number, ValueKind::resumable))
+        if (!document_.objects[number].named || !bindings_.find_resumable(number))
             continue;
         if (Outcome failure = replay_resumable(number))
             problems_.push_back(std::move(*failure));

@@ -133,7 +133,7 @@ Replay::Outcome Replay::restore_parts(Wait& wait, const ResultType* results,
 
 Replay::Outcome Replay::attach(ResumableCall& call) {
     const auto number = bindings_.number_of(call.child);
-    if (!number || !bindings_.find_object(*number, ValueKind::resumable))
+    if (!number || !bindings_.find_resumable(*number))
         return diverge(call, "awaited a Resumable that the save does not have");
     if (Outcome failure = replay_resumable(*number))
         return failure;

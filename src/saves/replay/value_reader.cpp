@@ -276,10 +276,8 @@ void* ValueReader::read_reference(const ValueType& type, const Json& json) {
 
 void* ValueReader::find_local(const ValueType& type, const Json& json) const {
     if (const auto number = count_under(json, "frame")) {
-        const auto frame = bindings_->frames.find(*number);
-        std::vector<SavedLocal*> locals;
-        if (frame != bindings_->frames.end())
-            locals = saved_locals_of(*frame->second);
+        const Frame* frame = look_up(bindings_->frames, *number).value_or(nullptr);
+        const auto locals = frame ? saved_locals_of(*frame) : std::vector<SavedLocal*>{};
         const std::uint64_t index = count_under(json, "saved").value_or(locals.size());
         if (index >= locals.size())
             return nullptr;

@@ -54,23 +54,13 @@ SaveIndex::SaveIndex(SchedulerData& scheduler, const NameTable& names) {
         last_readings_.emplace(ended->machine->id, reading(scheduler, *ended->machine));
 }
 
-std::optional<Duration> SaveIndex::last_reading(std::uint64_t id) const {
-    const auto found = last_readings_.find(id);
-    return found == last_readings_.end() ? std::nullopt : std::optional{found->second};
-}
-
-std::optional<std::size_t> SaveIndex::known_number_of(std::uint64_t serial) const {
-    const auto found = numbers_.find(serial);
-    return found == numbers_.end() ? std::nullopt : std::optional{found->second};
-}
-
 std::optional<std::size_t> SaveIndex::number_of(std::uint64_t serial) {
     if (const auto known = known_number_of(serial))
         return known;
-    const auto made = made_.find(serial);
-    if (made == made_.end())
+    const Identity* made = look_up(made_, serial).value_or(nullptr);
+    if (!made)
         return std::nullopt;
-    objects.push_back({made->second->kind, nullptr, made->second->object, false});
+    objects.push_back({made->kind, nullptr, made->object, false});
     return numbers_[serial] = objects.size() - 1;
 }
 

@@ -42,13 +42,17 @@ public:
     /// The number of a named object, or of one that a state has made. Nothing for any other.
     std::optional<std::size_t> number_of(std::uint64_t serial);
     /// The same, if it has been given one.
-    [[nodiscard]] std::optional<std::size_t> known_number_of(std::uint64_t serial) const;
+    [[nodiscard]] std::optional<std::size_t> known_number_of(std::uint64_t serial) const {
+        return look_up(numbers_, serial);
+    }
 
     /// Null if it has been destroyed.
     IndexedMachine* find_machine(std::uint64_t id) noexcept;
 
     /// What the clock of a destroyed machine has stopped at, if anything still refers to it.
-    [[nodiscard]] std::optional<Duration> last_reading(std::uint64_t id) const;
+    [[nodiscard]] std::optional<Duration> last_reading(std::uint64_t id) const {
+        return look_up(last_readings_, id);
+    }
 
     /// By which a reference finds the frame's `Saved` locals.
     std::size_t number_of(const Frame& frame);
