@@ -253,7 +253,7 @@ SavedFrame DocumentReader::read_frame(const Field& json, bool may_be_remade) {
         json["arguments"].refuse("an array");
     if (json["state"] || !may_be_remade) {
         frame.listing = trial_.find_listing(json["state"].text());
-        if (!frame.listing || !trial_.check_arguments(*frame.listing, *frame.arguments))
+        if (!frame.listing || !trial_.read_arguments(*frame.listing, *frame.arguments))
             refuse_load(fmt::format("the save has {}", trial_.failure));
         if (!may_be_remade && frame.listing->result != value_type<State>.id)
             json["state"].refuse("a State");

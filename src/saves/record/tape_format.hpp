@@ -12,6 +12,8 @@
 #include <cstring>
 #include <source_location>
 #include <span>
+#include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace costate::detail {
@@ -80,6 +82,16 @@ inline std::size_t count_of(const ValueType* const* parameters) noexcept {
     return count;
 }
 
+/// Gives `use(T{})`, where `T` is the integer of `size` bytes that is signed if `Wide` is.
+template <class Wide, class Use>
+auto as_integer_of(std::size_t size, Use use) {
+    constexpr bool is_signed = std::is_signed_v<Wide>;
+    return size == 1   ? use(std::conditional_t<is_signed, std::int8_t, std::uint8_t>{})
+           : size == 2 ? use(std::conditional_t<is_signed, std::int16_t, std::uint16_t>{})
+           : size == 4 ? use(std::conditional_t<is_signed, std::int32_t, std::uint32_t>{})
+                       : use(Wide{});
+}
+
 /// Oldest first.
 inline std::vector<SavedLocal*> saved_locals_of(const Frame& frame) {
     std::vector<SavedLocal*> locals;
@@ -107,6 +119,12 @@ public:
         T value;
         std::memcpy(static_cast<void*>(&value), take_bytes(size).data(), size);
         return value;
+    }
+
+    /// A size, and that many bytes.
+    std::string_view take_text() noexcept {
+        const auto size = take<std::size_t>();
+        return {reinterpret_cast<const char*>(take_bytes(size).data()), size};
     }
 
 private:

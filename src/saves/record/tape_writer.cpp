@@ -9,7 +9,7 @@
 #include <costate/stopwatch.hpp>
 #include <costate/sync.hpp>
 
-#include <vector>
+#include <string>
 
 namespace costate::detail {
 namespace {
@@ -21,14 +21,10 @@ T copy_as(const void* bytes) noexcept {
     return value;
 }
 
-/// Reads an integer of `size` bytes, given its four types from the narrowest on.
-template <class One, class Two, class Four, class Eight>
-Eight widened(const void* value, std::size_t size) noexcept {
-    if (size == 1)
-        return Eight{copy_as<One>(value)};
-    if (size == 2)
-        return copy_as<Two>(value);
-    return size == 4 ? copy_as<Four>(value) : copy_as<Eight>(value);
+/// Reads an integer of `size` bytes.
+template <class Wide>
+Wide widened(const void* value, std::size_t size) noexcept {
+    return as_integer_of<Wide>(size, [value]<class T>(T) { return Wide{copy_as<T>(value)}; });
 }
 
 bool is_kept_by(const Frame& frame, const volatile void* address) noexcept {
@@ -43,21 +39,21 @@ bool is_kept_by(const Frame& frame, const volatile void* address) noexcept {
 void TapeWriter::put_value(const ValueType& type, const void* value) {
     switch (type.kind) {
     case ValueKind::boolean:
+        return tape_.put(ValueTag::boolean, copy_as<std::uint8_t>(value) != 0);
     case ValueKind::signed_integer:
+        return tape_.put(ValueTag::signed_integer, widened<std::int64_t>(value, type.size));
     case ValueKind::unsigned_integer:
+        return tape_.put(ValueTag::unsigned_integer, widened<std::uint64_t>(value, type.size));
     case ValueKind::real:
-        return put_number(type, value);
-    case ValueKind::string: {
-        const auto& text = *static_cast<const std::string*>(value);
-        return put_bytes(ValueTag::text, text.data(), text.size());
-    }
-    case ValueKind::string_view: {
-        const auto text = *static_cast<const std::string_view*>(value);
-        return put_bytes(ValueTag::text, text.data(), text.size());
-    }
+        return tape_.put(ValueTag::real, type.size == sizeof(float) ? copy_as<float>(value)
+                                                                    : copy_as<double>(value));
+    case ValueKind::string:
+        return put_bytes(ValueTag::text, *static_cast<const std::string*>(value));
+    case ValueKind::string_view:
+        return put_bytes(ValueTag::text, *static_cast<const std::string_view*>(value));
     case ValueKind::c_string:
         if (const char* text = *static_cast<const char* const*>(value))
-            return put_bytes(ValueTag::text, text, std::strlen(text));
+            return put_bytes(ValueTag::text, text);
         return tape_.put(ValueTag::null);
     case ValueKind::pointer:
         if (const void* address = target_at(value))
@@ -76,37 +72,21 @@ void TapeWriter::put_value(const ValueType& type, const void* value) {
     }
 }
 
-void TapeWriter::put_number(const ValueType& type, const void* value) {
-    if (type.kind == ValueKind::boolean) {
-        tape_.put(ValueTag::boolean, copy_as<std::uint8_t>(value) != 0);
-    } else if (type.kind == ValueKind::real) {
-        tape_.put(ValueTag::real,
-                  type.size == sizeof(float) ? copy_as<float>(value) : copy_as<double>(value));
-    } else if (type.kind == ValueKind::signed_integer) {
-        tape_.put(ValueTag::signed_integer,
-                  widened<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(value, type.size));
-    } else {
-        tape_.put(
-            ValueTag::unsigned_integer,
-            widened<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(value, type.size));
-    }
-}
-
-void TapeWriter::put_bytes(ValueTag tag, const void* bytes, std::size_t count) {
-    tape_.put(tag, count);
-    if (count > 0)
-        tape_.append(bytes, count);
+void TapeWriter::put_bytes(ValueTag tag, std::string_view bytes) {
+    tape_.put(tag, bytes.size());
+    if (!bytes.empty())
+        tape_.append(bytes.data(), bytes.size());
 }
 
 void TapeWriter::put_listed(const ValueType& type, const void* value) {
     const ListedType* listed = catalogue_.find_type(type.id);
-    std::vector<std::uint8_t> bytes;
+    std::string bytes;
     const auto convert = [&] {
         const UnrecordedScope unrecorded;
         nlohmann::json::to_cbor(listed->to_json(value), bytes);
     };
     if (listed && attempt(convert, [] {}))
-        put_bytes(ValueTag::cbor, bytes.data(), bytes.size());
+        put_bytes(ValueTag::cbor, bytes);
     else
         tape_.put(ValueTag::unsaveable, type.id);
 }

@@ -22,8 +22,7 @@ public:
     void put_result(const Wait& wait, const ResultType* results);
 
 private:
-    void put_number(const ValueType& type, const void* value);
-    void put_bytes(ValueTag tag, const void* bytes, std::size_t count);
+    void put_bytes(ValueTag tag, std::string_view bytes);
     void put_listed(const ValueType& type, const void* value);
     void put_library_value(const ValueType& type, const void* value);
 

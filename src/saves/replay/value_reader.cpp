@@ -37,13 +37,12 @@ Boxed box_bytes(T value) {
     return boxed;
 }
 
-/// Gives null if it does not fit in `size` bytes. The types are from the narrowest on.
-template <class One, class Two, class Four, class Eight>
-Boxed box_integer(Eight number, std::size_t size) {
-    const auto as = [number]<class T>(T) {
+/// Gives null if it does not fit in `size` bytes.
+template <class Wide>
+Boxed box_integer(Wide number, std::size_t size) {
+    return as_integer_of<Wide>(size, [number]<class T>(T) {
         return std::in_range<T>(number) ? box_bytes(static_cast<T>(number)) : Boxed{};
-    };
-    return size == 1 ? as(One{}) : size == 2 ? as(Two{}) : size == 4 ? as(Four{}) : as(Eight{});
+    });
 }
 
 Boxed read_number(const ValueType& type, const Json& json) {
@@ -58,14 +57,10 @@ Boxed read_number(const ValueType& type, const Json& json) {
                                           : box_bytes(*number);
     }
     const auto number = integer_from_json(json, Range::min(), Range::max());
-    if (type.kind == ValueKind::signed_integer) {
-        return number ? box_integer<std::int8_t, std::int16_t, std::int32_t>(*number, type.size)
-                      : Boxed{};
-    }
-    if (!json.is_number_unsigned() && number.value_or(-1) < 0)
-        return Boxed{};
-    return box_integer<std::uint8_t, std::uint16_t, std::uint32_t>(json.get<std::uint64_t>(),
-                                                                   type.size);
+    if (type.kind == ValueKind::signed_integer)
+        return number ? box_integer(*number, type.size) : Boxed{};
+    const bool is_natural = json.is_number_unsigned() || number.value_or(-1) >= 0;
+    return is_natural ? box_integer(json.get<std::uint64_t>(), type.size) : Boxed{};
 }
 
 /// A trial's text does not last.
@@ -180,7 +175,7 @@ Boxed ValueReader::read_coroutine(const ValueType& type, const Json& json) {
     if (listing->result != type.id)
         return fail(type);
     if (!bindings_)
-        return Boxed{check_arguments(*listing, *arguments) ? type.wrap(&owner) : nullptr};
+        return Boxed{read_arguments(*listing, *arguments) ? type.wrap(&owner) : nullptr};
     Owned<Frame> frame = make_frame(*listing, *arguments);
     if (!frame.get())
         return Boxed{};
@@ -217,18 +212,15 @@ Boxed ValueReader::read_library_value(const ValueType& type, const Json& json) {
 }
 
 Boxed ValueReader::read_stopwatch(const Json& json) {
-    const auto duration = [](std::uint64_t count) {
-        return Duration{static_cast<std::int64_t>(count)};
-    };
     const auto start = count_under(json, "start");
     const auto stopped_at = count_under(json, "stopped_at");
     const auto place = machine_under(*bindings_, json);
     if (!start || (!stopped_at && !place))
         return Boxed{};
     MachinePin machine = place ? MachinePin{share(bindings_->machines[*place].data)}
-                               : bindings_->make_ended_machine(duration(*stopped_at));
+                               : bindings_->make_ended_machine(Duration(*stopped_at));
     machine->need_extras();
-    return box(Access::make<Stopwatch>(machine.release(), duration(*start)));
+    return box(Access::make<Stopwatch>(machine.release(), Duration(*start)));
 }
 
 Boxed ValueReader::read_hold(const Json& json) {
@@ -310,13 +302,15 @@ const Listing* ValueReader::find_listing(std::string_view name) {
     return listing;
 }
 
-bool ValueReader::read_arguments(const Listing& listing, const Json& json, Arguments& arguments) {
+std::optional<ValueReader::Arguments> ValueReader::read_arguments(const Listing& listing,
+                                                                  const Json& json) {
     if (!json.is_array() || json.size() != listing.parameters.size()) {
         failure = fmt::format("the state '{}' with {} arguments, and its function takes {}. Keep a "
                               "listed state's parameters, and give a changed one a new name",
                               listing.name, json.size(), listing.parameters.size());
-        return false;
+        return std::nullopt;
     }
+    Arguments arguments;
     for (const auto& [type, is_reference] : listing.parameters) {
         const Json& argument = json[arguments.addresses.size()];
         const Json* value = is_reference ? find_member(argument, "kept") : &argument;
@@ -328,30 +322,26 @@ bool ValueReader::read_arguments(const Listing& listing, const Json& json, Argum
         if (!address) {
             failure = fmt::format("the state '{}', whose argument {} is {}", listing.name,
                                   arguments.addresses.size() + 1, failure);
-            return false;
+            return std::nullopt;
         }
         arguments.addresses.push_back(address);
     }
-    return true;
-}
-
-bool ValueReader::check_arguments(const Listing& listing, const Json& arguments) {
-    Arguments read;
-    return read_arguments(listing, arguments, read);
+    return arguments;
 }
 
 Owned<Frame> ValueReader::make_frame(const Listing& listing, const Json& arguments) {
-    Arguments read;
-    if (!read_arguments(listing, arguments, read))
+    std::optional<Arguments> read = read_arguments(listing, arguments);
+    if (!read)
         return Owned<Frame>{};
     const UnrecordedScope unrecorded;
-    Owned<Frame> frame{listing.call(read.addresses.data())};
+    Owned<Frame> frame{listing.call(read->addresses.data())};
     if (!frame.get()) {
         failure = fmt::format("the state '{}', whose function gives an empty State", listing.name);
         return frame;
     }
-    for (std::size_t index = 0; index < read.boxes.size(); ++index) {
-        if (Boxed& kept = read.boxes[index]; kept.get() && listing.parameters[index].is_reference) {
+    for (std::size_t index = 0; index < read->boxes.size(); ++index) {
+        if (Boxed& kept = read->boxes[index];
+            kept.get() && listing.parameters[index].is_reference) {
             kept->next = frame->kept;
             frame->kept = kept.release();
         }

@@ -24,19 +24,18 @@ public:
 
     const Listing* find_listing(std::string_view name);
     Owned<Frame> make_frame(const Listing& listing, const Json& arguments);
-    bool check_arguments(const Listing& listing, const Json& arguments);
 
-    /// What the latest call could not read, and the fix.
-    std::string failure;
-
-private:
     struct Arguments {
         std::vector<void*> addresses;
         /// The values among them. Null for the others.
         std::vector<Boxed> boxes;
     };
+    std::optional<Arguments> read_arguments(const Listing& listing, const Json& json);
 
-    bool read_arguments(const Listing& listing, const Json& json, Arguments& arguments);
+    /// What the latest call could not read, and the fix.
+    std::string failure;
+
+private:
     Boxed read_listed(const ValueType& type, const Json& json);
     Boxed read_coroutine(const ValueType& type, const Json& json);
     Boxed read_library_value(const ValueType& type, const Json& json);

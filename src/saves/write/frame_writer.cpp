@@ -61,7 +61,7 @@ void FrameWriter::write_function(Frame& frame, bool is_remade, Json::object_t& j
     const Listing* listing = nullptr;
     Json arguments;
     values_.failure.clear();
-    if (values_.may_be_listed(function)) {
+    if (!values_.candidates(function).empty()) {
         arguments = values_.arguments(frame);
         listing = values_.failure.empty() ? values_.find_listing(function, arguments) : nullptr;
     }

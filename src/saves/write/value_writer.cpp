@@ -50,25 +50,16 @@ Json ValueWriter::take_value(TapeReader& tape) {
         return tape.take<std::uint64_t>();
     case ValueTag::real:
         return real_to_json(tape.take<double>());
-    case ValueTag::text: {
-        const auto bytes = tape.take_bytes(tape.take<std::size_t>());
-        return text_to_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    }
+    case ValueTag::text:
+        return text_to_json(tape.take_text());
     case ValueTag::cbor: {
-        const auto bytes = tape.take_bytes(tape.take<std::size_t>());
         // As `char`: nlohmann_json 3.11.2 cannot read `unsigned char` with libc++ 19 or later.
-        const auto* begin = reinterpret_cast<const char*>(bytes.data());
-        Json json = Json::from_cbor(begin, begin + bytes.size(), true, true,
-                                    Json::cbor_tag_handler_t::ignore);
+        Json json = Json::from_cbor(tape.take_text(), true, true, Json::cbor_tag_handler_t::ignore);
         escape_values(json);
         return json;
     }
-    case ValueTag::list: {
-        Json::array_t list(tape.take<std::size_t>());
-        for (Json& item : list)
-            item = take_value(tape);
-        return list;
-    }
+    case ValueTag::list:
+        return take_list(tape, tape.take<std::size_t>());
     case ValueTag::reference:
         return take_reference(tape);
     case ValueTag::kept:
@@ -91,23 +82,20 @@ Json ValueWriter::value(const ValueType& type, const void* value) {
     return through_tape([&](TapeWriter& writer) { writer.put_value(type, value); });
 }
 
-Json ValueWriter::take_arguments(TapeReader& tape, const ValueType* const* parameters) {
-    Json::array_t arguments(count_of(parameters));
-    for (Json& argument : arguments)
-        argument = take_value(tape);
-    return arguments;
+Json ValueWriter::take_list(TapeReader& tape, std::size_t size) {
+    Json::array_t list(size);
+    for (Json& item : list)
+        item = take_value(tape);
+    return list;
 }
 
 Json ValueWriter::arguments(Frame& frame) {
-    const History& history = history_of(frame);
-    if (history.has_started) {
-        TapeReader tape = arguments_of(frame);
-        return take_arguments(tape, history.parameters);
-    }
-    Tape tape;
-    TapeWriter{*saves_.scheduler, saves_.catalogue, tape}.put_arguments(frame);
-    TapeReader reader{tape};
-    return take_arguments(reader, history.parameters);
+    const std::size_t count = count_of(history_of(frame).parameters);
+    Tape now;
+    if (!history_of(frame).has_started)
+        TapeWriter{*saves_.scheduler, saves_.catalogue, now}.put_arguments(frame);
+    TapeReader tape = history_of(frame).has_started ? arguments_of(frame) : TapeReader{now};
+    return take_list(tape, count);
 }
 
 Json ValueWriter::take_reference(TapeReader& tape) {
@@ -131,7 +119,7 @@ Json ValueWriter::take_reference(TapeReader& tape) {
 Json ValueWriter::take_coroutine(TapeReader& tape) {
     const auto function = tape.take<FunctionOfFrame>();
     const bool had_failed = !failure.empty();
-    Json arguments = take_arguments(tape, function.parameters);
+    Json arguments = take_list(tape, count_of(function.parameters));
     if (!index_ || had_failed || !failure.empty())
         return fail("a state");
     const Listing* listing = find_listing(function, arguments);
@@ -175,10 +163,6 @@ const std::vector<const Listing*>& ValueWriter::candidates(const FunctionOfFrame
     if (is_new)
         place->second = saves_.catalogue.candidates(plain_name(function.name), function.parameters);
     return place->second;
-}
-
-bool ValueWriter::may_be_listed(const FunctionOfFrame& function) {
-    return !candidates(function).empty();
 }
 
 const Listing* ValueWriter::find_listing(const FunctionOfFrame& function, const Json& arguments) {

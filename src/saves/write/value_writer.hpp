@@ -34,8 +34,8 @@ public:
         return take_value(reader);
     }
 
-    /// Whether a listed function has that name and those parameters.
-    bool may_be_listed(const FunctionOfFrame& function);
+    /// The listed functions that have that name and those parameters.
+    const std::vector<const Listing*>& candidates(const FunctionOfFrame& function);
     /// The listing of a frame's function, or null. `arguments` serve to make a frame to compare.
     const Listing* find_listing(const FunctionOfFrame& function, const Json& arguments);
 
@@ -43,8 +43,7 @@ public:
     std::string failure;
 
 private:
-    const std::vector<const Listing*>& candidates(const FunctionOfFrame& function);
-    Json take_arguments(TapeReader& tape, const ValueType* const* parameters);
+    Json take_list(TapeReader& tape, std::size_t size);
     Json take_reference(TapeReader& tape);
     Json take_coroutine(TapeReader& tape);
     Json take_library_value(ValueTag tag, TapeReader& tape);
