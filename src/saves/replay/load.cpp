@@ -30,7 +30,7 @@ public:
     Load(const CallScope& scope, SavesData& saves, const Document& document, const NameTable& names,
          std::vector<SaveProblem>& problems)
         : scope_(scope), scheduler_(*saves.scheduler), document_(document), problems_(problems),
-          bindings_(scheduler_, document), objects_(saves.catalogue, names, bindings_),
+          bindings_(scheduler_, document), reader_(saves.catalogue, names, &bindings_),
           replay_(saves, names, bindings_, problems) {}
 
     void stop_machines();
@@ -52,7 +52,7 @@ private:
     const Document& document_;
     std::vector<SaveProblem>& problems_;
     LoadBindings bindings_;
-    ObjectLoader objects_;
+    ValueReader reader_;
     Replay replay_;
     /// The machines that the save does not have, and whose owners can start them again.
     std::vector<MachinePin> others_;
@@ -160,7 +160,7 @@ void Load::replay(const std::function<void()>& restore_data) {
             restore_data();
         bindings_.check_alive();
     };
-    objects_.restore_objects(nullptr);
+    restore_objects(bindings_, reader_, nullptr);
     restore();
     scheduler_.load_stage = LoadStage::replaying;
     replay_.run();
@@ -169,10 +169,10 @@ void Load::replay(const std::function<void()>& restore_data) {
     scheduler_.load_stage = LoadStage::rebuilding;
     replay_.restore_other_properties();
     restore();
-    objects_.restore_objects(&problems_);
-    objects_.restore_events(problems_);
+    restore_objects(bindings_, reader_, &problems_);
+    restore_events(bindings_, reader_, problems_);
     if (problems_.empty())
-        objects_.report_mismatches(problems_);
+        report_mismatches(bindings_, reader_, problems_);
     check_owners();
 }
 
@@ -242,7 +242,11 @@ void Load::wait_again() {
         if (machine->group())
             update_clock(*machine);
     }
-    objects_.request_hand_overs();
+    // Waiters may be owed something with no event for it, as after a patch.
+    for (std::size_t number = 0; number < document_.objects.size(); ++number) {
+        if (ChannelData* channel = bindings_.find_channel(number))
+            channel->request_hand_over();
+    }
 }
 
 /// The inputs may have changes with no events, and the machines' ids may be out of order.

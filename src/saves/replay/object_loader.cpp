@@ -22,6 +22,42 @@ bool assign_named(const SavedObject& saved, ValueReader& reader) {
     return value.get();
 }
 
+SaveProblem problem_of(const SavedObject& object, std::string_view what) {
+    const std::string_view kind = word_for(object.kind);
+    return divergence({}, {},
+                      object.named ? fmt::format("the {} '{}' {}", kind, object.named->key, what)
+                                   : fmt::format("a local {} {}", kind, what));
+}
+
+bool restore(const SavedObject& saved, void* target, ValueReader& reader) {
+    switch (saved.kind) {
+    case ValueKind::stopwatch:
+        return assign_named<Stopwatch>(saved, reader);
+    case ValueKind::permit:
+        return assign_named<Permit>(saved, reader);
+    case ValueKind::hold:
+        return assign_named<Hold>(saved, reader);
+    case ValueKind::machine:
+    case ValueKind::resumable:
+        return true;
+    default:
+        const ValueType* type = is_channel(saved.kind) ? channel_at(target).type->value : nullptr;
+        FieldReader fields{Fields::Job::read, saved.json, reader, type};
+        object_fields(saved.kind, target, fields);
+        return !fields.has_lost;
+    }
+}
+
+bool queue_event(const Field& json, ChannelData& channel, ValueReader& reader) {
+    FieldReader fields{Fields::Job::read, json, reader, channel.type->value};
+    Event* event = channel.event_fields(fields, nullptr);
+    if (event) {
+        event->channel = share(&channel);
+        scheduler_of(&channel).events.push(*event);
+    }
+    return event != nullptr;
+}
+
 } // namespace
 
 void clear_events(SchedulerData& scheduler) noexcept {
@@ -32,79 +68,40 @@ void clear_events(SchedulerData& scheduler) noexcept {
     }
 }
 
-SaveProblem ObjectLoader::problem_of(const SavedObject& object, std::string_view what) const {
-    const std::string_view kind = word_for(object.kind);
-    return divergence({}, {},
-                      object.named ? fmt::format("the {} '{}' {}", kind, object.named->key, what)
-                                   : fmt::format("a local {} {}", kind, what));
-}
-
-void ObjectLoader::restore_objects(std::vector<SaveProblem>* problems) {
-    for (std::size_t number = 0; number < document_.objects.size(); ++number) {
-        const SavedObject& saved = document_.objects[number];
-        void* target = bindings_.find_object(number, saved.kind);
-        if ((target || !has_identity(saved.kind)) && !restore(saved, target) && problems)
-            problems->push_back(problem_of(saved, "has lost " + reader_.failure));
+void restore_objects(LoadBindings& bindings, ValueReader& reader,
+                     std::vector<SaveProblem>* problems) {
+    for (std::size_t number = 0; number < bindings.objects.size(); ++number) {
+        const SavedObject& saved = bindings.document.objects[number];
+        void* target = bindings.find_object(number, saved.kind);
+        if ((target || !has_identity(saved.kind)) && !restore(saved, target, reader) && problems)
+            problems->push_back(problem_of(saved, "has lost " + reader.failure));
     }
 }
 
-bool ObjectLoader::restore(const SavedObject& saved, void* target) {
-    switch (saved.kind) {
-    case ValueKind::stopwatch:
-        return assign_named<Stopwatch>(saved, reader_);
-    case ValueKind::permit:
-        return assign_named<Permit>(saved, reader_);
-    case ValueKind::hold:
-        return assign_named<Hold>(saved, reader_);
-    case ValueKind::machine:
-    case ValueKind::resumable:
-        return true;
-    default:
-        const ValueType* type = is_channel(saved.kind) ? channel_at(target).type->value : nullptr;
-        FieldReader fields{Fields::Job::read, saved.json, reader_, type};
-        object_fields(saved.kind, target, fields);
-        return !fields.has_lost;
+void restore_events(LoadBindings& bindings, ValueReader& reader,
+                    std::vector<SaveProblem>& problems) {
+    clear_events(bindings.scheduler);
+    for (const auto& [number, json] : bindings.document.events) {
+        ChannelData* channel = bindings.find_channel(number);
+        if (channel && !queue_event(json, *channel, reader))
+            problems.push_back(problem_of(bindings.document.objects[number],
+                                          "has lost an event with " + reader.failure));
     }
-}
-
-void ObjectLoader::restore_events(std::vector<SaveProblem>& problems) {
-    clear_events(scheduler_);
-    for (const auto& [number, json] : document_.events) {
-        ChannelData* channel = bindings_.find_channel(number);
-        if (channel && !queue_event(json, *channel))
-            problems.push_back(
-                problem_of(document_.objects[number], "has lost an event with " + reader_.failure));
-    }
-    if (document_.has_idle_events) {
-        const Owned<Channel> nobody{make_channel(scheduler_)};
+    if (bindings.document.has_idle_events) {
+        const Owned<Channel> nobody{make_channel(bindings.scheduler)};
         data_of(nobody.get()).type = &channel_type<ValueKind::signal, void>;
-        queue_event({nullptr, "events"}, data_of(nobody.get()));
+        queue_event({nullptr, "events"}, data_of(nobody.get()), reader);
     }
 }
 
-bool ObjectLoader::queue_event(const Field& json, ChannelData& channel) {
-    FieldReader fields{Fields::Job::read, json, reader_, channel.type->value};
-    Event* event = channel.event_fields(fields, nullptr);
-    if (event) {
-        event->channel = share(&channel);
-        scheduler_.events.push(*event);
-    }
-    return event != nullptr;
-}
-
-void ObjectLoader::report_mismatches(std::vector<SaveProblem>& problems) {
-    for (std::size_t number = 0; number < document_.objects.size(); ++number) {
-        FieldReader fields{Fields::Job::read, document_.objects[number].json, reader_};
-        ChannelData* channel = bindings_.find_channel(number);
+void report_mismatches(LoadBindings& bindings, ValueReader& reader,
+                       std::vector<SaveProblem>& problems) {
+    for (std::size_t number = 0; number < bindings.objects.size(); ++number) {
+        const SavedObject& saved = bindings.document.objects[number];
+        FieldReader fields{Fields::Job::read, saved.json, reader};
+        ChannelData* channel = bindings.find_channel(number);
         if (const auto mismatch = channel ? channel->find_mismatch(fields) : ""; !mismatch.empty())
-            problems.push_back(problem_of(document_.objects[number], mismatch));
-    }
-}
-
-void ObjectLoader::request_hand_overs() const noexcept {
-    for (std::size_t number = 0; number < document_.objects.size(); ++number) {
-        if (ChannelData* channel = bindings_.find_channel(number))
-            channel->request_hand_over();
+            problems.push_back(problem_of(saved, mismatch));
     }
 }
 

@@ -5,7 +5,7 @@
 #include "saves/record/recording.hpp"
 #include "saves/replay/bindings.hpp"
 #include "saves/replay/line_check.hpp"
-#include "saves/replay/restart.hpp"
+#include "saves/replay/rejoin.hpp"
 #include "saves/replay/value_reader.hpp"
 #include "saves/write/value_writer.hpp"
 
