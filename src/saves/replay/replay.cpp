@@ -5,31 +5,12 @@
 #include "machine/tree.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
-#include "saves/record/wait_shape.hpp"
-#include "saves/replay/replay_body.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace costate::detail {
-namespace {
-
-std::string shape_text(const Wait& wait, const Catalogue* renames) {
-    Tape tape;
-    put_shape(tape, wait);
-    TapeReader reader{tape};
-    std::string shape;
-    take_shape(reader, shape, renames);
-    return shape;
-}
-
-std::string describe_step(const SavedStep& step) {
-    return step.is_checkpoint ? "a checkpoint" : step.shape.empty() ? "its end" : step.shape;
-}
-
-} // namespace
 
 bool Replay::assign_value(Event& present, const Json& value) {
     const ChannelType& type = *data_of(present.channel).type;
@@ -236,63 +217,6 @@ Replay::Outcome Replay::replay_frame(Frame& frame, const SavedFrame& saved) {
     if (!failure || !restart(frame, saved))
         return failure;
     problems_.push_back(std::move(*failure));
-    return {};
-}
-
-Replay::Outcome Replay::replay_history(Frame& frame, const SavedFrame& saved,
-                                       std::vector<std::size_t>& resumables) {
-    if (saved.history.empty())
-        return {};
-    Body body{*this, frame, saved};
-    for (LineCheck lines{document_.has_last_lines};; body.go_to_next_step()) {
-        frame.progress = Progress::running;
-        activation_.frame = &frame;
-        body.resume();
-        activation_.frame = nullptr;
-        activation_.failure.reset();
-        bindings_.check_alive();
-
-        const SavedStep& step = body.step();
-        if (!body.difference.empty())
-            return diverge(frame, body.difference);
-        if (frame.progress == Progress::waiting) {
-            if (Outcome failure = check_wait(frame, step, lines))
-                return failure;
-        } else if (!body.is_at_last_step() || status_of(frame) != saved.status) {
-            return diverge(frame, fmt::format("{}, where the save has {}",
-                                              frame.progress == Progress::threw ? "threw" : "ended",
-                                              describe_step(step)));
-        }
-        if (body.is_at_last_step())
-            break;
-
-        auto& wait = static_cast<Wait&>(*frame.child);
-        if (Outcome failure = end_wait(wait, history_of(frame).results, *step.result))
-            return failure;
-        if (!assign_saved(frame, step.saved))
-            return diverge(frame, "met " + reader_.failure);
-    }
-    resumables = std::move(body.resumables);
-    return {};
-}
-
-Replay::Outcome Replay::check_wait(Frame& frame, const SavedStep& step, LineCheck& lines) {
-    const auto& wait = static_cast<Wait&>(*frame.child);
-    const std::string shape = shape_text(wait, nullptr);
-    if (shape != step.shape && shape_text(wait, &saves_.catalogue) != step.shape) {
-        return diverge(
-            frame, fmt::format("awaited {}, where the save has {}", shape, describe_step(step)));
-    }
-    const int line = frame.line - history_of(frame).function_line;
-    if (const int move = lines.find_move(step.shape, step.line, line); move != 0) {
-        problems_.push_back(problem_at(
-            &machine(), frame, SaveProblem::Kind::other_line,
-            fmt::format(
-                "the replay of '{}' awaited {} here, which is {} lines from where the save has "
-                "it. It goes on. Unless a patch has added or removed lines, the replay took "
-                "another branch: make what that depends on Saved",
-                plain_name(frame.function), shape, std::abs(move))));
-    }
     return {};
 }
 

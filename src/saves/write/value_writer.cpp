@@ -79,7 +79,10 @@ Json ValueWriter::take_value(TapeReader& tape) {
 }
 
 Json ValueWriter::value(const ValueType& type, const void* value) {
-    return through_tape([&](TapeWriter& writer) { writer.put_value(type, value); });
+    Tape tape;
+    TapeWriter{*saves.scheduler, saves.catalogue, tape}.put_value(type, value);
+    TapeReader reader{tape};
+    return take_value(reader);
 }
 
 Json ValueWriter::take_list(TapeReader& tape, std::size_t size) {
@@ -93,7 +96,7 @@ Json ValueWriter::arguments(Frame& frame) {
     const std::size_t count = count_of(history_of(frame).parameters);
     Tape now;
     if (!history_of(frame).has_started)
-        TapeWriter{*saves_.scheduler, saves_.catalogue, now}.put_arguments(frame);
+        TapeWriter{*saves.scheduler, saves.catalogue, now}.put_arguments(frame);
     TapeReader tape = history_of(frame).has_started ? arguments_of(frame) : TapeReader{now};
     return take_list(tape, count);
 }
@@ -101,15 +104,15 @@ Json ValueWriter::arguments(Frame& frame) {
 Json ValueWriter::take_reference(TapeReader& tape) {
     const auto* address = tape.take<const void*>();
     const ValueType& type = *tape.take<const ValueType*>();
-    if (const Named* named = names_.find(type.id, address))
+    if (const Named* named = names.find(type.id, address))
         return one_member("name", text_to_json(named->key));
-    const Frame* owner = index_ ? index_->find_frame(address) : nullptr;
+    const Frame* owner = index ? index->find_frame(address) : nullptr;
     if (!owner) {
         return fail(fmt::format("a reference or pointer to a {0} that has no name. Add it with "
                                 "names.add<{0}>(key, object)",
                                 type_name(type.id)));
     }
-    if (std::optional<Json> local = index_->refer_to_local(*owner, address, type))
+    if (std::optional<Json> local = index->refer_to_local(*owner, address, type))
         return std::move(*local);
     return fail(fmt::format("a reference or pointer to a local of {}. Make that local a Saved<{}>, "
                             "or pass it by value",
@@ -120,7 +123,7 @@ Json ValueWriter::take_coroutine(TapeReader& tape) {
     const auto function = tape.take<FunctionOfFrame>();
     const bool had_failed = !failure.empty();
     Json arguments = take_list(tape, count_of(function.parameters));
-    if (!index_ || had_failed || !failure.empty())
+    if (!index || had_failed || !failure.empty())
         return fail("a state");
     const Listing* listing = find_listing(function, arguments);
     if (!listing)
@@ -129,7 +132,7 @@ Json ValueWriter::take_coroutine(TapeReader& tape) {
 }
 
 Json ValueWriter::refer_to_object(std::uint64_t serial, std::string_view what) {
-    if (const auto number = index_ ? index_->number_of(serial) : std::nullopt)
+    if (const auto number = index ? index->number_of(serial) : std::nullopt)
         return one_member("object", *number);
     return fail(fmt::format("{} that has no name. Add that with names.add", what));
 }
@@ -144,24 +147,24 @@ Json ValueWriter::take_library_value(ValueTag tag, TapeReader& tape) {
         return hold;
     }
 
-    IndexedMachine* machine = index_ ? index_->find_machine(id) : nullptr;
+    IndexedMachine* machine = index ? index->find_machine(id) : nullptr;
     Json json = machine ? one_member("machine", id) : Json{};
     if (tag == ValueTag::stopwatch) {
         const auto start = tape.take<Duration>();
         const auto read = tape.take<Duration>();
         json["start"] = start.count();
         if (!machine)
-            json["stopped_at"] = (index_ ? index_->last_reading(id).value_or(read) : read).count();
+            json["stopped_at"] = (index ? index->last_reading(id).value_or(read) : read).count();
     } else if (tag == ValueTag::machine && machine) {
         machine->is_local = true;
     }
-    return index_ ? json : fail("a machine");
+    return index ? json : fail("a machine");
 }
 
 const std::vector<const Listing*>& ValueWriter::candidates(const FunctionOfFrame& function) {
     const auto [place, is_new] = candidates_.try_emplace(function.source.function_name());
     if (is_new)
-        place->second = saves_.catalogue.candidates(plain_name(function.name), function.parameters);
+        place->second = saves.catalogue.candidates(plain_name(function.name), function.parameters);
     return place->second;
 }
 
@@ -169,7 +172,7 @@ const Listing* ValueWriter::find_listing(const FunctionOfFrame& function, const 
     for (const Listing* listing : candidates(function)) {
         // Only a frame says which function it is of, so one is made, and dropped unstarted.
         if (!listing->source) {
-            ValueReader trial{saves_.catalogue, names_, nullptr};
+            ValueReader trial{saves.catalogue, names, nullptr};
             if (const Owned<Frame> frame = trial.make_frame(*listing, arguments); frame.get())
                 listing->source = frame->source;
         }

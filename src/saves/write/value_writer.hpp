@@ -16,29 +16,22 @@ class ValueWriter {
 public:
     /// With no index it writes only what is the same in every save, and fails for a library object
     /// or a local. Such JSON is for comparing.
-    ValueWriter(const SavesData& saves, const NameTable& names, SaveIndex* index) noexcept
-        : saves_(saves), names_(names), index_(index) {}
+    ValueWriter(const SavesData& saving, const NameTable& named, SaveIndex* numbers) noexcept
+        : saves(saving), names(named), index(numbers) {}
 
     Json take_value(TapeReader& tape);
     Json value(const ValueType& type, const void* value);
     /// Those that a recorded frame had at its start, or has now if it has not started.
     Json arguments(Frame& frame);
 
-    /// What `write(tape_writer)` writes, which is one value.
-    template <class Write>
-    Json through_tape(Write write) {
-        Tape tape;
-        TapeWriter writer{*saves_.scheduler, saves_.catalogue, tape};
-        write(writer);
-        TapeReader reader{tape};
-        return take_value(reader);
-    }
-
     /// The listed functions that have that name and those parameters.
     const std::vector<const Listing*>& candidates(const FunctionOfFrame& function);
     /// The listing of a frame's function, or null. `arguments` serve to make a frame to compare.
     const Listing* find_listing(const FunctionOfFrame& function, const Json& arguments);
 
+    const SavesData& saves;
+    const NameTable& names;
+    SaveIndex* const index;
     /// The first value since this was cleared that could not be saved, and the fix.
     std::string failure;
 
@@ -50,9 +43,6 @@ private:
     Json refer_to_object(std::uint64_t serial, std::string_view what);
     Json fail(std::string what);
 
-    const SavesData& saves_;
-    const NameTable& names_;
-    SaveIndex* index_;
     /// By the address of a function's signature.
     std::unordered_map<const char*, std::vector<const Listing*>> candidates_;
 };
