@@ -9,24 +9,6 @@
 #include <limits>
 
 namespace costate::detail {
-namespace {
-
-/// Recursion stops at the limit, so it needs little stack.
-std::string find_excess_below(const Json& json, std::size_t depth) {
-    if (depth > deepest_nesting)
-        return fmt::format("nests more than {} levels deep", deepest_nesting);
-    if (json.size() > most_items)
-        return fmt::format("has a list of more than {} items", most_items);
-    for (const Json& item : json) {
-        if (!item.is_structured())
-            continue;
-        if (std::string excess = find_excess_below(item, depth + 1); !excess.empty())
-            return excess;
-    }
-    return {};
-}
-
-} // namespace
 
 std::optional<Status> status_of(const Frame& frame) noexcept {
     // clang-format off
@@ -115,8 +97,19 @@ const Json* find_member(const Json& json, std::string_view key) noexcept {
     return nullptr;
 }
 
-std::string find_excess(const Json& doc) {
-    return doc.is_structured() ? find_excess_below(doc, 1) : std::string{};
+// Recursion stops at the limit, so it needs little stack.
+std::string find_excess(const Json& json, std::size_t depth) {
+    if (depth > deepest_nesting)
+        return fmt::format("nests more than {} levels deep", deepest_nesting);
+    if (json.size() > most_items)
+        return fmt::format("has a list of more than {} items", most_items);
+    for (const Json& item : json) {
+        if (!item.is_structured())
+            continue;
+        if (std::string excess = find_excess(item, depth + 1); !excess.empty())
+            return excess;
+    }
+    return {};
 }
 
 } // namespace costate::detail

@@ -59,7 +59,13 @@ void unescape_values(Json& json);
 /// The member of an object, or null if there is none or `json` is no object.
 const Json* find_member(const Json& json, std::string_view key) noexcept;
 
-/// The limit that a document is past, as part of a sentence. Empty if there is none.
-std::string find_excess(const Json& doc);
+/// A flag that is not set is left out.
+inline void add_flag(Json::object_t& json, const char* key, bool is_set) {
+    if (is_set)
+        json.emplace(key, true);
+}
+
+/// The limit that an array or object is past, as part of a sentence. Empty if there is none.
+std::string find_excess(const Json& json, std::size_t depth = 1);
 
 } // namespace costate::detail

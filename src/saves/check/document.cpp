@@ -18,13 +18,10 @@ namespace costate::detail {
 namespace {
 
 constexpr double fastest = std::numeric_limits<double>::max();
+constexpr int billion = 1'000'000'000;
 
 ValueKind read_kind(const Field& json) {
     return static_cast<ValueKind>(first_object + json.choice(object_words));
-}
-
-int read_int(const Field& json) {
-    return static_cast<int>(json.integer(-1'000'000'000, 1'000'000'000));
 }
 
 void check_format(const Json& json) {
@@ -160,7 +157,7 @@ private:
         if (const Field place = json["place"]) {
             object.place = {lasting_text(place["parent"].text()).c_str(),
                             {},
-                            static_cast<int>(place["depth"].integer(0, 1'000'000'000)),
+                            static_cast<int>(place["depth"].integer(0, billion)),
                             static_cast<int>(place["region"].integer(
                                 std::numeric_limits<int>::min(), std::numeric_limits<int>::max()))};
         }
@@ -267,7 +264,7 @@ private:
             step.is_checkpoint = field["checkpoint"].flag();
             if (!step.is_checkpoint && field["wait"]) {
                 step.shape = field["wait"].text();
-                step.line = read_int(field["line"]);
+                step.line = static_cast<int>(field["line"].integer(-billion, billion));
             }
             step.result = &field["result"].json();
             step.saved = field["saved"].items();

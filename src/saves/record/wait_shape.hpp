@@ -7,7 +7,6 @@
 #include "saves/record/tape_format.hpp"
 #include "waits/wait_type.hpp"
 
-#include <cstddef>
 #include <span>
 #include <string>
 

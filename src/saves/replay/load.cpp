@@ -19,7 +19,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <utility>
 
 namespace costate::detail {
 namespace {
@@ -301,10 +300,8 @@ private:
 std::vector<SaveProblem> load_save(SavesData& saves, const Json& doc, const NameTable& names,
                                    const std::function<void()>& restore_data) {
     SchedulerData& scheduler = *saves.scheduler;
-    for (const Named& named : names.all()) {
-        if (is_library_object(named.type->kind))
-            check_named(scheduler, named, refuse_load);
-    }
+    for (const Named& named : names.all())
+        check_named(scheduler, named, refuse_load);
     const Document document = read_document(doc, saves.catalogue, names);
 
     std::vector<SaveProblem> problems;

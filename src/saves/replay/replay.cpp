@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <numeric>
 
 namespace costate::detail {
 
@@ -38,8 +38,7 @@ Replay::~Replay() {
 void Replay::run() {
     // A state may refer to a local of a machine that comes later, or of a frozen resumable.
     std::vector<std::size_t> left(document_.machines.size());
-    for (std::size_t place = 0; place < left.size(); ++place)
-        left[place] = place;
+    std::iota(left.begin(), left.end(), std::size_t{0});
     constexpr int most_tries = 8;
     for (int tries = 1; tries <= most_tries; ++tries) {
         std::erase_if(

@@ -10,7 +10,6 @@
 #include "saves/write/value_writer.hpp"
 
 #include <cstddef>
-#include <string>
 #include <unordered_set>
 #include <utility>
 #include <vector>

@@ -98,6 +98,89 @@ std::optional<std::size_t> object_under(const LoadBindings& bindings, const Json
     return static_cast<std::size_t>(number);
 }
 
+Boxed read_stopwatch(LoadBindings& bindings, const Json& json) {
+    const auto start = count_under(json, "start");
+    const auto stopped_at = count_under(json, "stopped_at");
+    const auto place = machine_under(bindings, json);
+    if (!start || (!stopped_at && !place))
+        return Boxed{};
+    MachinePin machine = place ? MachinePin{share(bindings.machines[*place].data)}
+                               : bindings.make_ended_machine(Duration(*stopped_at));
+    machine->need_extras();
+    return box(Access::make<Stopwatch>(machine.release(), Duration(*start)));
+}
+
+Boxed read_hold(LoadBindings& bindings, const Json& json) {
+    if (const auto place = machine_under(bindings, json)) {
+        MachineData& machine = *bindings.machines[*place].data;
+        ++need_own_clock(machine).holds;
+        return box(Access::make<Hold>(share(&machine)));
+    }
+    const auto number = object_under(bindings, json, ValueKind::time_group);
+    if (!number)
+        return Boxed{};
+    auto& hold = make_in<TimeGroupHold>(bindings.scheduler);
+    hold.group = static_cast<TimeGroupData*>(bindings.objects[*number].target);
+    hold.taker = count_under(json, "taker").value_or(0);
+    push_front(hold.group->holds, hold);
+    return box(Access::make<Hold>(&hold));
+}
+
+/// A trial has no bindings, and makes empty ones.
+Boxed read_library_value(LoadBindings* bindings, const ValueType& type, const Json& json) {
+    if (!json.is_null() && !json.is_object())
+        return Boxed{};
+    const bool is_empty = json.is_null() || !bindings;
+    switch (type.kind) {
+    case ValueKind::stopwatch:
+        return is_empty ? box(Stopwatch{}) : read_stopwatch(*bindings, json);
+    case ValueKind::hold:
+        return is_empty ? box(Hold{}) : read_hold(*bindings, json);
+    case ValueKind::permit: {
+        if (is_empty)
+            return box(Permit{});
+        const auto number = object_under(*bindings, json, ValueKind::semaphore);
+        if (!number)
+            return Boxed{};
+        auto& source = static_cast<PermitSource&>(channel_at(bindings->objects[*number].target));
+        return box(Access::make<Permit>(source.take_regardless()));
+    }
+    case ValueKind::machine: {
+        const auto place = is_empty ? std::nullopt : machine_under(*bindings, json);
+        MachineData* shared = place ? bindings->hand_out(*place) : nullptr;
+        return box(shared ? Access::make<Machine>(shared) : Machine{});
+    }
+    default:
+        return Boxed{};
+    }
+}
+
+void* find_local(const LoadBindings& bindings, const ValueType& type, const Json& json) {
+    if (const auto number = count_under(json, "frame")) {
+        const Frame* frame = look_up(bindings.frames, *number).value_or(nullptr);
+        const auto locals = frame ? saved_locals_of(*frame) : std::vector<SavedLocal*>{};
+        const std::uint64_t index = count_under(json, "saved").value_or(locals.size());
+        if (index >= locals.size())
+            return nullptr;
+        SavedLocal& local = *locals[static_cast<std::size_t>(index)];
+        if (type.kind == ValueKind::saved && type.inner->id == local.type->id)
+            return &local;
+        return type.id == local.type->id ? local.value : nullptr;
+    }
+    if (type.kind == ValueKind::machine) {
+        const auto place = machine_under(bindings, json);
+        return place ? bindings.machines[*place].handle : nullptr;
+    }
+    const auto number = object_under(bindings, json, type.kind);
+    if (!number || !has_identity(type.kind))
+        return nullptr;
+    const BoundObject& object = bindings.objects[*number];
+    const ValueType* held = is_channel(type.kind) ? channel_at(object.target).type->value : nullptr;
+    const bool holds_the_same =
+        held && type.inner ? held->id == type.inner->id : held == type.inner;
+    return holds_the_same ? object.handle : nullptr;
+}
+
 } // namespace
 
 Boxed ValueReader::fail(const ValueType& type) {
@@ -138,7 +221,7 @@ Boxed ValueReader::read_value(const ValueType& type, const Json& json) {
     case ValueKind::coroutine:
         return read_coroutine(type, json);
     default:
-        value = read_library_value(type, json);
+        value = read_library_value(bindings_, type, json);
     }
     return value.get() ? std::move(value) : fail(type);
 }
@@ -183,62 +266,6 @@ Boxed ValueReader::read_coroutine(const ValueType& type, const Json& json) {
     return Boxed{type.wrap(&owner)};
 }
 
-Boxed ValueReader::read_library_value(const ValueType& type, const Json& json) {
-    if (!json.is_null() && !json.is_object())
-        return Boxed{};
-    const bool is_empty = json.is_null() || !bindings_;
-    switch (type.kind) {
-    case ValueKind::stopwatch:
-        return is_empty ? box(Stopwatch{}) : read_stopwatch(json);
-    case ValueKind::hold:
-        return is_empty ? box(Hold{}) : read_hold(json);
-    case ValueKind::permit: {
-        if (is_empty)
-            return box(Permit{});
-        const auto number = object_under(*bindings_, json, ValueKind::semaphore);
-        if (!number)
-            return Boxed{};
-        auto& source = static_cast<PermitSource&>(channel_at(bindings_->objects[*number].target));
-        return box(Access::make<Permit>(source.take_regardless()));
-    }
-    case ValueKind::machine: {
-        const auto place = is_empty ? std::nullopt : machine_under(*bindings_, json);
-        MachineData* shared = place ? bindings_->hand_out(*place) : nullptr;
-        return box(shared ? Access::make<Machine>(shared) : Machine{});
-    }
-    default:
-        return Boxed{};
-    }
-}
-
-Boxed ValueReader::read_stopwatch(const Json& json) {
-    const auto start = count_under(json, "start");
-    const auto stopped_at = count_under(json, "stopped_at");
-    const auto place = machine_under(*bindings_, json);
-    if (!start || (!stopped_at && !place))
-        return Boxed{};
-    MachinePin machine = place ? MachinePin{share(bindings_->machines[*place].data)}
-                               : bindings_->make_ended_machine(Duration(*stopped_at));
-    machine->need_extras();
-    return box(Access::make<Stopwatch>(machine.release(), Duration(*start)));
-}
-
-Boxed ValueReader::read_hold(const Json& json) {
-    if (const auto place = machine_under(*bindings_, json)) {
-        MachineData& machine = *bindings_->machines[*place].data;
-        ++need_own_clock(machine).holds;
-        return box(Access::make<Hold>(share(&machine)));
-    }
-    const auto number = object_under(*bindings_, json, ValueKind::time_group);
-    if (!number)
-        return Boxed{};
-    auto& hold = make_in<TimeGroupHold>(bindings_->scheduler);
-    hold.group = static_cast<TimeGroupData*>(bindings_->objects[*number].target);
-    hold.taker = count_under(json, "taker").value_or(0);
-    push_front(hold.group->holds, hold);
-    return box(Access::make<Hold>(&hold));
-}
-
 void* ValueReader::read_reference(const ValueType& type, const Json& json) {
     const Json* name = find_member(json, "name");
     if (const std::optional<std::string> key = name ? text_from_json(*name) : std::nullopt) {
@@ -257,39 +284,12 @@ void* ValueReader::read_reference(const ValueType& type, const Json& json) {
         alignas(64) static std::array<std::byte, 64> nowhere{};
         return nowhere.data();
     }
-    void* local = is_local ? find_local(type, json) : nullptr;
-    if (!local && is_local)
-        failure =
-            fmt::format("a reference to a local {} that no replay has made", type_name(type.id));
-    else if (!local)
+    void* local = is_local ? find_local(*bindings_, type, json) : nullptr;
+    if (!is_local)
         fail(type);
+    else if (!local)
+        failure = "a reference to a local " + type_name(type.id) + " that no replay has made";
     return local;
-}
-
-void* ValueReader::find_local(const ValueType& type, const Json& json) const {
-    if (const auto number = count_under(json, "frame")) {
-        const Frame* frame = look_up(bindings_->frames, *number).value_or(nullptr);
-        const auto locals = frame ? saved_locals_of(*frame) : std::vector<SavedLocal*>{};
-        const std::uint64_t index = count_under(json, "saved").value_or(locals.size());
-        if (index >= locals.size())
-            return nullptr;
-        SavedLocal& local = *locals[static_cast<std::size_t>(index)];
-        if (type.kind == ValueKind::saved && type.inner->id == local.type->id)
-            return &local;
-        return type.id == local.type->id ? local.value : nullptr;
-    }
-    if (type.kind == ValueKind::machine) {
-        const auto place = machine_under(*bindings_, json);
-        return place ? bindings_->machines[*place].handle : nullptr;
-    }
-    const auto number = object_under(*bindings_, json, type.kind);
-    if (!number || !has_identity(type.kind))
-        return nullptr;
-    const BoundObject& object = bindings_->objects[*number];
-    const ValueType* held = is_channel(type.kind) ? channel_at(object.target).type->value : nullptr;
-    const bool holds_the_same =
-        held && type.inner ? held->id == type.inner->id : held == type.inner;
-    return holds_the_same ? object.handle : nullptr;
 }
 
 const Listing* ValueReader::find_listing(std::string_view name) {

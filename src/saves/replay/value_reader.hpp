@@ -4,6 +4,7 @@
 #include "saves/format.hpp"
 #include "saves/names.hpp"
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,11 +39,7 @@ public:
 private:
     Boxed read_listed(const ValueType& type, const Json& json);
     Boxed read_coroutine(const ValueType& type, const Json& json);
-    Boxed read_library_value(const ValueType& type, const Json& json);
-    Boxed read_stopwatch(const Json& json);
-    Boxed read_hold(const Json& json);
     void* read_reference(const ValueType& type, const Json& json);
-    void* find_local(const ValueType& type, const Json& json) const;
     Boxed fail(const ValueType& type);
 
     const Catalogue& catalogue_;

@@ -61,8 +61,7 @@ public:
         const Status status = status_of(frame).value_or(Status::returned);
         Json::object_t json;
         write_function(frame, is_remade, json);
-        if (history.is_first_child)
-            json.emplace("first", true);
+        add_flag(json, "first", history.is_first_child);
         if (status != Status::waiting)
             json.emplace("status", status_words[static_cast<std::size_t>(status)]);
         if (status != Status::unstarted) {
@@ -96,8 +95,7 @@ public:
         }
         if (!steps.empty())
             json.emplace("history", std::move(steps));
-        if (has_guards_off(frame))
-            json.emplace("guards_off", true);
+        add_flag(json, "guards_off", has_guards_off(frame));
         failure_ = std::move(outer_failure);
         --depth_;
         return json;
@@ -205,10 +203,8 @@ private:
                     fmt::format("{} awaits a Resumable that has no name. Add it with names.add",
                                 describe_frame(frame_at(wait))));
             }
-            if (child && child->waiter == &wait)
-                json.emplace("attached", true);
-            else if (child && child->abandoned && !child->frame && !child->waiter)
-                json.emplace("gone", true);
+            add_flag(json, "attached", child && child->waiter == &wait);
+            add_flag(json, "gone", child && child->abandoned && !child->frame && !child->waiter);
         } else {
             Json::array_t parts;
             for (Wait* part : parts_of(wait))

@@ -72,8 +72,7 @@ private:
         json.emplace("id", machine.id);
         if (machine.name)
             json.emplace("name", text_to_json(name_of(machine)));
-        if (machine.detached)
-            json.emplace("detached", true);
+        add_flag(json, "detached", machine.detached);
         if (machine.root)
             json.emplace("frame", write_tree(values_, &machine, *machine.root, false, problems_));
         if (!machine.extras)
@@ -115,10 +114,8 @@ private:
         }
         if (extras.own_speed != 1)
             json.emplace("speed", extras.own_speed);
-        if (machine.requested.pause)
-            json.emplace("pause", true);
-        if (machine.is.paused)
-            json.emplace("halted", true);
+        add_flag(json, "pause", machine.requested.pause);
+        add_flag(json, "halted", machine.is.paused);
         if (!machine.group())
             return;
         const auto group = index_.number_of(machine.group()->identity.serial);

@@ -77,7 +77,7 @@ private:
     std::map<const void*, Frame*> frames_;
 };
 
-/// Calls `refuse(cause)` unless the named library object is whole, and of this scheduler.
+/// Calls `refuse(cause)` for a library object that is not whole, or not of this scheduler.
 void check_named(const SchedulerData& scheduler, const Named& named,
                  void (*refuse)(std::string_view));
 
