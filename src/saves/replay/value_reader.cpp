@@ -6,7 +6,6 @@
 #include "saves/check/json_field.hpp"
 #include "saves/objects.hpp"
 #include "saves/record/tape_format.hpp"
-#include "saves/replay/bindings.hpp"
 #include "schedule/clocks.hpp"
 
 #include <costate/stopwatch.hpp>

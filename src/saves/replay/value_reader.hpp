@@ -1,8 +1,6 @@
 #pragma once
 
-#include "saves/catalogue.hpp"
-#include "saves/format.hpp"
-#include "saves/names.hpp"
+#include "saves/replay/bindings.hpp"
 
 #include <optional>
 #include <string>
@@ -10,8 +8,6 @@
 #include <vector>
 
 namespace costate::detail {
-
-class LoadBindings;
 
 /// Makes values and frames from JSON. A call that cannot gives null or false, and sets `failure`.
 class ValueReader {
