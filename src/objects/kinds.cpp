@@ -82,7 +82,8 @@ Owned<Channel> make_blank(ValueKind kind, SchedulerData& scheduler) {
     case ValueKind::mailbox: return Owned{make_mailbox(scheduler)};
     case ValueKind::semaphore: return Owned{make_semaphore(scheduler, 0)};
     case ValueKind::property: return Owned{make_property(scheduler, no_value, nullptr)};
-    default: return Owned{make_channel(scheduler)};
+    case ValueKind::signal: return Owned{make_channel(scheduler)};
+    default: raise({}, "internal error: make_blank lacks a kind of object");
     }
     // clang-format on
 }

@@ -65,7 +65,11 @@ std::string frame_problem(const SchedulerData& scheduler) {
 
 std::string handle_problem(const SchedulerData& scheduler) {
     const auto& counts = scheduler.ownership.loose_handles;
-    const auto loose = std::ranges::find_if(counts, std::identity{});
+    // A loose owner is the likely cause of a loose hold or permit, so the search begins with those.
+    const auto first_owner = counts.begin() + static_cast<std::ptrdiff_t>(ValueKind::machine);
+    auto loose = std::find_if(first_owner, counts.end(), std::identity{});
+    if (loose == counts.end())
+        loose = std::ranges::find_if(counts, std::identity{});
     if (loose == counts.end())
         return {};
 

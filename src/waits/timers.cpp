@@ -105,7 +105,7 @@ void expire_tween(const MachineData& machine, Wait& wait) {
 
 void tween_fields(Tween& tween, Fields& fields) {
     timer_fields(tween, fields);
-    if (fields.has("reported", tween.reported >= Duration::zero())) {
+    if (fields.has("length", true) && fields.has("reported", tween.reported >= Duration::zero())) {
         fields.span("reported", tween.reported);
         tween.reported = std::min(tween.reported, tween.length);
     }

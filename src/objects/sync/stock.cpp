@@ -79,8 +79,9 @@ bool take_or_enrol(MachineData& machine, Claim& claim) noexcept {
 }
 
 void claim_fields(Claim& claim, Fields& fields) {
-    if (fields.has("ticket", true))
-        fields.count("ticket", claim.ticket);
+    if (!fields.has("ticket", true))
+        return;
+    fields.count("ticket", claim.ticket);
     if (fields.job == Fields::Job::read)
         stock_of(claim).line.note_ticket(claim.ticket);
 }
