@@ -13,7 +13,7 @@ struct Sources {
     /// The folder of compile_commands.json, or empty.
     std::string build_folder;
     /// What came after `--`, if that was given.
-    std::optional<std::vector<std::string>> flags;
+    std::optional<std::vector<std::string>> flags{};
 };
 
 /// Compiles each file and adds what it has to `program`. Clang prints its own errors, and a
