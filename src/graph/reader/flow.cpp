@@ -2,7 +2,6 @@
 
 #include "graph/reader/effects.hpp"
 #include "graph/reader/paths.hpp"
-#include "graph/reader/races.hpp"
 
 #include <clang/AST/StmtCXX.h>
 
@@ -20,7 +19,7 @@ bool contains(const clang::Stmt* whole, const clang::Stmt* part) {
 class Flow {
 public:
     Flow(const clang::ASTContext& context, const Spelling& spelling, Values& values)
-        : context_(context), spelling_(spelling), values_(values), races_(context, values) {}
+        : context_(context), spelling_(spelling), values_(values) {}
 
     void walk(const clang::Stmt* code) {
         if (!code || llvm::isa<clang::LambdaExpr, clang::UnaryExprOrTypeTraitExpr>(code))
@@ -30,8 +29,9 @@ public:
             end_with(Step::Kind::finish, *body, nullptr);
         } else if (const auto* await = llvm::dyn_cast<clang::CoawaitExpr>(code)) {
             walk(await->getOperand());
-            note(Step::Kind::await, *await, values_.awaited(await->getOperand()));
-            paths_ = after_wait(paths_, *await);
+            const Value* awaited = values_.awaited(await->getOperand());
+            note(Step::Kind::await, *await, awaited);
+            paths_ = after_wait(paths_, *await, awaited);
         } else if (const auto* yield = llvm::dyn_cast<clang::CoyieldExpr>(code)) {
             walk(yielded(*yield));
             end_with(Step::Kind::yield, *yield, values_.of(yielded(*yield)));
@@ -66,7 +66,7 @@ private:
         Step step{kind, value, spelling_.place(code.getSourceRange()), {}};
         for (const Path& path : paths_) {
             step.arrivals.push_back(
-                {path.wait ? values_.awaited(path.wait->getOperand()) : nullptr,
+                {path.awaited,
                  path.wait ? spelling_.place(path.wait->getSourceRange()) : step.place, path.losers,
                  shown_conditions(path),
                  llvm::any_of(path.conditions, [](auto& each) { return each.has_the_wait; })});
@@ -134,12 +134,12 @@ private:
             return paths_;
         Paths kept;
         for (Path path : paths_) {
-            if (!races_.narrow(path, test, holds) && condition) {
+            if (!path.narrow(test, holds, context_) && condition) {
                 condition->text = spelling_.condition(test, holds);
                 condition->has_the_wait = path.wait && contains(test, path.wait);
                 path.conditions.push_back(*condition);
             }
-            if (races_.is_possible(path))
+            if (path.is_possible())
                 kept.push_back(std::move(path));
         }
         return kept;
@@ -194,14 +194,14 @@ private:
 
         Paths kept;
         for (Path path : switches_.back().entry) {
-            if (!races_.narrow_to_cases(path, subject, listed, !is_default) && !listed.empty()) {
+            if (!path.narrow_to_cases(subject, listed, !is_default, context_) && !listed.empty()) {
                 std::string text = spelling_.text(subject) + (is_default ? " is not " : " is ");
                 for (const clang::Expr* match : listed)
                     text += (match == listed.front() ? "" : " or ") + spelling_.text(match);
                 path.conditions.push_back(
                     {text, false, &statement, path.wait && contains(subject, path.wait)});
             }
-            if (races_.is_possible(path))
+            if (path.is_possible())
                 kept.push_back(std::move(path));
         }
         return kept;
@@ -321,7 +321,6 @@ private:
     const clang::ASTContext& context_;
     const Spelling& spelling_;
     Values& values_;
-    Races races_;
     Paths paths_{Path{}};
     Paths breaks_;
     Paths continues_;

@@ -1,14 +1,10 @@
 #pragma once
 
-#include "graph/program.hpp"
+#include "graph/reader/values.hpp"
 
 #include <set>
 #include <string>
 #include <vector>
-
-namespace clang {
-class CoawaitExpr;
-} // namespace clang
 
 namespace costate::graph {
 
@@ -25,12 +21,22 @@ struct Condition {
 
 /// One way in which control can come to a point of a function.
 struct Path {
-    /// The last wait, or null.
+    /// The last wait and its operand, or null.
     const clang::CoawaitExpr* wait = nullptr;
+    const Value* awaited = nullptr;
     std::set<std::size_t> losers{};
     std::vector<Condition> conditions{};
 
-    bool operator==(const Path&) const = default;
+    /// Rules out branches of the last wait, given how `test` came out. Gives whether it is a test
+    /// of which branch of that race or `within` has won.
+    bool narrow(const clang::Expr* test, bool holds, const clang::ASTContext& context);
+
+    /// The same for a switch whose `subject` matches one of `cases`, or none of them.
+    bool narrow_to_cases(const clang::Expr* subject, Arguments cases, bool matches,
+                         const clang::ASTContext& context);
+
+    /// False once every branch is ruled out.
+    [[nodiscard]] bool is_possible() const;
 };
 
 /// Empty where no control comes.
@@ -40,7 +46,7 @@ using Paths = std::vector<Path>;
 Paths joined(Paths paths, const Paths& others);
 
 /// The paths just after `wait`.
-Paths after_wait(const Paths& paths, const clang::CoawaitExpr& wait);
+Paths after_wait(const Paths& paths, const clang::CoawaitExpr& wait, const Value* awaited);
 
 /// Notes that control has left `statement`.
 void leave(Paths& paths, const void* statement);
