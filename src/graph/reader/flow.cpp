@@ -1,6 +1,5 @@
 #include "graph/reader/flow.hpp"
 
-#include "graph/reader/effects.hpp"
 #include "graph/reader/paths.hpp"
 
 #include <clang/AST/StmtCXX.h>
@@ -18,8 +17,8 @@ bool contains(const clang::Stmt* whole, const clang::Stmt* part) {
 
 class Flow {
 public:
-    Flow(const clang::ASTContext& context, const Spelling& spelling, Values& values)
-        : context_(context), spelling_(spelling), values_(values) {}
+    explicit Flow(Unit& unit)
+        : context_(unit.context), spelling_(unit.spelling), values_(unit.values) {}
 
     void walk(const clang::Stmt* code) {
         if (!code || llvm::isa<clang::LambdaExpr, clang::UnaryExprOrTypeTraitExpr>(code))
@@ -331,10 +330,8 @@ private:
 
 } // namespace
 
-std::vector<Step> steps_of(const std::vector<const clang::Stmt*>& code,
-                           const clang::ASTContext& context, const Spelling& spelling,
-                           Values& values) {
-    Flow flow{context, spelling, values};
+std::vector<Step> steps_of(Unit& unit, llvm::ArrayRef<const clang::Stmt*> code) {
+    Flow flow{unit};
     for (const clang::Stmt* part : code)
         flow.walk(part);
     return flow.take_steps();

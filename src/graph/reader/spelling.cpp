@@ -84,6 +84,11 @@ const clang::Expr* bare(const clang::Expr* expression) {
     return inner ? bare(inner) : expression;
 }
 
+const clang::Expr* yielded(const clang::CoyieldExpr& yield) {
+    const auto* call = llvm::dyn_cast<clang::CallExpr>(bare(yield.getOperand()));
+    return call && call->getNumArgs() > 0 ? call->getArg(0) : yield.getOperand();
+}
+
 std::vector<std::string> constant_strings(const clang::Expr* expression) {
     expression = bare(expression);
     if (const auto* literal = llvm::dyn_cast<clang::StringLiteral>(expression))

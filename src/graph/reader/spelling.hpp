@@ -15,6 +15,9 @@ namespace costate::graph {
 /// `expression` without the parentheses, casts and temporaries around it.
 const clang::Expr* bare(const clang::Expr* expression);
 
+/// What a `co_yield` is given. Clang keeps it inside the call of the promise's `yield_value`.
+const clang::Expr* yielded(const clang::CoyieldExpr& yield);
+
 /// The strings that `expression` can be, as far as they are constants.
 std::vector<std::string> constant_strings(const clang::Expr* expression);
 

@@ -71,4 +71,13 @@ private:
     const Value* unknown_;
 };
 
+/// What the readers of one compiled file share.
+struct Unit {
+    clang::ASTContext& context;
+    Program& program;
+    Spelling spelling{context, program.abridged};
+    Symbols symbols{context, spelling, program};
+    Values values{spelling, symbols, program};
+};
+
 } // namespace costate::graph
