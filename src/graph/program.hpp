@@ -81,13 +81,15 @@ struct Arrival {
 };
 
 struct Step {
-    enum class Kind { await, yield, finish, give, spawn, go, push };
+    enum class Kind { await, yield, finish, give, entry };
 
     Kind kind = Kind::finish;
     /// What is awaited, yielded, returned or started. Null for `finish`.
     const Value* value = nullptr;
     Place place;
-    std::vector<Arrival> arrivals;
+    std::vector<Arrival> arrivals{};
+    /// What an entry calls: `spawn`, `go` or `push`.
+    std::string verb{};
 };
 
 struct Function {

@@ -7,6 +7,8 @@
 #include "graph/model/reach.hpp"
 #include "graph/model/states.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -22,8 +24,8 @@ void merge_alike(std::vector<Edge>& edges) {
     std::map<std::tuple<Edge::Kind, StateId, StateId, int, std::string>, std::size_t> indices;
     std::vector<Edge> merged;
     for (Edge& edge : edges) {
-        const std::string words =
-            edge.label + '\n' + edge.target + '\n' + (edge.caller ? edge.caller->name : "");
+        const std::string words = edge.trigger.text + '\n' + edge.target + '\n' + edge.verb + '\n' +
+                                  (edge.caller ? edge.caller->name : "");
         const auto [entry, is_new] =
             indices.try_emplace({edge.kind, edge.from, edge.to, edge.region, words}, merged.size());
         if (is_new) {
@@ -55,32 +57,24 @@ public:
         for (const Function* function : functions)
             if (!visited_.contains(function))
                 for (const Step& step : function->steps)
-                    add_entry(*function, step, nullptr);
+                    if (step.kind == Step::Kind::entry)
+                        add_start(*function, step, nullptr);
     }
 
 private:
     /// The indices of some child edges, which may yet be put in regions.
     using Children = std::vector<std::size_t>;
 
-    static void append(Children& children, const Children& more) {
-        children.insert(children.end(), more.begin(), more.end());
-    }
-
     Children visit_body(const Function& function, const Context* context) {
         visited_.insert(&function);
         Children children;
         for (const Step& step : function.steps) {
-            if (step.kind == Step::Kind::await) {
-                append(children, visit_wait(step.value, context, step, context));
-            } else if (step.kind == Step::Kind::yield) {
-                add_edges(
-                    {.from = state_, .places = {step.place}}, step.value, context,
-                    [&](auto& conditions) { return labels_.before(step, context, conditions); });
-            } else if (step.kind != Step::Kind::finish) {
-                add_entry(function, step, context);
-            } else if (function.result == Function::Result::state) {
+            if (step.kind == Step::Kind::await)
+                llvm::append_range(children, visit_wait(step.value, context, step, context));
+            else if (step.kind == Step::Kind::yield || step.kind == Step::Kind::entry)
+                add_start(function, step, context);
+            else if (step.kind == Step::Kind::finish && function.result == Function::Result::state)
                 add_finish(step);
-            }
         }
         return children;
     }
@@ -115,7 +109,7 @@ private:
         if (!open_.emplace(wait, context).second)
             return children;
         for (const Found& found : resolver_.resolve(wait, context))
-            append(children, visit_found(found, *wait, step, outer));
+            llvm::append_range(children, visit_found(found, *wait, step, outer));
         open_.erase({wait, context});
         return children;
     }
@@ -134,8 +128,8 @@ private:
             add_edges({.from = state_, .places = {step.place}}, value.parts[1], found.context,
                       [&](auto& conditions) {
                           std::vector<std::string> all = certain_conditions(step);
-                          all.insert(all.end(), found.conditions.begin(), found.conditions.end());
-                          all.insert(all.end(), conditions.begin(), conditions.end());
+                          llvm::append_range(all, found.conditions);
+                          llvm::append_range(all, conditions);
                           return labels_.after(value.parts[0], found.context, all);
                       });
             return visit_wait(value.parts[0], found.context, step, outer);
@@ -169,30 +163,27 @@ private:
                     region = std::min(before + std::max(region, 1), most_regions);
                 last = std::max(last, region);
             }
-            append(all, branch);
+            llvm::append_range(all, branch);
         }
         return all;
     }
 
     void add_finish(const Step& step) {
-        const Trigger trigger = labels_.before(step, nullptr, {});
-        if (!trigger.possible)
-            return;
-        Edge edge{.kind = Edge::Kind::finish, .from = state_};
+        Edge edge{Edge::Kind::finish, state_, no_state, labels_.before(step, nullptr, {})};
         for (const Arrival& arrival : step.arrivals)
             edge.places.push_back(arrival.place);
-        add(std::move(edge), trigger);
+        if (edge.trigger.possible)
+            graph_.edges.push_back(std::move(edge));
     }
 
-    void add_entry(const Function& caller, const Step& step, const Context* context) {
-        if (step.kind != Step::Kind::spawn && step.kind != Step::Kind::go &&
-            step.kind != Step::Kind::push)
-            return;
-        const Edge::Kind kind = step.kind == Step::Kind::spawn ? Edge::Kind::spawn
-                                : step.kind == Step::Kind::go  ? Edge::Kind::go
-                                                               : Edge::Kind::push;
-        add_edges({.kind = kind, .from = state_, .caller = &caller, .places = {step.place}},
-                  step.value, context,
+    /// Adds the edges of a yield or an entry in `function`.
+    void add_start(const Function& function, const Step& step, const Context* context) {
+        Edge edge{.from = state_, .verb = step.verb, .places = {step.place}};
+        if (step.kind == Step::Kind::entry) {
+            edge.kind = Edge::Kind::entry;
+            edge.caller = &function;
+        }
+        add_edges(edge, step.value, context,
                   [&](auto& conditions) { return labels_.before(step, context, conditions); });
     }
 
@@ -222,22 +213,14 @@ private:
         return found;
     }
 
-    void add(Edge edge, const Found& found, const Value& written, const Trigger& trigger) {
+    void add(Edge edge, const Found& found, const Value& written, Trigger trigger) {
         const auto known = ids_.find(found.made);
         edge.to = known == ids_.end() ? unknown_state : known->second;
         if (edge.to == unknown_state)
             edge.target = written.text;
         else if (!found.made->defined)
             graph_.undefined.insert(found.made->name);
-        add(std::move(edge), trigger);
-    }
-
-    void add(Edge edge, const Trigger& trigger) {
-        edge.label = trigger.text;
-        for (const Ending& ending : trigger.endings) {
-            edge.causes.insert(ending.cause);
-            edge.wait_labels.insert(ending.label);
-        }
+        edge.trigger = std::move(trigger);
         graph_.edges.push_back(std::move(edge));
     }
 

@@ -14,36 +14,44 @@ using StateId = std::size_t;
 constexpr StateId no_state = static_cast<StateId>(-1);
 constexpr StateId unknown_state = static_cast<StateId>(-2);
 
+/// One way in which a wait can end.
+struct Ending {
+    std::string text;
+    /// As in `Value`. An empty cause stands for any.
+    std::string cause{};
+    std::string label{};
+};
+
+/// When an edge is taken.
+struct Trigger {
+    std::string text{};
+    std::vector<Ending> endings{};
+    /// False if it follows only waits that never end.
+    bool possible = true;
+};
+
 struct Edge {
-    enum class Kind { transition, exit, child, finish, spawn, go, push };
+    enum class Kind { transition, exit, child, finish, entry };
 
     Kind kind = Kind::transition;
     /// The state that the edge leaves. For an entry, the state whose code makes the call, if any.
     StateId from = no_state;
     StateId to = no_state;
-    std::string label{};
-    /// The function that makes an entry's call.
+    Trigger trigger{};
+    /// The function that makes an entry's call, and which of `spawn`, `go` and `push` that is.
     const Function* caller = nullptr;
+    std::string verb{};
     /// The source text of an unknown target.
     std::string target{};
     /// From 1 for children that run side by side, and else 0.
     int region = 0;
 
-    /// What a trace may say of it. An empty cause stands for any.
+    /// Where a trace may say that it is.
     std::vector<Place> places{};
-    std::set<std::string> causes{};
-    std::set<std::string> wait_labels{};
     bool never_taken = false;
 
-    [[nodiscard]] bool is_entry() const {
-        return kind == Kind::spawn || kind == Kind::go || kind == Kind::push;
-    }
+    [[nodiscard]] bool is_entry() const { return kind == Kind::entry; }
     [[nodiscard]] bool leads_to_state() const { return to != no_state && to != unknown_state; }
-
-    /// The word for an entry: `spawn`, `go` or `push`.
-    [[nodiscard]] const char* verb() const {
-        return kind == Kind::spawn ? "spawn" : kind == Kind::go ? "go" : "push";
-    }
 };
 
 struct StateNode {

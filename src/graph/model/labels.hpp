@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/model/graph.hpp"
 #include "graph/model/resolver.hpp"
 
 #include <set>
@@ -7,22 +8,6 @@
 #include <vector>
 
 namespace costate::graph {
-
-/// One way in which a wait can end.
-struct Ending {
-    std::string text;
-    /// As in `Value`.
-    std::string cause{};
-    std::string label{};
-};
-
-/// When an edge is taken.
-struct Trigger {
-    std::string text{};
-    std::vector<Ending> endings{};
-    /// False if it follows only waits that never end.
-    bool possible = true;
-};
 
 /// Puts into words what leads to an edge.
 class Labels {

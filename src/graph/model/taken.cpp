@@ -61,7 +61,7 @@ private:
         if (seen.to.empty())
             return edge.kind == Edge::Kind::finish && from.contains(edge.from);
         if (seen.cause == "spawn" || seen.cause == "go" || seen.cause == "push")
-            return edge.is_entry() && seen.cause == edge.verb();
+            return edge.is_entry() && seen.cause == edge.verb;
         if (seen.from.empty() && seen.parent.empty())
             return edge.is_entry();
         if (seen.from.empty())
@@ -97,11 +97,14 @@ private:
             return std::ranges::any_of(edge->places, is_there) ||
                    (edge->kind == Edge::Kind::exit && is_at_wait && !from.contains(edge->from));
         });
+        const auto ends_by = [](const Edge* edge, auto part, const std::string& value) {
+            return std::ranges::count(edge->trigger.endings, value, part) > 0;
+        };
         keep([&](const Edge* edge) {
-            return edge->causes.contains(seen.cause) || edge->causes.contains("");
+            return ends_by(edge, &Ending::cause, seen.cause) || ends_by(edge, &Ending::cause, "");
         });
-        keep([&](const Edge* edge) { return edge->wait_labels.contains(seen.label); });
-        keep([&](const Edge* edge) { return edge->wait_labels.contains(""); });
+        keep([&](const Edge* edge) { return ends_by(edge, &Ending::label, seen.label); });
+        keep([&](const Edge* edge) { return ends_by(edge, &Ending::label, ""); });
     }
 
     Graph& graph_;

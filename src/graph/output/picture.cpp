@@ -144,7 +144,8 @@ private:
 
         std::set<std::tuple<StateId, std::string, bool>> starts;
         for (const Edge* edge : start.edges) {
-            const std::string words = edge->is_entry() ? entry_words(*edge, start) : edge->label;
+            const std::string words =
+                edge->is_entry() ? entry_words(*edge, start) : edge->trigger.text;
             if (starts.emplace(edge->to, words + edge->target, edge->never_taken).second)
                 add_arrow("", *edge, words);
         }
@@ -156,12 +157,12 @@ private:
             for (const Edge* edge : nesting_.replacing(state))
                 add_arrow(ids[state], *edge,
                           edge->kind == Edge::Kind::exit
-                              ? join({"exit from " + title(edge->from), edge->label}, ": ")
-                              : edge->label);
+                              ? join({"exit from " + title(edge->from), edge->trigger.text}, ": ")
+                              : edge->trigger.text);
             // In a top state, an exit is a plain transition.
             for (const Edge* edge : nesting_.edges_of(state))
                 if (edge->kind == Edge::Kind::finish || (is_top && edge->kind == Edge::Kind::exit))
-                    add_arrow(ids[state], *edge, edge->label);
+                    add_arrow(ids[state], *edge, edge->trigger.text);
         }
         for (Arrow& arrow : drawn.arrows)
             if (arrow.never_taken)
@@ -194,14 +195,12 @@ private:
 
     /// A character's plain start needs no words.
     [[nodiscard]] std::string entry_words(const Edge& edge, const Start& start) const {
-        const bool is_spawned = std::ranges::any_of(
-            start.edges, [&](const Edge* other) { return other->kind == Edge::Kind::spawn; });
+        const bool is_spawned = std::ranges::count(start.edges, "spawn", &Edge::verb) > 0;
         const bool from_state = edge.from != no_state;
-        const bool needs_verb =
-            from_state || edge.kind == Edge::Kind::push ||
-            (edge.kind == Edge::Kind::go && (is_spawned || !edge.label.empty()));
-        const std::string verb = edge.verb() + (from_state ? " from " + title(edge.from) : "");
-        return join({needs_verb ? verb : "", from_state ? "" : edge.label}, " ");
+        const bool needs_verb = from_state || edge.verb == "push" ||
+                                (edge.verb == "go" && (is_spawned || !edge.trigger.text.empty()));
+        const std::string verb = edge.verb + (from_state ? " from " + title(edge.from) : "");
+        return join({needs_verb ? verb : "", from_state ? "" : edge.trigger.text}, " ");
     }
 
     [[nodiscard]] std::string title(StateId state) const {

@@ -7,8 +7,7 @@ namespace costate::graph {
 namespace {
 
 std::string line_of(const Graph& graph, const Edge& edge) {
-    std::string line =
-        edge.is_entry() ? "(" + std::string{edge.verb()} + ")" : graph.states[edge.from].name;
+    std::string line = edge.is_entry() ? "(" + edge.verb + ")" : graph.states[edge.from].name;
     line += " -> ";
     line += edge.leads_to_state() ? graph.states[edge.to].name
             : edge.to == no_state ? "(end)"
@@ -18,7 +17,7 @@ std::string line_of(const Graph& graph, const Edge& edge) {
     if (edge.kind == Edge::Kind::child)
         line += edge.region == 0 ? " (child)" : " (region " + std::to_string(edge.region) + ")";
 
-    const std::string words = join({edge.caller ? "in " + edge.caller->name : "", edge.label,
+    const std::string words = join({edge.caller ? "in " + edge.caller->name : "", edge.trigger.text,
                                     edge.target.empty() ? "" : "to " + edge.target},
                                    ", ");
     if (!words.empty())

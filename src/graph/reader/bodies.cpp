@@ -117,7 +117,7 @@ private:
 
     void scan_call(const clang::CallExpr& expression) {
         const CallParts call{expression};
-        if (entry_kind(call)) {
+        if (call.is_entry()) {
             starts_states_ = true;
             return;
         }

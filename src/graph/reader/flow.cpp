@@ -59,10 +59,11 @@ private:
         Paths entry;
     };
 
-    void note(Step::Kind kind, const clang::Stmt& code, const Value* value) {
+    void note(Step::Kind kind, const clang::Stmt& code, const Value* value,
+              llvm::StringRef verb = {}) {
         if (paths_.empty())
             return;
-        Step step{kind, value, spelling_.place(code.getSourceRange()), {}};
+        Step step{kind, value, spelling_.place(code.getSourceRange()), {}, verb.str()};
         for (const Path& path : paths_) {
             step.arrivals.push_back(
                 {path.awaited,
@@ -84,8 +85,8 @@ private:
 
     void note_call(const clang::CallExpr& expression) {
         const CallParts call{expression};
-        if (const auto kind = entry_kind(call))
-            note(*kind, expression, values_.started(call));
+        if (call.is_entry())
+            note(Step::Kind::entry, expression, values_.started(call), call.name);
         else if (call.callee && call.callee->isNoReturn())
             paths_.clear();
     }

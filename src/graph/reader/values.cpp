@@ -37,17 +37,12 @@ CallParts::CallParts(const clang::CallExpr& call)
     }
 }
 
-std::optional<Step::Kind> entry_kind(const CallParts& call) {
-    if (call.home != Home::costate || !call.object || call.arguments.empty())
-        return std::nullopt;
-    const auto owner = identifier_of(llvm::cast<clang::CXXMethodDecl>(call.callee)->getParent());
-    if (owner == "Scheduler" && call.name == "spawn")
-        return Step::Kind::spawn;
-    if (owner == "Machine" && call.name == "go")
-        return Step::Kind::go;
-    if (owner == "Machine" && call.name == "push")
-        return Step::Kind::push;
-    return std::nullopt;
+bool CallParts::is_entry() const {
+    if (home != Home::costate || !object || arguments.empty())
+        return false;
+    const auto owner = identifier_of(llvm::cast<clang::CXXMethodDecl>(callee)->getParent());
+    return (owner == "Scheduler" && name == "spawn") ||
+           (owner == "Machine" && (name == "go" || name == "push"));
 }
 
 Values::Values(const Spelling& spelling, Symbols& symbols, Program& program)

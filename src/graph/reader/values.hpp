@@ -5,8 +5,6 @@
 #include "graph/reader/symbols.hpp"
 #include "graph/reader/types.hpp"
 
-#include <optional>
-
 namespace costate::graph {
 
 using Arguments = llvm::ArrayRef<const clang::Expr*>;
@@ -15,6 +13,9 @@ using Arguments = llvm::ArrayRef<const clang::Expr*>;
 struct CallParts {
     explicit CallParts(const clang::CallExpr& call);
 
+    /// Whether it is `spawn`, `go` or `push`.
+    [[nodiscard]] bool is_entry() const;
+
     /// Null for a call through a pointer.
     const clang::FunctionDecl* callee;
     const clang::Expr* object = nullptr;
@@ -22,9 +23,6 @@ struct CallParts {
     llvm::StringRef name;
     Home home = Home::game;
 };
-
-/// Which step a call is, if it is `spawn`, `go` or `push`.
-std::optional<Step::Kind> entry_kind(const CallParts& call);
 
 /// Turns the expressions of one file into `Value`s. Each is turned once.
 class Values {
