@@ -1,9 +1,7 @@
 // costate-graph: a game's states and transitions, from its sources. See docs/graph.md.
 
 #include "graph/failure.hpp"
-#include "graph/model/check.hpp"
-#include "graph/model/reach.hpp"
-#include "graph/model/taken.hpp"
+#include "graph/model/queries.hpp"
 #include "graph/model/words.hpp"
 #include "graph/output/formats.hpp"
 #include "graph/reader/read.hpp"

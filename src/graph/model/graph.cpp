@@ -4,8 +4,6 @@
 
 #include "graph/model/labels.hpp"
 #include "graph/model/nesting.hpp"
-#include "graph/model/reach.hpp"
-#include "graph/model/states.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 

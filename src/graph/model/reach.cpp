@@ -1,21 +1,7 @@
-#include "graph/model/reach.hpp"
-
-#include "graph/failure.hpp"
-#include "graph/model/check.hpp"
-#include "graph/model/words.hpp"
+#include "graph/model/graph.hpp"
 
 namespace costate::graph {
 namespace {
-
-/// Adds all that `states` lead to. With `no_state` among them, that includes every entry.
-void spread(const Graph& graph, std::set<StateId>& states) {
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (const Edge& edge : graph.edges)
-            if (edge.to != no_state && states.contains(edge.from) && states.insert(edge.to).second)
-                grew = true;
-    }
-}
 
 /// Gathers the functions that values name, looking through all but states.
 class Mentions {
@@ -54,29 +40,16 @@ private:
     std::set<const Function*> functions_;
 };
 
-StateId state_named(const Graph& graph, const std::string& name) {
-    std::vector<std::string> names;
-    StateId match = no_state;
-    for (StateId id = 0; id < graph.states.size(); ++id) {
-        const StateNode& state = graph.states[id];
-        if (state.name == name || "::" + state.name == name)
-            return id;
-        if (is_tail_of(name, state.name) || is_tail_of(name, state.function->name) ||
-            answers_to(*state.function, name)) {
-            names.push_back(state.name);
-            match = id;
-        }
-    }
-    if (names.empty())
-        throw Failure("--from: no state is named '" + name + "'" + suggestion(graph, name) +
-                      ". --format text lists the states");
-    if (names.size() > 1)
-        throw Failure("--from: several states are named '" + name +
-                      "'. Give one of these: " + join(names, ", "));
-    return match;
-}
-
 } // namespace
+
+void spread(const Graph& graph, std::set<StateId>& states) {
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (const Edge& edge : graph.edges)
+            if (edge.to != no_state && states.contains(edge.from) && states.insert(edge.to).second)
+                grew = true;
+    }
+}
 
 void mark_reached(Graph& graph, const Program& program) {
     std::set<StateId> reached{no_state};
@@ -102,17 +75,6 @@ void mark_reached(Graph& graph, const Program& program) {
     }
     for (StateId id = 0; id < graph.states.size(); ++id)
         graph.states[id].reached = reached.contains(id);
-}
-
-void keep_from(Graph& graph, const std::string& name) {
-    graph.root = state_named(graph, name);
-    std::set<StateId> kept{graph.root};
-    spread(graph, kept);
-    for (StateId id = 0; id < graph.states.size(); ++id)
-        graph.states[id].shown = kept.contains(id);
-    std::erase_if(graph.edges, [&](const Edge& edge) {
-        return !kept.contains(edge.from) && !(edge.is_entry() && edge.to == graph.root);
-    });
 }
 
 } // namespace costate::graph

@@ -1,4 +1,4 @@
-#include "graph/model/states.hpp"
+#include "graph/model/graph.hpp"
 
 #include <llvm/Support/Path.h>
 

@@ -1,6 +1,5 @@
-#include "graph/model/taken.hpp"
-
 #include "graph/model/nesting.hpp"
+#include "graph/model/queries.hpp"
 #include "graph/model/words.hpp"
 
 #include <llvm/Support/Path.h>

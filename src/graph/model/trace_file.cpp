@@ -1,6 +1,5 @@
-#include "graph/model/trace_file.hpp"
-
 #include "graph/failure.hpp"
+#include "graph/model/queries.hpp"
 
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>

@@ -26,13 +26,4 @@ std::string unqualified(std::string_view name) {
     return std::string{name.substr(start)};
 }
 
-bool is_tail_of(std::string_view wanted, std::string_view name) {
-    if (wanted.starts_with("::"))
-        return wanted.substr(2) == name;
-    if (!name.ends_with(wanted))
-        return false;
-    name.remove_suffix(wanted.size());
-    return name.empty() || name.ends_with("::");
-}
-
 } // namespace costate::graph

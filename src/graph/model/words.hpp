@@ -12,8 +12,4 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 /// What follows the last `::` outside any brackets.
 std::string unqualified(std::string_view name);
 
-/// Whether `wanted` is `name` or some of its last parts. One that begins with `::` must be all of
-/// it.
-bool is_tail_of(std::string_view wanted, std::string_view name);
-
 } // namespace costate::graph

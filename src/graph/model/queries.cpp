@@ -1,5 +1,7 @@
-#include "graph/model/check.hpp"
+// Finds states by the names that the user gives, for `--from` and `--check`.
 
+#include "graph/model/queries.hpp"
+#include "graph/failure.hpp"
 #include "graph/model/words.hpp"
 
 #include <llvm/ADT/SmallString.h>
@@ -20,13 +22,24 @@ std::string short_path(const std::string& file) {
     return file.starts_with(folder) ? file.substr(folder.size()) : file;
 }
 
-} // namespace
+/// Whether `wanted` is `name` or some of its last parts. One that begins with `::` must be all of
+/// it.
+bool is_tail_of(std::string_view wanted, std::string_view name) {
+    if (wanted.starts_with("::"))
+        return wanted.substr(2) == name;
+    if (!name.ends_with(wanted))
+        return false;
+    name.remove_suffix(wanted.size());
+    return name.empty() || name.ends_with("::");
+}
 
+/// Whether `is_in(name)` is true in `state`.
 bool answers_to(const Function& state, const std::string& name) {
     return std::ranges::any_of(state.run_time_names,
                                [&](const std::string& own) { return is_tail_of(name, own); });
 }
 
+/// Words that name the state whose name is nearest to `name`, or none if no name is near.
 std::string suggestion(const Graph& graph, const std::string& name) {
     const std::string plain = unqualified(name);
     const Function* nearest = nullptr;
@@ -39,6 +52,41 @@ std::string suggestion(const Graph& graph, const std::string& name) {
         }
     }
     return nearest ? "; the nearest is '" + *nearest->run_time_names.begin() + "'" : "";
+}
+
+StateId state_named(const Graph& graph, const std::string& name) {
+    std::vector<std::string> names;
+    StateId match = no_state;
+    for (StateId id = 0; id < graph.states.size(); ++id) {
+        const StateNode& state = graph.states[id];
+        if (state.name == name || "::" + state.name == name)
+            return id;
+        if (is_tail_of(name, state.name) || is_tail_of(name, state.function->name) ||
+            answers_to(*state.function, name)) {
+            names.push_back(state.name);
+            match = id;
+        }
+    }
+    if (names.empty())
+        throw Failure("--from: no state is named '" + name + "'" + suggestion(graph, name) +
+                      ". --format text lists the states");
+    if (names.size() > 1)
+        throw Failure("--from: several states are named '" + name +
+                      "'. Give one of these: " + join(names, ", "));
+    return match;
+}
+
+} // namespace
+
+void keep_from(Graph& graph, const std::string& name) {
+    graph.root = state_named(graph, name);
+    std::set<StateId> kept{graph.root};
+    spread(graph, kept);
+    for (StateId id = 0; id < graph.states.size(); ++id)
+        graph.states[id].shown = kept.contains(id);
+    std::erase_if(graph.edges, [&](const Edge& edge) {
+        return !kept.contains(edge.from) && !(edge.is_entry() && edge.to == graph.root);
+    });
 }
 
 std::vector<std::string> problems_in(const Graph& graph, const Program& program) {
