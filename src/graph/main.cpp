@@ -140,11 +140,8 @@ int run(const Sources& sources) {
         write(graph, *format, option::output);
     if (!option::taken.empty())
         llvm::errs() << coverage(graph) << '\n';
-    if (!option::check)
-        return 0;
-    const std::vector<std::string> problems = problems_in(graph, program);
-    for (const std::string& problem : problems)
-        llvm::errs() << problem << '\n';
+    const std::string problems = option::check ? problems_in(graph, program) : "";
+    llvm::errs() << problems;
     return problems.empty() ? 0 : 1;
 }
 

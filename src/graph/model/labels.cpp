@@ -2,6 +2,8 @@
 
 #include "graph/model/words.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace costate::graph {
@@ -58,15 +60,15 @@ Trigger Labels::before(const Step& step, const Context* context,
         if (own.empty())
             continue;
         std::vector<std::string> all = arrival.conditions;
-        all.insert(all.end(), conditions.begin(), conditions.end());
+        llvm::append_range(all, conditions);
         const std::string text = bracketed(all);
         auto way = std::ranges::find(ways, text, &Way::conditions);
         if (way == ways.end())
             way = ways.insert(way, {text});
         if (!arrival.wait_is_in_conditions)
-            way->endings.insert(way->endings.end(), own.begin(), own.end());
+            llvm::append_range(way->endings, own);
         way->needs_no_wait = way->needs_no_wait || !arrival.wait;
-        trigger.endings.insert(trigger.endings.end(), own.begin(), own.end());
+        llvm::append_range(trigger.endings, own);
     }
 
     std::vector<std::string> texts;
@@ -97,10 +99,6 @@ std::vector<Ending> Labels::endings(const Value* wait, const Context* context,
     if (!open_.emplace(wait, context).second)
         return {{wait->text}};
     std::vector<Ending> all;
-    const auto add = [&](const std::vector<Ending>& more) {
-        all.insert(all.end(), more.begin(), more.end());
-    };
-
     const std::vector<Found> waits = resolver_.resolve(wait, context);
     if (waits.empty())
         all.push_back({wait->text});
@@ -118,9 +116,9 @@ std::vector<Ending> Labels::endings(const Value* wait, const Context* context,
         } else if (value.kind == Value::Kind::race) {
             for (std::size_t i = 0; i < value.parts.size(); ++i)
                 if (!losers.contains(i))
-                    add(endings(value.parts[i], found.context));
+                    llvm::append_range(all, endings(value.parts[i], found.context));
         } else if (value.kind == Value::Kind::all) {
-            add(endings_of_all(found));
+            llvm::append_range(all, endings_of_all(found));
         } else if (value.kind != Value::Kind::endless && value.kind != Value::Kind::on) {
             all.push_back({wait->text});
         }

@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <algorithm>
 #include <tuple>
@@ -89,7 +90,7 @@ void keep_from(Graph& graph, const std::string& name) {
     });
 }
 
-std::vector<std::string> problems_in(const Graph& graph, const Program& program) {
+std::string problems_in(const Graph& graph, const Program& program) {
     std::set<std::tuple<std::string, unsigned, std::string>> found;
     for (const StateNode& state : graph.states) {
         const Place& place = state.function->place;
@@ -108,10 +109,9 @@ std::vector<std::string> problems_in(const Graph& graph, const Program& program)
                               suggestion(graph, query.name));
     }
 
-    std::vector<std::string> lines;
-    lines.reserve(found.size());
+    std::string lines;
     for (const auto& [file, line, text] : found)
-        lines.push_back(short_path(file) + ":" + std::to_string(line) + ": error: " + text);
+        lines += llvm::formatv("{0}:{1}: error: {2}\n", short_path(file), line, text);
     return lines;
 }
 

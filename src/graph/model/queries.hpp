@@ -13,7 +13,7 @@ namespace costate::graph {
 void keep_from(Graph& graph, const std::string& name);
 
 /// A line for each state that nothing reaches, and each `is_in` of a name that no state has.
-std::vector<std::string> problems_in(const Graph& graph, const Program& program);
+std::string problems_in(const Graph& graph, const Program& program);
 
 /// A transition in the output of `to_chrome_trace`. Its states have their qualified names.
 struct Seen {

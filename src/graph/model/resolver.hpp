@@ -43,18 +43,7 @@ public:
 private:
     using Visit = std::pair<const Value*, const Context*>;
 
-    struct Search {
-        std::set<Visit> visited;
-        std::vector<Found> results;
-    };
-
-    void follow(const Found& at, Search& search);
-    void follow_parameter(const Found& at, Search& search);
-    void follow_variable(const Found& at, Search& search);
-    void follow_member(const Found& at, Search& search);
-    void follow_call(const Found& at, Search& search);
-    void follow_overriders(const Found& at, const Function& function, Search& search);
-    void follow_next(Found at, const Value* value, Search& search);
+    class Search;
 
     std::map<std::tuple<const Function*, const Value*, const Context*>, Context> contexts_;
     std::map<const Function*, Value> names_;

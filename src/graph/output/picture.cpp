@@ -3,6 +3,7 @@
 #include "graph/model/nesting.hpp"
 #include "graph/model/words.hpp"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Support/JSON.h>
 
 #include <algorithm>
@@ -53,7 +54,7 @@ public:
                 characters_, [&](auto& other) { return unqualified(other.first) == plain; });
             Box box{next_id()};
             if (!name.empty())
-                box.lines = {namesakes > 1 ? name : plain};
+                box.lines = {namesakes > 1 ? name.str() : plain};
             opened_.clear();
             box.regions.push_back(region(box.id, start, true));
             boxes.push_back(std::move(box));
@@ -73,22 +74,22 @@ private:
         for (const Edge& edge : graph_.edges) {
             if (!edge.is_entry())
                 continue;
-            const bool known = edge.leads_to_state();
-            character(known ? *graph_.states[edge.to].function : *edge.caller)
-                .edges.push_back(&edge);
-            if (known)
-                add_drawn(edge.to, drawn);
+            const Function* owner =
+                edge.leads_to_state() ? graph_.states[edge.to].function : edge.caller;
+            characters_[owner->character].edges.push_back(&edge);
+            drawn.insert(edge.to);
         }
+        spread(graph_, drawn);
 
         std::set<StateId> led_to;
         for (const Edge& edge : graph_.edges)
             if (edge.to != edge.from)
                 led_to.insert(edge.to);
         const auto start_from = [&](StateId id) {
-            if (graph_.states[id].shown && graph_.states[id].function->defined &&
-                !drawn.contains(id)) {
-                character(*graph_.states[id].function).states.push_back(id);
-                add_drawn(id, drawn);
+            const StateNode& state = graph_.states[id];
+            if (state.shown && state.function->defined && drawn.insert(id).second) {
+                characters_[state.function->character].states.push_back(id);
+                spread(graph_, drawn);
             }
         };
         if (graph_.root != no_state)
@@ -97,25 +98,6 @@ private:
             for (StateId id = 0; id < graph_.states.size(); ++id)
                 if (in_cycles || !led_to.contains(id))
                     start_from(id);
-    }
-
-    void add_drawn(StateId state, std::set<StateId>& drawn) const {
-        std::vector<StateId> open{state};
-        while (!open.empty()) {
-            const StateId next = open.back();
-            open.pop_back();
-            if (drawn.insert(next).second)
-                for (const Edge* edge : nesting_.edges_of(next))
-                    if (edge->leads_to_state())
-                        open.push_back(edge->to);
-        }
-    }
-
-    Start& character(const Function& function) {
-        for (auto& [name, start] : characters_)
-            if (name == function.character)
-                return start;
-        return characters_.emplace_back(function.character, Start{}).second;
     }
 
     Region region(const std::string& id, const Start& start, bool is_top) {
@@ -170,7 +152,7 @@ private:
 
         for (const StateId state : states)
             drawn.boxes.push_back(box(state, ids[state], states));
-        drawn.boxes.insert(drawn.boxes.end(), unknowns.begin(), unknowns.end());
+        llvm::append_range(drawn.boxes, unknowns);
         return drawn;
     }
 
@@ -244,7 +226,7 @@ private:
     /// Files that start no machine are only a part of a game, and the rest may reach any state.
     bool shows_unreached_ =
         graph_.root == no_state && std::ranges::any_of(graph_.states, &StateNode::reached);
-    std::vector<std::pair<std::string, Start>> characters_;
+    llvm::MapVector<llvm::StringRef, Start> characters_;
     std::set<StateId> opened_;
     int boxes_made_ = 0;
 };

@@ -3,6 +3,7 @@
 #include "graph/failure.hpp"
 
 #include <clang/Driver/Options.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
@@ -38,10 +39,7 @@ bool is_for_gcc_only(const std::string& flag) {
 /// A build may have been made for another compiler, with flags that clang does not know.
 void drop_unknown_flags(std::vector<std::string>& flags) {
     namespace options = clang::driver::options;
-    std::vector<const char*> words;
-    words.reserve(flags.size());
-    for (const std::string& flag : flags)
-        words.push_back(flag.c_str());
+    const auto words = llvm::map_to_vector(flags, [](auto& flag) { return flag.c_str(); });
     unsigned missing_at = 0;
     unsigned missing = 0;
     const llvm::opt::InputArgList parsed = clang::driver::getDriverOptTable().ParseArgs(

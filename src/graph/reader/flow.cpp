@@ -3,6 +3,7 @@
 #include "graph/reader/paths.hpp"
 
 #include <clang/AST/StmtCXX.h>
+#include <llvm/ADT/MapVector.h>
 
 #include <utility>
 
@@ -51,7 +52,7 @@ public:
         }
     }
 
-    std::vector<Step> take_steps() { return std::move(steps_); }
+    llvm::MapVector<const clang::Stmt*, Step> steps;
 
 private:
     struct Switch {
@@ -72,10 +73,7 @@ private:
                  llvm::any_of(path.conditions, [](auto& each) { return each.has_the_wait; })});
         }
         // A loop's body is walked again, with more paths, and the last walk counts.
-        const auto [entry, is_new] = indices_.try_emplace(&code, steps_.size());
-        if (is_new)
-            steps_.emplace_back();
-        steps_[entry->second] = std::move(step);
+        steps[&code] = std::move(step);
     }
 
     void end_with(Step::Kind kind, const clang::Stmt& code, const Value* value) {
@@ -325,8 +323,6 @@ private:
     Paths breaks_;
     Paths continues_;
     std::vector<Switch> switches_;
-    std::vector<Step> steps_;
-    llvm::DenseMap<const clang::Stmt*, std::size_t> indices_;
 };
 
 } // namespace
@@ -335,7 +331,8 @@ std::vector<Step> steps_of(Unit& unit, llvm::ArrayRef<const clang::Stmt*> code) 
     Flow flow{unit};
     for (const clang::Stmt* part : code)
         flow.walk(part);
-    return flow.take_steps();
+    const auto steps = llvm::make_second_range(flow.steps);
+    return {steps.begin(), steps.end()};
 }
 
 } // namespace costate::graph
