@@ -1,6 +1,7 @@
 #include "diagram/mermaid.hpp"
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 namespace costate::diagram {
@@ -15,8 +16,27 @@ bool ends_with_direction(std::string_view text) noexcept {
            });
 }
 
+bool is_alphanumeric(char c) noexcept {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+}
+
+bool needs_escape(Escape escape, std::string_view line, std::size_t at) noexcept {
+    const char c = line[at];
+    const char before = at > 0 ? line[at - 1] : ' ';
+    const char after = at + 1 < line.size() ? line[at + 1] : ' ';
+    if (c == ' ')
+        return ends_with_direction(line.substr(0, at));
+    // Mermaid reads "_a_" as Markdown.
+    if (escape == Escape::punctuation)
+        return c == '_' ? before == ' ' || after == ' ' : !is_alphanumeric(c);
+    return std::string_view{"\"#$%&*:;<>\\`{}~"}.find(c) != std::string_view::npos || c < ' ' ||
+           (c == '_' && !(is_alphanumeric(before) && is_alphanumeric(after))) ||
+           (c == '(' && before == ']') || (c == '[' && before == '[') ||
+           (at == 0 && (c == '-' || c == '+')) || (c == '.' && after == ' ');
+}
+
 struct MermaidWriter {
-    NeedsEscape needs_escape;
+    Escape escape;
     std::string out = "stateDiagram-v2\n";
 
     [[nodiscard]] std::string text_of(const Lines& lines) const {
@@ -25,8 +45,7 @@ struct MermaidWriter {
             text += text.empty() ? "" : "<br>";
             for (std::size_t at = 0; at < line.size(); ++at) {
                 const auto code = static_cast<unsigned char>(line[at]);
-                const bool is_command = code == ' ' && ends_with_direction(line.substr(0, at));
-                if (is_command || (code < 0x80 && needs_escape(line, at)))
+                if (code < 0x80 && needs_escape(escape, line, at))
                     text += '#' + std::to_string(code) + ';';
                 else
                     text += line[at];
@@ -60,8 +79,8 @@ struct MermaidWriter {
 
 } // namespace
 
-std::string mermaid_of(const Picture& picture, NeedsEscape needs_escape) {
-    MermaidWriter writer{needs_escape};
+std::string mermaid_of(const Picture& picture, Escape escape) {
+    MermaidWriter writer{escape};
     for (const Box& machine : picture)
         writer.write(machine, "    ");
     return std::move(writer.out);

@@ -2,16 +2,12 @@
 
 #include "diagram/picture.hpp"
 
-#include <cstddef>
-#include <string>
-#include <string_view>
-
 namespace costate::diagram {
 
-/// Whether to write the ASCII character at `at` as its number.
-using NeedsEscape = bool (*)(std::string_view line, std::size_t at);
+/// Which ASCII characters are written as their numbers: nearly all that are not letters or digits,
+/// or only those that Mermaid would take for something but text.
+enum class Escape { punctuation, markup };
 
-/// Whatever `needs_escape` says, a space after "direction" is escaped.
-std::string mermaid_of(const Picture& picture, NeedsEscape needs_escape);
+std::string mermaid_of(const Picture& picture, Escape escape);
 
 } // namespace costate::diagram

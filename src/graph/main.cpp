@@ -1,5 +1,6 @@
 // costate-graph: a game's states and transitions, from its sources. See docs/graph.md.
 
+#include "diagram/mermaid.hpp"
 #include "graph/failure.hpp"
 #include "graph/model/queries.hpp"
 #include "graph/model/words.hpp"
@@ -99,9 +100,10 @@ void warn(const std::string& text) {
 }
 
 void write(const Graph& graph, Format format, const std::string& path) {
-    const std::string text = format == Format::text  ? as_text(graph)
-                             : format == Format::dot ? as_dot(graph)
-                                                     : as_mermaid(graph);
+    const std::string text = format == Format::text ? as_text(graph)
+                             : format == Format::dot
+                                 ? as_dot(picture_of(graph))
+                                 : mermaid_of(picture_of(graph), diagram::Escape::markup);
     std::error_code error;
     llvm::raw_fd_ostream file{path, error};
     if (!error) {

@@ -1,5 +1,6 @@
 #include "inspect/diagram.hpp"
 
+#include "diagram/mermaid.hpp"
 #include "inspect/text.hpp"
 #include "machine/tree.hpp"
 
@@ -278,3 +279,7 @@ diagram::Picture picture_of(const Trace& trace) {
 }
 
 } // namespace costate::detail
+
+std::string costate::to_mermaid(const Trace& trace) {
+    return diagram::mermaid_of(detail::picture_of(trace), diagram::Escape::punctuation);
+}

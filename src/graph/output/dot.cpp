@@ -6,7 +6,6 @@
 #include "diagram/dot.hpp"
 
 #include "graph/output/formats.hpp"
-#include "graph/output/picture.hpp"
 
 #include <algorithm>
 #include <array>
@@ -16,6 +15,8 @@
 
 namespace costate::graph {
 namespace {
+
+using diagram::Arrow, diagram::Box, diagram::Region;
 
 constexpr const char* character_style =
     R"(fontname="Helvetica-Bold", fontsize=22, labeljust=l, style="rounded,filled", )"
@@ -195,8 +196,7 @@ private:
 
 } // namespace
 
-std::string as_dot(const Graph& graph) {
-    const diagram::Picture characters = picture_of(graph);
+std::string as_dot(const diagram::Picture& characters) {
     std::multimap<std::size_t, const Box*, std::greater<>> largest_first;
     for (const Box& character : characters)
         largest_first.emplace(size_of(character), &character);

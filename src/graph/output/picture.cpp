@@ -1,7 +1,6 @@
-#include "graph/output/picture.hpp"
-
 #include "graph/model/nesting.hpp"
 #include "graph/model/words.hpp"
+#include "graph/output/formats.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Support/JSON.h>
@@ -12,6 +11,8 @@
 
 namespace costate::graph {
 namespace {
+
+using diagram::Arrow, diagram::Box, diagram::Region;
 
 constexpr std::size_t line_width = 20;
 constexpr std::size_t most_lines = 8;
