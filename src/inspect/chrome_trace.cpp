@@ -33,37 +33,26 @@ std::string microseconds(Duration time) {
     return fmt::format("{}.{:03}", time.count() / 1000, time.count() % 1000);
 }
 
-/// Each machine's stays, by the time they began. Those still running last until the trace's end.
-std::map<std::uint64_t, std::vector<Stay>> stays_in(const Trace& trace) {
-    Duration latest{};
-    for (const Transition& transition : trace.transitions())
-        latest = std::max(latest, transition.at);
-
-    std::map<std::uint64_t, std::vector<Stay>> stays;
-    // The indices of the open stays, by machine, depth, region and state.
-    std::map<std::tuple<std::uint64_t, int, int, const Definition*>, std::vector<std::size_t>> open;
-    for (const Transition& transition : trace.transitions()) {
-        std::vector<Stay>& own = stays[transition.id];
-        const auto left = open.find(
-            {transition.id, transition.depth, transition.region, transition.definitions.from});
-        if (left != open.end()) {
+/// One machine's stays, by the time they began. Those still running last until `latest`.
+std::vector<Stay> stays_in(const std::vector<const Transition*>& transitions, Duration latest) {
+    std::vector<Stay> stays;
+    // The indices of the open stays, by depth, region and state.
+    std::map<std::tuple<int, int, const Definition*>, std::vector<std::size_t>> open;
+    for (const Transition* step : transitions) {
+        if (auto& left = open[{step->depth, step->region, step->definitions.from}]; !left.empty()) {
             // After a rewind, a state can be left at an earlier time than it was entered.
-            Stay& stay = own[left->second.back()];
-            stay.exit = &transition;
-            stay.end = std::max(transition.at, stay.entry->at);
-            left->second.pop_back();
-            if (left->second.empty())
-                open.erase(left);
+            Stay& stay = stays[left.back()];
+            stay.exit = step;
+            stay.end = std::max(step->at, stay.entry->at);
+            left.pop_back();
         }
-        if (!transition.to.empty()) {
-            open[{transition.id, transition.depth, transition.region, transition.definitions.to}]
-                .push_back(own.size());
-            own.push_back({&transition, nullptr, latest, own.size()});
+        if (!step->to.empty()) {
+            open[{step->depth, step->region, step->definitions.to}].push_back(stays.size());
+            stays.push_back({step, nullptr, latest, stays.size()});
         }
     }
-    for (auto& [id, own] : stays)
-        std::ranges::sort(own, {},
-                          [](const Stay& stay) { return std::pair{stay.entry->at, stay.order}; });
+    std::ranges::sort(stays, {},
+                      [](const Stay& stay) { return std::pair{stay.entry->at, stay.order}; });
     return stays;
 }
 
@@ -78,9 +67,9 @@ public:
     std::size_t place(const Stay& stay) {
         close_until(stay.entry->at);
         const std::size_t track = choose(stay);
-        unlist(track);
+        innermost_.erase(innermost_of(track));
         stacks_[track].push_back(&stay);
-        list(track);
+        innermost_.insert(innermost_of(track));
         if (stay.exit)
             ends_.emplace(stay.end, track);
         return track;
@@ -89,6 +78,8 @@ public:
 private:
     /// The depth, state and end of a track's innermost open stay, and the track.
     using Innermost = std::tuple<int, std::string_view, Duration, std::size_t>;
+    /// The depth of a track with no open stay, so that these sort first.
+    static constexpr int free_depth = -2;
 
     std::size_t choose(const Stay& stay) {
         const Transition& entry = *stay.entry;
@@ -98,8 +89,8 @@ private:
             if (depth == entry.depth - 1 && state == entry.parent)
                 return track;
         }
-        if (!free_.empty())
-            return *free_.begin();
+        if (!innermost_.empty() && std::get<int>(*innermost_.begin()) == free_depth)
+            return std::get<std::size_t>(*innermost_.begin());
         stacks_.emplace_back();
         return stacks_.size() - 1;
     }
@@ -108,37 +99,23 @@ private:
         while (!ends_.empty() && ends_.begin()->first <= time) {
             const std::size_t track = ends_.begin()->second;
             ends_.erase(ends_.begin());
-            unlist(track);
+            innermost_.erase(innermost_of(track));
             std::vector<const Stay*>& open = stacks_[track];
             while (!open.empty() && open.back()->exit && open.back()->end <= time)
                 open.pop_back();
-            list(track);
+            innermost_.insert(innermost_of(track));
         }
     }
 
     [[nodiscard]] Innermost innermost_of(std::size_t track) const {
+        if (stacks_[track].empty())
+            return {free_depth, {}, {}, track};
         const Stay& stay = *stacks_[track].back();
         return {stay.entry->depth, stay.entry->to, stay.end, track};
     }
 
-    void list(std::size_t track) {
-        if (stacks_[track].empty())
-            free_.insert(track);
-        else
-            innermost_.insert(innermost_of(track));
-    }
-
-    void unlist(std::size_t track) {
-        if (stacks_[track].empty())
-            free_.erase(track);
-        else
-            innermost_.erase(innermost_of(track));
-    }
-
     /// The stays that are open on each track, outermost first.
     std::vector<std::vector<const Stay*>> stacks_;
-    /// Each track is listed in one of these two.
-    std::set<std::size_t> free_;
     std::set<Innermost> innermost_;
     /// When a stay ends, and on which track.
     std::set<std::pair<Duration, std::size_t>> ends_;
@@ -182,15 +159,18 @@ std::string to_chrome_trace(const Trace& trace) {
     };
 
     std::map<std::uint64_t, std::vector<const Transition*>> by_machine;
-    for (const Transition& transition : trace.transitions())
+    Duration latest{};
+    for (const Transition& transition : trace.transitions()) {
         by_machine[transition.id].push_back(&transition);
+        latest = std::max(latest, transition.at);
+    }
 
     std::size_t first_thread = 1;
-    for (const auto& [id, stays] : stays_in(trace)) {
+    for (const auto& [id, transitions] : by_machine) {
+        const std::vector<Stay> stays = stays_in(transitions, latest);
         Tracks tracks;
         for (const Stay& stay : stays)
             add(slice_of(stay, first_thread + tracks.place(stay)));
-        const std::vector<const Transition*>& transitions = by_machine[id];
         for (const Transition* transition : transitions)
             add(instant_of(*transition, first_thread));
         for (std::size_t track = 0; track < std::max<std::size_t>(tracks.count(), 1); ++track) {

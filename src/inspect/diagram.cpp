@@ -5,6 +5,7 @@
 #include "machine/tree.hpp"
 
 #include <algorithm>
+#include <compare>
 #include <map>
 #include <set>
 #include <tuple>
@@ -21,19 +22,26 @@ constexpr std::size_t terminal = ~std::size_t{0};
 /// A push or a `Resumable` freezes the state that an edge leaves, or goes back to one.
 enum class EdgeKind : std::uint8_t { replaces, interrupts, resumes };
 
-/// The transitions that one kind of wait caused at one place in the code.
-struct Edge {
+/// What tells an edge from the others of its region: one kind of wait at one place in the code.
+struct Route {
     std::size_t from;
     std::size_t to;
     EdgeKind kind;
-    /// Empty for a plain start.
-    std::string_view cause;
     std::string_view label;
-    /// 0 if the cause is not in the code of `from`.
-    int line;
+    /// Empty for a plain start.
+    std::string_view cause{};
+    /// Empty and 0 if the cause is not in the code of `from`.
+    std::string_view file{};
+    int line = 0;
+
+    std::strong_ordering operator<=>(const Route&) const = default;
+};
+
+/// The transitions that took one route.
+struct Edge : Route {
     Duration shortest;
     Duration longest;
-    std::size_t count;
+    std::size_t count = 0;
 };
 
 std::string id_of(std::size_t box) {
@@ -63,22 +71,6 @@ diagram::Arrow arrow_of(const Edge& edge) {
 std::string_view without_number(std::string_view name) noexcept {
     const std::size_t last = name.find_last_not_of("0123456789");
     return last == std::string_view::npos ? name : name.substr(0, last + 1);
-}
-
-/// What tells an edge from the others between the same two boxes.
-struct Origin {
-    std::string_view cause;
-    std::string_view file;
-    int line = 0;
-};
-
-Origin origin_of(const Transition& transition) noexcept {
-    const bool is_start = transition.from.empty();
-    if (is_start && (transition.cause == "at once" || transition.cause == "spawn"))
-        return {};
-    if (is_start || transition.cause == "go")
-        return {transition.cause, {}, 0};
-    return {transition.cause, transition.file, transition.line};
 }
 
 bool is_cancelled(const Transition& transition) noexcept {
@@ -134,22 +126,21 @@ public:
     }
 
 private:
+    /// Its maps give the places in `boxes_` of its states, and in `edges` of its routes.
     struct Region {
         std::vector<std::size_t> boxes;
         std::vector<Edge> edges;
+        std::map<const Definition*, std::size_t> states;
+        std::map<Route, std::size_t> routes;
     };
 
     /// A machine or a state. Boxes refer to each other by their places in `boxes_`.
     struct Box {
         std::string name;
-        std::map<int, Region> regions;
-    };
-
-    /// A state of one machine's box.
-    struct StateBox {
-        std::size_t box;
         std::size_t machine;
-        const Definition* function;
+        /// Null for a machine.
+        const Definition* function = nullptr;
+        std::map<int, Region> regions{};
     };
 
     /// An interruption has finished. Observers are not told of a thaw, so a `Resumable` is taken to
@@ -172,52 +163,52 @@ private:
 
     void add_edge(const Transition& transition, const Definition* left, const Definition* entered,
                   EdgeKind kind) {
-        const std::size_t top = machine(transition.machine);
-        const std::size_t parent = parent_of(transition, top);
-        const std::size_t from = state(top, parent, transition.region, left);
-        const std::size_t to = state(top, parent, transition.region, entered);
+        const std::size_t parent = parent_of(transition, machine(transition.machine));
+        Route route{state(parent, transition.region, left),
+                    state(parent, transition.region, entered), kind,
+                    without_number(transition.label)};
         if (entered)
-            latest_[{transition.id, transition.depth, entered}] = to;
-
-        auto& edges = boxes_[parent].regions[transition.region].edges;
-        const auto [cause, file, line] = origin_of(transition);
-        const std::string_view label = without_number(transition.label);
-        const auto [entry, is_new] = edges_.try_emplace(
-            {parent, transition.region, from, to, kind, cause, label, file, line}, edges.size());
-        if (is_new) {
-            edges.push_back({from, to, kind, cause, transition.label, line, transition.waited,
-                             transition.waited, 0});
+            latest_[{transition.id, transition.depth, entered}] = route.to;
+        const bool is_start = transition.from.empty();
+        if (!is_start || (transition.cause != "at once" && transition.cause != "spawn"))
+            route.cause = transition.cause;
+        if (!is_start && transition.cause != "go") {
+            route.file = transition.file;
+            route.line = transition.line;
         }
-        Edge& edge = edges[entry->second];
-        if (edge.label != transition.label)
-            edge.label = label;
+
+        Region& region = boxes_[parent].regions[transition.region];
+        const auto [entry, is_new] = region.routes.try_emplace(route, region.edges.size());
+        if (is_new)
+            region.edges.push_back({route, transition.waited, transition.waited});
+        Edge& edge = region.edges[entry->second];
+        // A label keeps its number for as long as all its transitions agree on it.
+        edge.label = is_new || edge.label == transition.label ? transition.label : route.label;
         edge.shortest = std::min(edge.shortest, transition.waited);
         edge.longest = std::max(edge.longest, transition.waited);
         ++edge.count;
     }
 
-    std::size_t add_box(std::string_view name) {
-        boxes_.push_back({std::string{name}, {}});
-        return boxes_.size() - 1;
-    }
-
     std::size_t machine(std::string_view name) {
-        const auto [entry, is_new] = machines_.try_emplace(without_number(name));
-        if (is_new)
-            tops_.push_back(entry->second = add_box(name));
-        else if (boxes_[entry->second].name != name)
+        const auto [entry, is_new] = machines_.try_emplace(without_number(name), boxes_.size());
+        if (is_new) {
+            tops_.push_back(entry->second);
+            boxes_.push_back({std::string{name}, entry->second});
+        } else if (boxes_[entry->second].name != name) {
             boxes_[entry->second].name = entry->first;
+        }
         return entry->second;
     }
 
-    std::size_t state(std::size_t top, std::size_t parent, int region, const Definition* function) {
+    std::size_t state(std::size_t parent, int number, const Definition* function) {
         if (!function)
             return terminal;
-        const auto [entry, is_new] = states_.try_emplace({parent, region, function});
+        Region& region = boxes_[parent].regions[number];
+        const auto [entry, is_new] = region.states.try_emplace(function, boxes_.size());
         if (is_new) {
-            entry->second = add_box(plain_name(function->name));
-            boxes_[parent].regions[region].boxes.push_back(entry->second);
-            state_boxes_.push_back({entry->second, top, function});
+            region.boxes.push_back(entry->second);
+            boxes_.push_back(
+                {std::string{plain_name(function->name)}, boxes_[parent].machine, function});
         }
         return entry->second;
     }
@@ -228,18 +219,19 @@ private:
         // A parent that was entered before the trace began is taken for a top state.
         const Definition* parent = transition.definitions.parent;
         const auto known = latest_.find({transition.id, transition.depth - 1, parent});
-        return known != latest_.end() ? known->second : state(top, top, 0, parent);
+        return known != latest_.end() ? known->second : state(top, 0, parent);
     }
 
     /// Qualifies the names that different states of one machine share.
     void name_states() {
-        std::map<std::pair<std::size_t, std::string_view>, std::set<const Definition*>> namesakes;
-        for (const auto& [box, top, function] : state_boxes_)
-            namesakes[{top, plain_name(function->name)}].insert(function);
-        for (const auto& [box, top, function] : state_boxes_) {
-            if (const auto& all = namesakes[{top, plain_name(function->name)}]; all.size() > 1)
-                boxes_[box].name = distinct_name(function, all);
-        }
+        std::map<std::pair<std::size_t, std::string>, std::set<const Definition*>> namesakes;
+        for (const Box& box : boxes_)
+            if (box.function)
+                namesakes[{box.machine, box.name}].insert(box.function);
+        for (Box& box : boxes_)
+            if (const auto& all = namesakes[{box.machine, box.name}];
+                box.function && all.size() > 1)
+                box.name = distinct_name(box.function, all);
     }
 
     [[nodiscard]] std::vector<diagram::Box> drawn(const std::vector<std::size_t>& indices) const {
@@ -257,17 +249,9 @@ private:
         return boxes;
     }
 
-    std::vector<Box> boxes_;
+    std::deque<Box> boxes_;
     std::vector<std::size_t> tops_;
     std::map<std::string_view, std::size_t> machines_;
-    /// The box of each state, by its parent's box, its region and its function.
-    std::map<std::tuple<std::size_t, int, const Definition*>, std::size_t> states_;
-    std::vector<StateBox> state_boxes_;
-    /// Each edge's index in its region, by that region, its two ends, its kind and its origin.
-    std::map<std::tuple<std::size_t, int, std::size_t, std::size_t, EdgeKind, std::string_view,
-                        std::string_view, std::string_view, int>,
-             std::size_t>
-        edges_;
     /// The box of the state of each function and depth that each machine entered last.
     std::map<std::tuple<std::uint64_t, int, const Definition*>, std::size_t> latest_;
 };
