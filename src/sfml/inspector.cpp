@@ -43,6 +43,8 @@ const sf::Color frozen_colour{125, 200, 255};
 const sf::Color label_colour{150, 225, 185};
 const sf::Color warning_colour{255, 125, 115};
 const sf::Color timer_colour{92, 200, 140};
+constexpr std::array<std::uint32_t, 8> stay_colours{0x3a6ebeff, 0xb06428ff, 0x2e8764ff, 0xb4425aff,
+                                                    0x8750afff, 0x248296ff, 0x7d7a2cff, 0x66708cff};
 
 float seconds(Duration time) {
     return std::chrono::duration<float>(time).count();
@@ -52,28 +54,6 @@ std::string place(std::string_view file, int line) {
     return file.empty() ? ""
                         : fmt::format("{}:{}", file.substr(file.find_last_of("/\\") + 1), line);
 }
-
-/// States get their colours in the order in which the machine first entered them.
-class Palette {
-public:
-    explicit Palette(std::span<const Transition> transitions) {
-        for (const Transition& transition : transitions)
-            if (!transition.to.empty())
-                order_.try_emplace(transition.to, order_.size());
-    }
-
-    [[nodiscard]] sf::Color colour_of(std::string_view state) const {
-        constexpr std::array<std::uint32_t, 8> colours{0x3a6ebeff, 0xb06428ff, 0x2e8764ff,
-                                                       0xb4425aff, 0x8750afff, 0x248296ff,
-                                                       0x7d7a2cff, 0x66708cff};
-        const auto found = order_.find(state);
-        const std::size_t index = found == order_.end() ? order_.size() : found->second;
-        return sf::Color{colours[index % colours.size()]};
-    }
-
-private:
-    std::map<std::string_view, std::size_t> order_;
-};
 
 // Each part below is drawn from `top`, and returns where the next begins.
 
@@ -98,10 +78,9 @@ float draw_heading(Panel& panel, float top, const Machine& machine, std::string_
 }
 
 void draw_activity(Panel& panel, float top, const Activity& activity) {
-    for (int level = 0; level < std::min(activity.depth, deepest_indent); ++level) {
-        const float guide = left_edge + 3 + (indent * static_cast<float>(level));
-        panel.box(guide, top, guide + 1, top + row, trough);
-    }
+    float left = left_edge;
+    for (int level = 0; level < std::min(activity.depth, deepest_indent); ++level, left += indent)
+        panel.box(left + 3, top, left + 4, top + row, trough);
 
     float end = right_edge;
     if (activity.left) {
@@ -119,13 +98,10 @@ void draw_activity(Panel& panel, float top, const Activity& activity) {
     end -= 8;
 
     const bool is_state = activity.kind == Activity::Kind::state;
-    sf::Color colour = activity.kind == Activity::Kind::task ? task_colour : plain;
-    if (activity.frozen)
-        colour = frozen_colour;
-    else if (is_state)
-        colour = state_colour;
-    const float left =
-        left_edge + (indent * static_cast<float>(std::min(activity.depth, deepest_indent)));
+    const sf::Color colour = activity.frozen                         ? frozen_colour
+                             : is_state                              ? state_colour
+                             : activity.kind == Activity::Kind::task ? task_colour
+                                                                     : plain;
     float after = panel.text(left, end, top, activity.name, colour);
     const auto add = [&](std::string_view words, sf::Color words_colour) {
         if (!words.empty())
@@ -155,7 +131,11 @@ float draw_timeline(Panel& panel, float top, std::span<const Transition> transit
         const float part = seconds(std::clamp(time, since, now) - since) / seconds(timeline_length);
         return left_edge + (part * (right_edge - left_edge));
     };
-    const Palette palette{transitions};
+    // States get their colours in the order in which the machine first entered them.
+    std::map<std::string_view, std::size_t> order;
+    for (const Transition& transition : transitions)
+        if (!transition.to.empty())
+            order.try_emplace(transition.to, order.size());
     int lanes = 0;
     for (const Stay& stay : detail::lay_out(transitions, since)) {
         if (stay.lane >= most_lanes)
@@ -164,7 +144,8 @@ float draw_timeline(Panel& panel, float top, std::span<const Transition> transit
         const float y = top + (static_cast<float>(stay.lane) * (row + 2));
         const float left = x(stay.begin);
         const float right = std::max(left + 1, x(stay.end) - 1);
-        panel.box(left, y, right, y + row, palette.colour_of(stay.state));
+        const std::size_t index = order.contains(stay.state) ? order[stay.state] : order.size();
+        panel.box(left, y, right, y + row, sf::Color{stay_colours[index % stay_colours.size()]});
         if (right - left > 24)
             panel.text(left + 3, right - 1, y, stay.state, sf::Color::White);
     }
