@@ -1,4 +1,4 @@
-// Finds the edges of each state, looking into the tasks that it awaits.
+// Finds the states and the edges of each, looking into the tasks that it awaits.
 
 #include "graph/model/graph.hpp"
 
@@ -6,6 +6,7 @@
 #include "graph/model/nesting.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
 
 #include <algorithm>
 #include <map>
@@ -16,6 +17,63 @@ namespace {
 
 /// Tasks that race each other can double the regions at each level. Any more share the last.
 constexpr int most_regions = 16;
+
+/// Adds `suffix(function, number)` to each name that several states share, if that tells any of
+/// them apart.
+template <class Suffix>
+void tell_apart(std::vector<StateNode>& states, Suffix suffix) {
+    std::map<std::string, std::vector<StateNode*>> by_name;
+    for (StateNode& state : states)
+        by_name[state.name].push_back(&state);
+    for (const auto& [name, namesakes] : by_name) {
+        std::vector<std::string> suffixes;
+        for (const StateNode* state : namesakes)
+            suffixes.push_back(suffix(*state->function, suffixes.size() + 1));
+        if (std::ranges::count(suffixes, suffixes.front()) == std::ssize(suffixes))
+            continue;
+        for (std::size_t i = 0; i < namesakes.size(); ++i)
+            namesakes[i]->name += suffixes[i];
+    }
+}
+
+/// The program's functions in the order of the sources.
+std::vector<const Function*> functions_in_order(const Program& program) {
+    std::multimap<std::tuple<std::string_view, unsigned, std::string_view>, const Function*> sorted;
+    for (const auto& [key, function] : program.functions)
+        sorted.insert({{function.place.file, function.place.line, function.name}, &function});
+    std::vector<const Function*> functions;
+    functions.reserve(sorted.size());
+    for (const auto& [order, function] : sorted)
+        functions.push_back(function);
+    return functions;
+}
+
+/// The states among them, each with a name of its own.
+std::vector<StateNode> states_of(const std::vector<const Function*>& functions) {
+    std::set<std::pair<std::string, unsigned>> instantiated;
+    for (const Function* function : functions)
+        if (!function->pattern)
+            instantiated.emplace(function->place.file, function->place.line);
+
+    std::vector<StateNode> states;
+    for (const Function* function : functions) {
+        // A template that has no instance is a state that nothing uses.
+        const bool has_instances =
+            function->pattern &&
+            instantiated.contains({function->place.file, function->place.line});
+        if (function->result == Function::Result::state && function->makes_frame() &&
+            !function->pure && !has_instances)
+            states.push_back({function, function->name});
+    }
+
+    tell_apart(states, [](const Function& f, std::size_t) { return "(" + f.parameters + ")"; });
+    tell_apart(states, [](const Function& f, std::size_t) {
+        return "@" + llvm::sys::path::filename(f.place.file).str();
+    });
+    tell_apart(states,
+               [](const Function&, std::size_t number) { return "#" + std::to_string(number); });
+    return states;
+}
 
 /// Makes one edge of those that read the same.
 void merge_alike(std::vector<Edge>& edges) {
@@ -271,9 +329,9 @@ void add_finishing(const Graph& graph, std::set<const Function*>& finishing) {
 } // namespace
 
 Graph graph_of(const Program& program) {
-    Graph graph;
-    graph.states = states_of(program);
     const std::vector<const Function*> functions = functions_in_order(program);
+    Graph graph;
+    graph.states = states_of(functions);
 
     // A parent can finish once its child is known to, so each round looks one level further up.
     std::set<const Function*> finishing;

@@ -76,12 +76,6 @@ struct Graph {
 
 Graph graph_of(const Program& program);
 
-/// The program's functions in the order of the sources.
-std::vector<const Function*> functions_in_order(const Program& program);
-
-/// Its states in that order, each with a name of its own.
-std::vector<StateNode> states_of(const Program& program);
-
 /// Adds all that `states` lead to. With `no_state` among them, that includes every entry.
 void spread(const Graph& graph, std::set<StateId>& states);
 
