@@ -79,18 +79,14 @@ std::vector<StateNode> states_of(const std::vector<const Function*>& functions) 
 void merge_alike(std::vector<Edge>& edges) {
     std::map<std::tuple<Edge::Kind, StateId, StateId, int, std::string>, std::size_t> indices;
     std::vector<Edge> merged;
-    for (Edge& edge : edges) {
+    for (const Edge& edge : edges) {
         const std::string words = edge.trigger.text + '\n' + edge.target + '\n' + edge.verb + '\n' +
                                   (edge.caller ? edge.caller->name : "");
         const auto [entry, is_new] =
             indices.try_emplace({edge.kind, edge.from, edge.to, edge.region, words}, merged.size());
-        if (is_new) {
-            merged.push_back(std::move(edge));
-            continue;
-        }
-        Edge& first = merged[entry->second];
+        Edge& first = is_new ? merged.emplace_back(edge) : merged[entry->second];
         for (const Place& place : edge.places)
-            if (std::ranges::count(first.places, place) == 0)
+            if (!llvm::is_contained(first.places, place))
                 first.places.push_back(place);
     }
     edges = std::move(merged);
@@ -144,11 +140,9 @@ private:
         Children children;
         if (is_new) {
             children = visit_body(task, context);
-            std::vector<Edge> edges;
             for (const std::size_t index : children)
-                edges.push_back(graph_.edges[index]);
-            merge_alike(edges);
-            entry->second = std::move(edges);
+                entry->second.push_back(graph_.edges[index]);
+            merge_alike(entry->second);
             return children;
         }
         for (const Edge& edge : entry->second) {
@@ -228,7 +222,7 @@ private:
         Edge edge{Edge::Kind::finish, state_, no_state, labels_.before(step, nullptr, {})};
         for (const Arrival& arrival : step.arrivals)
             edge.places.push_back(arrival.place);
-        if (edge.trigger.possible)
+        if (!edge.trigger.endings.empty())
             graph_.edges.push_back(std::move(edge));
     }
 
@@ -254,6 +248,7 @@ private:
             }
             Edge exit = edge;
             exit.kind = Edge::Kind::exit;
+            exit.verb.clear();
             for (Found next : targets(found.value->parts[0], found.context)) {
                 next.conditions.insert(next.conditions.begin(), found.conditions.begin(),
                                        found.conditions.end());
@@ -295,7 +290,7 @@ void add_returning_tasks(const std::vector<const Function*>& functions,
     Resolver resolver;
     Labels labels{resolver, finishing};
     const auto can_return = [&](const Step& step) {
-        return step.kind == Step::Kind::finish && labels.before(step, nullptr, {}).possible;
+        return step.kind == Step::Kind::finish && !labels.before(step, nullptr, {}).endings.empty();
     };
     for (bool grew = true; grew;) {
         grew = false;

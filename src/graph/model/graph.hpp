@@ -25,9 +25,8 @@ struct Ending {
 /// When an edge is taken.
 struct Trigger {
     std::string text{};
+    /// Empty if it follows only waits that never end.
     std::vector<Ending> endings{};
-    /// False if it follows only waits that never end.
-    bool possible = true;
 };
 
 struct Edge {

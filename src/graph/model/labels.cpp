@@ -80,18 +80,14 @@ Trigger Labels::before(const Step& step, const Context* context,
             return trigger;
         texts.push_back(join({names_waits ? either(way.endings) : "", way.conditions}, " "));
     }
-    trigger.possible = !ways.empty();
-    trigger.text = trigger.possible ? join(texts, ", or ") : "never";
+    trigger.text = ways.empty() ? "never" : join(texts, ", or ");
     return trigger;
 }
 
 Trigger Labels::after(const Value* wait, const Context* context,
                       const std::vector<std::string>& conditions) {
-    Trigger trigger{.endings = endings(wait, context)};
-    trigger.possible = !trigger.endings.empty();
-    trigger.text =
-        join({trigger.possible ? either(trigger.endings) : "never", bracketed(conditions)}, " ");
-    return trigger;
+    const std::vector<Ending> own = endings(wait, context);
+    return {join({own.empty() ? "never" : either(own), bracketed(conditions)}, " "), own};
 }
 
 std::vector<Ending> Labels::endings(const Value* wait, const Context* context,

@@ -25,13 +25,10 @@ std::string short_path(const std::string& file) {
 
 /// Whether `wanted` is `name` or some of its last parts. One that begins with `::` must be all of
 /// it.
-bool is_tail_of(std::string_view wanted, std::string_view name) {
-    if (wanted.starts_with("::"))
-        return wanted.substr(2) == name;
-    if (!name.ends_with(wanted))
-        return false;
-    name.remove_suffix(wanted.size());
-    return name.empty() || name.ends_with("::");
+bool is_tail_of(llvm::StringRef wanted, llvm::StringRef name) {
+    if (wanted.consume_front("::"))
+        return wanted == name;
+    return name.consume_back(wanted) && (name.empty() || name.ends_with("::"));
 }
 
 /// Whether `is_in(name)` is true in `state`.

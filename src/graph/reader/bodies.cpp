@@ -13,7 +13,7 @@ bool lends_for_writing(clang::QualType type) {
         return false;
     const clang::QualType target = type->getPointeeType();
     return !target.isConstQualified() && !target->isFunctionType() &&
-           !is_costate(target, "Resumable");
+           !is_class(target, "Resumable");
 }
 
 /// The arguments that a function of the standard library may put other values in.

@@ -45,7 +45,7 @@ private:
 
     void visit(Unit& unit, const clang::Decl& declaration) {
         if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
-            const bool may_be_state = is_costate(function->getReturnType(), "State");
+            const bool may_be_state = is_class(function->getReturnType(), "State");
             if (function->isTemplated() ? may_be_state && function->hasBody()
                                         : may_be_state || function->hasBody())
                 unit.symbols.function(*function);

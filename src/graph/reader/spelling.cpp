@@ -10,20 +10,6 @@
 namespace costate::graph {
 namespace {
 
-const clang::Expr* inside_wrapper(const clang::Expr* expression) {
-    if (const auto* temporary = llvm::dyn_cast<clang::CXXBindTemporaryExpr>(expression))
-        return temporary->getSubExpr();
-    if (const auto* list = llvm::dyn_cast<clang::CXXStdInitializerListExpr>(expression))
-        return list->getSubExpr();
-    if (const auto* argument = llvm::dyn_cast<clang::CXXDefaultArgExpr>(expression))
-        return argument->getExpr();
-    if (const auto* initialiser = llvm::dyn_cast<clang::CXXDefaultInitExpr>(expression))
-        return initialiser->getExpr();
-    if (const auto* opaque = llvm::dyn_cast<clang::OpaqueValueExpr>(expression))
-        return opaque->getSourceExpr();
-    return nullptr;
-}
-
 /// Whether `!` can stand before it without parentheses.
 bool binds_tightly(const clang::Expr* expression) {
     if (const auto* call = llvm::dyn_cast<clang::CXXOperatorCallExpr>(expression))
@@ -80,8 +66,16 @@ std::string shortened(llvm::StringRef literal) {
 
 const clang::Expr* bare(const clang::Expr* expression) {
     expression = expression->IgnoreParenCasts();
-    const clang::Expr* inner = inside_wrapper(expression);
-    return inner ? bare(inner) : expression;
+    if (const auto* temporary = llvm::dyn_cast<clang::CXXBindTemporaryExpr>(expression))
+        return bare(temporary->getSubExpr());
+    if (const auto* list = llvm::dyn_cast<clang::CXXStdInitializerListExpr>(expression))
+        return bare(list->getSubExpr());
+    if (const auto* argument = llvm::dyn_cast<clang::CXXDefaultArgExpr>(expression))
+        return bare(argument->getExpr());
+    if (const auto* initialiser = llvm::dyn_cast<clang::CXXDefaultInitExpr>(expression))
+        return bare(initialiser->getExpr());
+    const auto* opaque = llvm::dyn_cast<clang::OpaqueValueExpr>(expression);
+    return opaque && opaque->getSourceExpr() ? bare(opaque->getSourceExpr()) : expression;
 }
 
 const clang::Expr* yielded(const clang::CoyieldExpr& yield) {

@@ -58,10 +58,10 @@ void Symbols::describe(const clang::FunctionDecl& declaration, Function& functio
     // An instance stands where its template is defined, wherever that was first declared.
     const clang::FunctionDecl* pattern = declaration.getTemplateInstantiationPattern();
     function.place = spelling_.place((pattern ? *pattern : declaration).getLocation());
-    function.result = result->isReferenceType()     ? Function::Result::other
-                      : is_costate(result, "State") ? Function::Result::state
-                      : is_costate(result, "Task")  ? Function::Result::task
-                                                    : Function::Result::other;
+    function.result = result->isReferenceType()   ? Function::Result::other
+                      : is_class(result, "State") ? Function::Result::state
+                      : is_class(result, "Task")  ? Function::Result::task
+                                                  : Function::Result::other;
     function.pure = declaration.isPureVirtual();
     function.pattern = declaration.isTemplated();
 }
@@ -78,7 +78,7 @@ Variable& Symbols::variable(const clang::ValueDecl& declaration) {
     } else {
         known = &program_.fields_and_globals[spelling_.qualified_name(first) + origin(first)];
         known->open = !first.getType().isConstant(first.getASTContext()) &&
-                      !is_costate(first.getType(), "Resumable");
+                      !is_class(first.getType(), "Resumable");
     }
     return *known;
 }

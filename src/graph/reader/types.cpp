@@ -25,14 +25,9 @@ llvm::StringRef identifier_of(const clang::NamedDecl* declaration) {
     return declaration && declaration->getIdentifier() ? declaration->getName() : "";
 }
 
-bool is_costate(clang::QualType type, llvm::StringRef name) {
+bool is_class(clang::QualType type, llvm::StringRef name, Home home) {
     const auto* record = class_of(type);
-    return identifier_of(record) == name && home_of(*record) == Home::costate;
-}
-
-bool is_duration(clang::QualType type) {
-    const auto* record = class_of(type);
-    return identifier_of(record) == "duration" && home_of(*record) == Home::standard;
+    return identifier_of(record) == name && home_of(*record) == home;
 }
 
 bool is_runnable(clang::QualType type) {

@@ -16,10 +16,8 @@ Home home_of(const clang::Decl& declaration);
 /// Its identifier; empty for an operator, a constructor or what has no name.
 llvm::StringRef identifier_of(const clang::NamedDecl* declaration);
 
-/// Whether `type` is costate's class `name`, or a reference to it.
-bool is_costate(clang::QualType type, llvm::StringRef name);
-
-bool is_duration(clang::QualType type);
+/// Whether `type` is the class `name` of `home`, or a reference to it.
+bool is_class(clang::QualType type, llvm::StringRef name, Home home = Home::costate);
 
 /// Whether it is a state, a task, an `exit_to`, a `Resumable` or one of costate's waits.
 bool is_runnable(clang::QualType type);

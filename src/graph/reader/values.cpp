@@ -68,16 +68,12 @@ const Value* Values::awaited(const clang::Expr* expression) {
     const clang::QualType type = expression->getType();
     if (is_runnable(type))
         return of(expression);
-    const Value*& known = plain_waits_[expression];
-    if (!known) {
-        const bool timer = is_duration(type);
-        known = add({.kind = Value::Kind::wait,
-                     .text = (timer ? "after " : "") + spelling_.text(expression->IgnoreParens()),
-                     .cause = timer                         ? "after"
-                              : is_costate(type, "Mailbox") ? "mailbox"
-                                                            : "signal"});
-    }
-    return known;
+    const bool timer = is_class(type, "duration", Home::standard);
+    return add({.kind = Value::Kind::wait,
+                .text = (timer ? "after " : "") + spelling_.text(expression->IgnoreParens()),
+                .cause = timer                       ? "after"
+                         : is_class(type, "Mailbox") ? "mailbox"
+                                                     : "signal"});
 }
 
 const Value* Values::started(const CallParts& call) {
@@ -225,7 +221,7 @@ Value Values::turn_call(const clang::CallExpr& expression) {
 
     const clang::QualType result = expression.getType();
     if (parts.home == Home::costate && expression.isPRValue() && is_runnable(result) &&
-        !is_costate(result, "State") && !is_costate(result, "Task"))
+        !is_class(result, "State") && !is_class(result, "Task"))
         return turn_wait(parts, expression);
     if (parts.object && parts.callee->getOverloadedOperator() == clang::OO_Call)
         return just(call(of(parts.object), parts.arguments, text));

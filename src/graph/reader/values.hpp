@@ -65,7 +65,6 @@ private:
     Program& program_;
     Carriers carriers_;
     llvm::DenseMap<const clang::Expr*, const Value*> turned_;
-    llvm::DenseMap<const clang::Expr*, const Value*> plain_waits_;
     const Value* unknown_;
 };
 
