@@ -74,14 +74,8 @@ const ChannelData* keeping_source_of(const Node& node) noexcept {
 
 testkit::SaveFailure failure_at(const MachineData* machine, Frame& frame, FailureKind kind,
                                 std::string text) {
-    SaveProblem place = problem_at(machine, frame, {}, std::move(text));
-    return {kind,
-            0,
-            std::move(place.machine),
-            std::move(place.state),
-            std::move(place.file),
-            place.line,
-            std::move(place.text)};
+    const SaveProblem place = problem_at(machine, frame, {}, std::move(text));
+    return {kind, 0, place.machine, place.state, place.file, place.line, place.text};
 }
 
 std::optional<testkit::SaveFailure> find_unnamed_source(testkit::SavedGame& game) {

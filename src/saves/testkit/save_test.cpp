@@ -12,7 +12,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <ostream>
 #include <vector>
 
@@ -160,15 +159,19 @@ public:
         : make_game_(make_game), ticks_(ticks), options_(options) {}
 
     Found run() {
-        if (Found found = play_first_game())
-            return found;
-        for (int tick = 0; tick <= ticks_; tick += options_.every) {
-            Game loaded;
-            if (Found found = load_and_compare(files_[static_cast<std::size_t>(tick)], tick,
-                                               options_.run_on, loaded))
-                return found;
+        Found found = play_first_game();
+        for (int tick = 0; !found && tick <= ticks_; tick += options_.every)
+            found = load_and_compare(*make_game_(), files_[static_cast<std::size_t>(tick)], tick,
+                                     options_.run_on);
+        // Then each save is made by the game that the one before was loaded into.
+        for (int tick = 0; !found && tick + options_.every <= ticks_; tick += options_.every) {
+            const Game loaded = make_game_();
+            SaveFile& file = files_.front();
+            found = load_and_compare(*loaded, file, tick, options_.every);
+            if (!found)
+                found = at_tick(tick + options_.every, save_game(*loaded, file));
         }
-        return play_through_loads();
+        return found;
     }
 
 private:
@@ -196,29 +199,16 @@ private:
         return {};
     }
 
-    Found play_through_loads() {
-        SaveFile file = files_.front();
-        for (int tick = 0; tick + options_.every <= ticks_; tick += options_.every) {
-            Game loaded;
-            if (Found found = load_and_compare(file, tick, options_.every, loaded))
-                return found;
-            if (Found found = save_game(*loaded, file))
-                return at_tick(tick + options_.every, std::move(found));
-        }
-        return {};
-    }
-
-    /// Leaves the game that it has loaded and run on in `loaded`.
-    Found load_and_compare(const SaveFile& file, int saved_at, int run_on, Game& loaded) {
-        loaded = make_game_();
-        if (Found found = load_game(*loaded, file))
+    /// Loads `file` into the new game `loaded`, and runs that on.
+    Found load_and_compare(SavedGame& loaded, const SaveFile& file, int saved_at, int run_on) {
+        if (Found found = load_game(loaded, file))
             return at_tick(saved_at, std::move(found));
         for (int tick = saved_at; tick <= saved_at + run_on; ++tick) {
             Outlook expected = outlooks_[static_cast<std::size_t>(tick)];
             if (tick == saved_at)
                 expected.effects = 0;
             const std::string difference = describe_difference(
-                expected, look_at(*loaded, tick > saved_at ? std::optional{tick} : std::nullopt));
+                expected, look_at(loaded, tick > saved_at ? std::optional{tick} : std::nullopt));
             if (difference.empty())
                 continue;
             SaveFailure failure = explain(file, saved_at, tick);
