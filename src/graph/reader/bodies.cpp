@@ -220,7 +220,6 @@ void read_initialiser(Unit& unit, const clang::ValueDecl& variable,
     if (std::exchange(function.defined, true))
         return;
     function.name = name;
-    function.plain_name = variable.getNameAsString();
     function.place = place;
 
     Effects effects{unit, function};

@@ -1,10 +1,9 @@
 #include "graph/reader/flow.hpp"
 
-#include "graph/reader/paths.hpp"
-
 #include <clang/AST/StmtCXX.h>
 #include <llvm/ADT/MapVector.h>
 
+#include <functional>
 #include <utility>
 
 namespace costate::graph {
@@ -130,16 +129,15 @@ private:
     Paths assuming(const clang::Expr* test, bool holds, std::optional<Condition> condition) {
         if (!test)
             return paths_;
-        Paths kept;
-        for (Path path : paths_) {
+        Paths kept = paths_;
+        for (Path& path : kept) {
             if (!path.narrow(test, holds, context_) && condition) {
                 condition->text = spelling_.condition(test, holds);
                 condition->has_the_wait = path.wait && contains(test, path.wait);
                 path.conditions.push_back(*condition);
             }
-            if (path.is_possible())
-                kept.push_back(std::move(path));
         }
+        std::erase_if(kept, std::mem_fn(&Path::is_ruled_out));
         return kept;
     }
 
@@ -190,8 +188,8 @@ private:
                         listed.insert(listed.begin(), match->getLHS());
         }
 
-        Paths kept;
-        for (Path path : switches_.back().entry) {
+        Paths kept = switches_.back().entry;
+        for (Path& path : kept) {
             if (!path.narrow_to_cases(subject, listed, !is_default, context_) && !listed.empty()) {
                 std::string text = spelling_.text(subject) + (is_default ? " is not " : " is ");
                 for (const clang::Expr* match : listed)
@@ -199,9 +197,8 @@ private:
                 path.conditions.push_back(
                     {text, false, &statement, path.wait && contains(subject, path.wait)});
             }
-            if (path.is_possible())
-                kept.push_back(std::move(path));
         }
+        std::erase_if(kept, std::mem_fn(&Path::is_ruled_out));
         return kept;
     }
 

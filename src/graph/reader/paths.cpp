@@ -1,4 +1,4 @@
-#include "graph/reader/paths.hpp"
+#include "graph/reader/flow.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -75,8 +75,8 @@ bool Path::narrow_to_cases(const clang::Expr* subject, Arguments cases, bool mat
     return true;
 }
 
-bool Path::is_possible() const {
-    return !has_branches(awaited) || losers.size() < awaited->parts.size();
+bool Path::is_ruled_out() const {
+    return has_branches(awaited) && losers.size() >= awaited->parts.size();
 }
 
 Paths joined(Paths paths, const Paths& others) {

@@ -2,7 +2,6 @@
 
 #include "graph/reader/types.hpp"
 
-#include <clang/AST/ASTLambda.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/Basic/SourceManager.h>
 
