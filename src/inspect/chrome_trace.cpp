@@ -97,8 +97,7 @@ private:
 
     void close_until(Duration time) {
         while (!ends_.empty() && ends_.begin()->first <= time) {
-            const std::size_t track = ends_.begin()->second;
-            ends_.erase(ends_.begin());
+            const std::size_t track = ends_.extract(ends_.begin()).value().second;
             innermost_.erase(innermost_of(track));
             std::vector<const Stay*>& open = stacks_[track];
             while (!open.empty() && open.back()->exit && open.back()->end <= time)

@@ -6,14 +6,17 @@ namespace {
 /// Gathers the functions that values name, looking through all but states.
 class Mentions {
 public:
+    void add(const std::vector<const Value*>& values) {
+        for (const Value* value : values)
+            add(value);
+    }
+
     void add(const Value* value) {
         if (!value || !values_.insert(value).second)
             return;
-        for (const Value* part : value->parts)
-            add(part);
+        add(value->parts);
         if (value->variable)
-            for (const Value* each : value->variable->values)
-                add(each);
+            add(value->variable->values);
         if (value->kind == Value::Kind::parameter) {
             for (const Value* call : value->function->calls)
                 if (value->index + 1 < call->parts.size())
@@ -56,18 +59,14 @@ void mark_reached(Graph& graph, const Program& program) {
     spread(graph, reached);
 
     Mentions handed_on;
-    const auto add_from = [&](const Function& function) {
-        for (const Value* value : function.handed_on)
-            handed_on.add(value);
-    };
+    for (const auto& [key, function] : program.functions)
+        if (function.result != Function::Result::state || !function.coroutine)
+            handed_on.add(function.handed_on);
     for (std::size_t before = 0; reached.contains(unknown_state) && reached.size() > before;) {
         before = reached.size();
-        for (const auto& [key, function] : program.functions)
-            if (function.result != Function::Result::state || !function.coroutine)
-                add_from(function);
         for (StateId id = 0; id < graph.states.size(); ++id)
             if (reached.contains(id))
-                add_from(*graph.states[id].function);
+                handed_on.add(graph.states[id].function->handed_on);
         for (StateId id = 0; id < graph.states.size(); ++id)
             if (handed_on.has(graph.states[id].function))
                 reached.insert(id);

@@ -44,13 +44,9 @@ std::string text_of(Json json) {
 }
 
 SaveFailure failure_of(const SaveProblem& problem) {
-    return {SaveFailure::Kind::problem,
-            0,
-            problem.machine,
-            problem.state,
-            problem.file,
-            problem.line,
-            fmt::format("{}: {}", to_string(problem.kind), problem.text)};
+    const std::string text = fmt::format("{}: {}", to_string(problem.kind), problem.text);
+    const auto kind = SaveFailure::Kind::problem;
+    return {kind, 0, problem.machine, problem.state, problem.file, problem.line, text};
 }
 
 /// Runs `action`, and gives what that gives or the `Error` that it throws.
