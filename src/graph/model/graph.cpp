@@ -310,7 +310,7 @@ void add_finishing(const Graph& graph, std::set<const Function*>& finishing) {
             return edge->to == unknown_state || finishing.contains(graph.states[edge->to].function);
         };
         return !graph.states[id].function->defined ||
-               std::ranges::any_of(nesting.edges_of(id), finishes) ||
+               std::ranges::any_of(nesting.edges[id], finishes) ||
                std::ranges::any_of(nesting.replacing(id), leads_to_end);
     };
     for (bool grew = true; grew;) {

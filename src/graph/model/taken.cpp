@@ -69,7 +69,7 @@ private:
             return from.contains(edge.from);
         // A trace names the parent that an exit ends, not the child that made it.
         return edge.kind == Edge::Kind::exit && std::ranges::any_of(from, [&](StateId id) {
-                   return nesting_.under(id).contains(edge.from) ||
+                   return nesting_.under[id].contains(edge.from) ||
                           (id == edge.from && seen.parent.empty());
                });
     }
@@ -107,7 +107,7 @@ private:
     }
 
     Graph& graph_;
-    Nesting nesting_;
+    const Nesting nesting_;
 };
 
 } // namespace

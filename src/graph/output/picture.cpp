@@ -143,7 +143,7 @@ private:
                               ? join({"exit from " + title(edge->from), edge->trigger.text}, ": ")
                               : edge->trigger.text);
             // In a top state, an exit is a plain transition.
-            for (const Edge* edge : nesting_.edges_of(state))
+            for (const Edge* edge : nesting_.edges[state])
                 if (edge->kind == Edge::Kind::finish || (is_top && edge->kind == Edge::Kind::exit))
                     add_arrow(ids[state], *edge, edge->trigger.text);
         }
@@ -203,7 +203,7 @@ private:
 
         // Children are listed as their functions are.
         std::multimap<StateId, const Edge*> children;
-        for (const Edge* edge : nesting_.edges_of(state))
+        for (const Edge* edge : nesting_.edges[state])
             if (edge->kind == Edge::Kind::child)
                 children.emplace(edge->to, edge);
         std::map<int, Start> regions;
@@ -223,7 +223,7 @@ private:
     std::string next_id() { return "s" + std::to_string(boxes_made_++); }
 
     const Graph& graph_;
-    Nesting nesting_;
+    const Nesting nesting_;
     /// Files that start no machine are only a part of a game, and the rest may reach any state.
     bool shows_unreached_ =
         graph_.root == no_state && std::ranges::any_of(graph_.states, &StateNode::reached);
