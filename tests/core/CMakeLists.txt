@@ -9,7 +9,6 @@ costate_add_test(test_core RULES
         invariants_test.cpp
         machines_test.cpp
         moves_test.cpp
-        pitfalls_test.cpp
         transitions_test.cpp
         states_test.cpp
         time_test.cpp

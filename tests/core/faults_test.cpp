@@ -458,3 +458,23 @@ TEST_CASE_METHOD(Scene, "a printed fault names its state once") {
     CHECK(text.rfind("costate: ") == 0);
 }
 #endif
+
+TEST_CASE_METHOD(Scene, "an exception in a branch shows in the tick that threw it") {
+    const Duration delay = GENERATE(0ms, 5ms);
+    const Machine machine = spawn([&]() -> State {
+        co_await frames(3);
+        co_await all(never(), fail("oops", delay));
+    });
+    run(2, 10ms);
+    SECTION("to the handler") {
+        catch_faults();
+        run(1, 10ms);
+        CHECK(notes() == (delay == 0ms ? "20: fault in lambda" : "25: fault in lambda"));
+        run(5, 10ms);
+        CHECK(faults() == "oops");
+    }
+    SECTION("or out of tick") {
+        CHECK(error_of<std::runtime_error>([&] { run(1, 10ms); }) == "oops");
+        CHECK_NOTHROW(run(5, 10ms));
+    }
+}

@@ -52,6 +52,18 @@ State spawn_then_raise(Scheduler& scheduler, Machine& spawned, bool& flag) {
     flag = true;
 }
 
+State stage(Scene& scene, int number) {
+    int visits = 0;
+    scene.note("stage", number * 10 + ++visits);
+    co_await 500ms;
+    if (number < 3)
+        co_yield stage(scene, number + 1);
+}
+
+State play(Scene& scene) {
+    co_await stage(scene, 1);
+}
+
 } // namespace
 
 TEST_CASE_METHOD(Scene, "a machine is named by spawn, or after its first state") {
@@ -846,4 +858,15 @@ TEST_CASE("a machine spawned during the checks has its turn in them") {
     scheduler.tick(1ms);
     CHECK(spawned.id() == 2);
     CHECK_FALSE(spawned.running());
+}
+
+TEST_CASE_METHOD(Scene, "history is a choice: a pop goes on, and a new entry starts afresh") {
+    Machine machine = spawn(play(*this));
+    run(7, 100ms);
+    machine.push(then(1s, "unpaused"));
+    run(14, 100ms);
+    CHECK(notes() == "0: stage 11; 500: stage 21; 1700: unpaused; 2000: stage 31");
+    machine.go([&]() -> State { co_await on(100ms, play, *this); });
+    run(1, 100ms);
+    CHECK(notes() == "2200: stage 11");
 }

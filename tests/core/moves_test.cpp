@@ -17,12 +17,12 @@ State member(Scene& scene, Squad&, const char* name) {
     scene.note(name);
 }
 
-struct Enemy {
+struct Raider {
     int number = 0;
     Machine machine;
 };
 
-State patrol(Scene& scene, Enemy& enemy) {
+State patrol(Scene& scene, Raider& enemy) {
     co_await 1s;
     scene.note("enemy", enemy.number);
 }
@@ -31,13 +31,13 @@ struct Horde : Scene {
     Horde() : enemies(3) {
         catch_faults();
         int number = 0;
-        for (Enemy& enemy : enemies) {
+        for (Raider& enemy : enemies) {
             enemy.number = number++;
             enemy.machine = spawn(patrol(*this, enemy));
         }
     }
 
-    std::vector<Enemy> enemies;
+    std::vector<Raider> enemies;
 };
 
 } // namespace

@@ -12,7 +12,7 @@
 
 namespace {
 
-State holding(std::shared_ptr<int> token) {
+State keeping(std::shared_ptr<int> token) {
     ++*token;
     co_await never();
 }
@@ -177,7 +177,7 @@ TEST_CASE_METHOD(Scene, "calling a state function makes the state, and spawning 
 
 TEST_CASE("a state that never starts runs nothing and frees its arguments") {
     const auto token = std::make_shared<int>(0);
-    State state = holding(token);
+    State state = keeping(token);
     CHECK(token.use_count() == 2);
     state = State{};
     CHECK(token.use_count() == 1);
@@ -542,4 +542,32 @@ TEST_CASE_METHOD(Scene, "a successor may take a local or a temporary that owns m
     };
     const Machine machine = spawn(Speech::say(*this, "hi", 2));
     CHECK(notes() == "0: hi, hi!, zzzzzzzzzzzzzzzzzzzz");
+}
+
+TEST_CASE_METHOD(Scene, "a timer does not outlive its state") {
+    const auto slow = [&]() -> Task<> {
+        co_await 500ms;
+        note("after the timer");
+        co_yield swim();
+    };
+    const Machine machine =
+        spawn([&]() -> State { co_await race(slow(), on(input.pressed(Key::jump), walk())); });
+    run(2, 100ms);
+    tap(Key::jump);
+    run(18, 100ms);
+    CHECK(notes() == "200: enter walk");
+    CHECK(machine.state() == "walk");
+}
+
+TEST_CASE_METHOD(Scene, "cancelling a state cancels what it waits on, innermost first") {
+    const auto around = [&](const char* name, State inner) -> State {
+        auto guard = on_exit([&] { note(name); });
+        co_await std::move(inner);
+        note("after a wait");
+    };
+    Machine machine = spawn(around("state", around("child", brief(1000ms))));
+    run(3, 100ms);
+    machine.stop();
+    run(27, 100ms);
+    CHECK(notes() == "0: enter brief; 300: exit brief, child, state");
 }

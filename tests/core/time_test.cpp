@@ -67,6 +67,25 @@ State run_laps(Scheduler& scheduler, int laps, Duration& ended_at) {
     ended_at = scheduler.now();
 }
 
+State count_laps(int& laps, Duration period) {
+    for (;; ++laps)
+        co_await period;
+}
+
+State hand_back(int& handovers);
+
+State hand_over(int& handovers) {
+    co_await 100ms;
+    ++handovers;
+    co_yield hand_back(handovers);
+}
+
+State hand_back(int& handovers) {
+    co_await 100ms;
+    ++handovers;
+    co_yield hand_over(handovers);
+}
+
 } // namespace
 
 TEST_CASE_METHOD(Scene, "a tick takes any chrono duration") {
@@ -489,4 +508,44 @@ TEST_CASE("a chain of timers does not drift at a speed that does not divide them
     machine.set_speed(3);
     scheduler.tick(2s);
     CHECK(ended_at == 1s);
+}
+
+TEST_CASE_METHOD(Scene, "a looping timer keeps its overshoot") {
+    int laps = 0;
+    int handovers = 0;
+    const Machine looping = spawn(count_laps(laps, 100ms));
+    const Machine handing = spawn(hand_over(handovers));
+    run(625, 16ms);
+    CHECK(laps == 100);
+    CHECK(handovers == 100);
+}
+
+TEST_CASE_METHOD(Scene, "a timer shorter than a frame keeps its rate") {
+    const Duration dt = GENERATE(5ms, 200ms);
+    int laps = 0;
+    const Machine machine = spawn(count_laps(laps, 10ms));
+    run(static_cast<int>(2s / dt), dt);
+    CHECK(laps == 200);
+}
+
+TEST_CASE_METHOD(Scene, "a timer stands still in a pause, while the menu's runs") {
+    Machine game = spawn(then(1000ms, "game"));
+    run(4, 100ms);
+    game.pause();
+    const Machine menu = spawn(then(500ms, "menu"));
+    run(50, 100ms);
+    game.resume();
+    run(5, 100ms);
+    CHECK(notes() == "900: menu");
+    run(1, 100ms);
+    CHECK(notes() == "6000: game");
+}
+
+TEST_CASE_METHOD(Scene, "a timer takes twice the ticks at half speed") {
+    Machine game = spawn(then(1000ms, "game"));
+    game.set_speed(0.5);
+    run(19, 100ms);
+    CHECK(game.running());
+    run(1, 100ms);
+    CHECK(notes() == "2000: game");
 }

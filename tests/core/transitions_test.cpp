@@ -1,6 +1,3 @@
-// A frame that awaits a leaf directly is woken by `resume_plainly`, which leaves the rest to the
-// runner's loop once anything else has happened. Neither that nor an observer may show.
-
 #include "support/catch.hpp"
 #include "support/scene.hpp"
 
@@ -36,11 +33,11 @@ State first(Script script) {
     co_yield second(script);
 }
 
-State counting(std::reference_wrapper<int> entered) {
+State reentering(std::reference_wrapper<int> entered) {
     ++entered.get();
     co_await next_update();
     if (entered < 1'000'000)
-        co_yield counting(entered);
+        co_yield reentering(entered);
 }
 
 State timed_first(Script script) {
@@ -55,8 +52,42 @@ State first_with_reference(const Script& script) {
     co_yield second(script);
 }
 
+State options(Scene& scene);
+
+State title(Scene& scene) {
+    co_await scene.input.pressed(Key::confirm);
+    co_yield options(scene);
+}
+
+State options(Scene& scene) {
+    co_await scene.input.pressed(Key::confirm);
+    co_yield title(scene);
+}
+
+State air(Scene& scene);
+
+State ground(Scene& scene) {
+    co_await scene.input.pressed(Key::jump);
+    co_yield air(scene);
+}
+
+State air(Scene& scene) {
+    auto guard = scene.scope("air");
+    co_yield ground(scene);
+}
+
+State level(Scene& scene) {
+    co_await title(scene);
+}
+
+State world(Scene& scene) {
+    co_await level(scene);
+}
+
 } // namespace
 
+// A frame that awaits a leaf directly is woken by `resume_plainly`, which leaves the rest to the
+// runner's loop once anything else has happened. Neither that nor an observer may show.
 TEST_CASE_METHOD(Scene, "a transition in the update step is the same, observed or not") {
     const bool observed = GENERATE(false, true);
     CAPTURE(observed);
@@ -146,7 +177,7 @@ TEST_CASE_METHOD(Scene, "machines that change state in every update do so once a
     int entered = 0;
     std::vector<Machine> machines(200);
     for (Machine& machine : machines)
-        machine = spawn(counting(entered));
+        machine = spawn(reentering(entered));
     run(10, 10ms);
     CHECK(entered == 200 * 11);
 }
@@ -163,4 +194,57 @@ TEST_CASE_METHOD(Scene, "a next_update begun in the update step waits for the ne
     notes();
     run(3, 100ms);
     CHECK(notes() == "0: exit idle; 100: earlier, later");
+}
+
+TEST_CASE_METHOD(Scene, "one press makes one transition between screens that both wait for it") {
+    const Machine machine = spawn(title(*this));
+    const Watch watch = note_transitions();
+    run(2, 10ms);
+    tap(Key::confirm);
+    run(8, 10ms);
+    CHECK(machine.state() == "options");
+    tap(Key::confirm);
+    run(1, 10ms);
+    CHECK(notes() == "20: title>options; 100: options>title");
+}
+
+TEST_CASE_METHOD(Scene, "a nested state that leaves as it enters is reported in order, each time") {
+    const Machine machine = spawn(then(ground(*this), "finished"));
+    const Watch watch = note_transitions();
+    run(1, 10ms);
+    tap(Key::jump);
+    run(4, 10ms);
+    tap(Key::jump);
+    run(4, 10ms);
+    CHECK(notes() == "10: then/ground>air, enter air, exit air, then/air>ground; "
+                     "50: then/ground>air, enter air, exit air, then/air>ground");
+    CHECK(machine.state() == "ground");
+}
+
+TEST_CASE_METHOD(Scene, "the outgoing state does not run again after its parent has decided") {
+    int angle = 0;
+    const auto turn = [&]() -> State { co_await each_frame([&](float) { angle += 5; }); };
+    const auto drive = [&]() -> State {
+        note("drive reads", angle);
+        co_await never();
+    };
+    const Machine machine = spawn([&]() -> State {
+        co_await race(turn(), frames(10));
+        note("parent zeroes", std::exchange(angle, 0));
+        co_yield drive();
+    });
+    run(20, 10ms);
+    CHECK(notes() == "90: parent zeroes 45, drive reads 0");
+    CHECK(angle == 0);
+}
+
+TEST_CASE_METHOD(Scene, "one observer sees changes three levels down, with their place") {
+    const Machine machine = spawn(world(*this));
+    const Watch watch = note_transitions();
+    for (int tick = 1; tick <= 6; ++tick) {
+        if (tick == 2 || tick == 4)
+            tap(Key::confirm);
+        run(1, 10ms);
+    }
+    CHECK(notes() == "10: level/title>options; 30: level/options>title");
 }

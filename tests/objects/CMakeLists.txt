@@ -1,5 +1,5 @@
 costate_add_test(test_objects RULES
-    SOURCES combos_test.cpp input_test.cpp resumables_test.cpp signal_test.cpp time_group_test.cpp
+    SOURCES input_test.cpp resumables_test.cpp signal_test.cpp time_group_test.cpp
     LIBRARIES costate_scene)
 
 add_subdirectory(sync)

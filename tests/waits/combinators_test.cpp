@@ -270,3 +270,27 @@ TEST_CASE_METHOD(Scene, "parallel regions change state on their own") {
     CHECK(machine.is_in("walk"));
     CHECK(machine.is_in("swim"));
 }
+
+TEST_CASE_METHOD(Scene, "the loser of a race stops what it had started") {
+    int speed = 0;
+    int position = 0;
+    const auto stroll = [&]() -> Task<> {
+        speed = 3;
+        auto guard = on_exit([&] {
+            speed = 0;
+            note("halt");
+        });
+        co_await never();
+    };
+    const Machine physics = spawn(then(each_frame([&](float) { position += speed; }), ""));
+    const Machine machine = spawn([&]() -> State {
+        co_await race(stroll(), bell);
+        note("speed", speed);
+        note("position", position);
+    });
+    run(4, 10ms);
+    bell.send();
+    run(16, 10ms);
+    CHECK(notes() == "40: halt, speed 0, position 12");
+    CHECK(position == 12);
+}

@@ -340,3 +340,18 @@ TEST_CASE("a long tween reports 1 only as it ends, though a float rounds up to i
     CHECK(seen[1] < 1);
     CHECK(seen[2] == 1);
 }
+
+TEST_CASE_METHOD(Scene, "a condition that was true earlier does not count later") {
+    const auto in_range = [&] { return scheduler.now() >= 100ms && scheduler.now() <= 250ms; };
+    const Machine machine = spawn([&]() -> State {
+        co_await 300ms;
+        co_await race(on(until(in_range), walk()), on(0s, idle()));
+    });
+    const Machine late = spawn([&]() -> State {
+        co_await 300ms;
+        co_await until(in_range);
+        note("in range");
+    });
+    run(20, 50ms);
+    CHECK(notes() == "300: enter idle");
+}
