@@ -14,7 +14,7 @@ option(COSTATE_BUILD_BENCH "Build the benchmark (needs Google Benchmark, Boost a
 option(COSTATE_BUILD_GRAPH "Build costate-graph (needs clang 19's library)" OFF)
 option(COSTATE_TEST_ENTT "Test the ECS recipe with EnTT too" OFF)
 option(COSTATE_TEST_SCENES "Test the demo's scenes even without the demo, and so without SFML" OFF)
-option(COSTATE_QUICK_TESTS "Leave most test code unoptimised, so that it builds faster" OFF)
+option(COSTATE_OPTIMISE_TESTS "Optimise the code of all tests, which is slow to compile" OFF)
 option(COSTATE_INSTALL "Install costate as a CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(COSTATE_WARNINGS_AS_ERRORS "Fail on a warning in costate's own code" OFF)
 option(COSTATE_CHECK_INVARIANTS "Check the engine's invariants each time a machine has run" OFF)

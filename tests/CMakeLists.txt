@@ -7,89 +7,107 @@ if(NOT TARGET Catch2::Catch2)
         "or leave the tests out with -DCOSTATE_BUILD_TESTS=OFF.")
 endif()
 
-# Catch2's runner takes long to compile, so every test program shares one copy.
-add_library(costate_catch STATIC support/catch_main.cpp)
-target_include_directories(costate_catch PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(costate_catch PUBLIC COSTATE_CATCH_VERSION=${Catch2_VERSION_MAJOR})
-target_compile_features(costate_catch PUBLIC cxx_std_20)
-target_link_libraries(costate_catch PUBLIC Catch2::Catch2)
-if(NOT MSVC)
-    # Optimising the runner would triple the time it takes to build, and test nothing of ours.
-    target_compile_options(costate_catch PRIVATE -O0 -g0)
-endif()
+include(Catch.cmake)
+
+# Optimising test code doubles the time it takes to compile, and the engine that it tests is
+# optimised either way.
+function(costate_skip_optimising target)
+    if(NOT COSTATE_OPTIMISE_TESTS AND NOT MSVC)
+        target_compile_options(${target} PRIVATE -O0)
+    endif()
+endfunction()
 
 # The flags of a test program, which those of its precompiled header must match.
-function(costate_compile_as_test target optimised)
+function(costate_compile_as_test target)
     target_link_libraries(${target} PRIVATE costate_catch costate::costate Threads::Threads)
     # The checks for dangling references are tested in optimised builds too.
     target_compile_options(${target} PRIVATE -UNDEBUG)
-    if(NOT optimised)
-        target_compile_options(${target} PRIVATE -O0)
-    endif()
     costate_warnings(${target})
 endfunction()
 
-function(costate_precompile_test_headers target optimised)
+function(costate_precompile_test_headers target)
     file(CONFIGURE OUTPUT empty.cpp CONTENT "")
     add_library(${target} STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
-    target_precompile_headers(${target} PRIVATE support/precompiled.hpp)
-    costate_compile_as_test(${target} ${optimised})
+    target_precompile_headers(${target} PRIVATE support/precompiled.hpp ${ARGN})
+    costate_compile_as_test(${target})
+    costate_skip_optimising(${target})
 endfunction()
 
 find_package(Threads REQUIRED)
-costate_precompile_test_headers(costate_test_headers ON)
-costate_precompile_test_headers(costate_test_headers_unoptimised OFF)
+costate_precompile_test_headers(costate_test_headers)
+if(TARGET costate_saves)
+    costate_precompile_test_headers(costate_test_headers_json <costate/saves.hpp>)
+    target_link_libraries(costate_test_headers_json PRIVATE costate::saves)
+endif()
 
-# costate_add_test(<name> [RULES] SOURCES <file>... [LIBRARIES <target>...])
-# Builds the Catch2 program <name>, linked to costate, and registers it with CTest. RULES marks a
-# program that tests the compiled engine rather than what a compiler makes of the headers. With
-# COSTATE_QUICK_TESTS its own code is not optimised, which saves half of its compile time.
+# costate_add_test(<name> [OPTIMISED | JSON] [COST <seconds>] [UNITY <file>...] [SOURCES <file>...]
+#                  [LIBRARIES <target>...])
+# Builds the Catch2 program <name>, linked to costate, and registers it with CTest.
+#   OPTIMISED  Its own code is optimised if the build is. For a program that tests what a compiler
+#              makes of the headers, or that would run for too long otherwise.
+#   JSON       It gets costate/saves.hpp precompiled too.
+#   COST       Roughly how long it runs, if that is long. CTest starts the longest tests first.
+#   UNITY      Files that are compiled as one unit, so that the templates which they share are
+#              instantiated once. Their helpers need distinct names.
+#   SOURCES    Files that are each compiled alone.
 function(costate_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "RULES" "" "SOURCES;LIBRARIES")
-    add_executable(${name} ${arg_SOURCES})
-    if(arg_RULES AND COSTATE_QUICK_TESTS)
-        costate_compile_as_test(${name} OFF)
-        set(headers costate_test_headers_unoptimised)
-    else()
-        costate_compile_as_test(${name} ON)
-        set(headers costate_test_headers)
-    endif()
+    cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISED;JSON" "COST" "UNITY;SOURCES;LIBRARIES")
+    add_executable(${name} ${arg_UNITY} ${arg_SOURCES})
+    costate_compile_as_test(${name})
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
-    # A header that was compiled with -fPIC does not suit a program that is compiled with -fPIE.
-    if(NOT CMAKE_POSITION_INDEPENDENT_CODE)
+    if(arg_UNITY)
+        set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+        set_source_files_properties(${arg_UNITY} PROPERTIES UNITY_GROUP tests)
+    endif()
+    if(NOT arg_OPTIMISED)
+        costate_skip_optimising(${name})
+    endif()
+    # A precompiled header suits neither other optimisation nor, if it was compiled with -fPIC, a
+    # program that is compiled with -fPIE.
+    if(NOT arg_OPTIMISED AND NOT CMAKE_POSITION_INDEPENDENT_CODE)
+        set(headers costate_test_headers)
+        if(arg_JSON)
+            set(headers costate_test_headers_json)
+        endif()
         target_precompile_headers(${name} REUSE_FROM ${headers})
     endif()
     add_test(NAME ${name} COMMAND ${name} --warn NoAssertions)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+    if(arg_COST)
+        set_tests_properties(${name} PROPERTIES COST ${arg_COST})
+    endif()
 endfunction()
 
 add_library(costate_scene STATIC support/scene.cpp)
 target_include_directories(costate_scene PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(costate_scene PUBLIC costate::costate)
 target_compile_options(costate_scene PRIVATE -UNDEBUG)
+costate_skip_optimising(costate_scene)
 costate_warnings(costate_scene)
 
 option(COSTATE_BUILD_FUZZER "Build the fuzzers of scripts and saves (needs clang)" OFF)
 
-set(suites core memory waits objects inspect rewind testkit random_programs compilers
-    compile_errors layers manual neighbours)
-if(NOT EMSCRIPTEN)
-    list(APPEND suites threads)
-endif()
-if(CMAKE_SYSTEM_NAME MATCHES "Linux|BSD")
-    list(APPEND suites plugins)
-endif()
+# Ninja compiles in this order, so the longest units come first and short ones fill the end.
+set(suites core)
 if(TARGET costate_saves)
     list(APPEND suites saves)
-endif()
-if(TARGET costate_sfml)
-    list(APPEND suites sfml)
 endif()
 if(TARGET costate_demo_game)
     list(APPEND suites demo)
 endif()
+if(CMAKE_SYSTEM_NAME MATCHES "Linux|BSD")
+    list(APPEND suites plugins)
+endif()
+if(TARGET costate_sfml)
+    list(APPEND suites sfml)
+endif()
 if(COSTATE_BUILD_GRAPH)
     list(APPEND suites graph)
+endif()
+list(APPEND suites waits objects compilers inspect rewind manual neighbours random_programs memory
+    testkit compile_errors layers)
+if(NOT EMSCRIPTEN)
+    list(APPEND suites threads)
 endif()
 
 foreach(suite IN LISTS suites)

@@ -19,6 +19,24 @@ set(misuse ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
 set(mistakes ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp)
 set(header ${CMAKE_CURRENT_SOURCE_DIR}/only_the_header.cpp)
 
+# Most of each run would go on the same header. g++ takes a precompiled one in place of a header
+# that it is told to include.
+set(precompiled "")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/precompiled)
+    set(output ${folder}/costate/costate.hpp.gch)
+    file(MAKE_DIRECTORY ${folder}/costate)
+    set(precompile ${compile})
+    list(REMOVE_ITEM precompile -fsyntax-only)
+    add_custom_command(OUTPUT ${output}
+        COMMAND ${precompile} ${cxx20} -x c++-header -MD -MF ${output}.d -MT ${output} -o ${output}
+            ${PROJECT_SOURCE_DIR}/include/costate/costate.hpp -w
+        DEPFILE ${output}.d
+        VERBATIM)
+    add_custom_target(compile_errors_header ALL DEPENDS ${output})
+    set(precompiled -iquote ${folder} -include costate/costate.hpp)
+endif()
+
 function(compiles name)
     add_test(NAME compiles_${name} COMMAND ${compile} ${ARGN})
     set_tests_properties(compiles_${name} PROPERTIES LABELS compile)
@@ -34,7 +52,7 @@ endfunction()
 
 function(rejects_misuse name expected)
     string(TOUPPER ${name} macro)
-    rejects(${name} "${expected}" ${cxx20} -D${macro} ${misuse})
+    rejects(${name} "${expected}" ${cxx20} ${precompiled} -D${macro} ${misuse})
 endfunction()
 
 function(rejects_each name source)
@@ -48,7 +66,7 @@ function(rejects_each name source)
     set_tests_properties(rejects_${name} PROPERTIES LABELS compile)
 endfunction()
 
-compiles(correct_twins ${cxx20} ${misuse})
+compiles(correct_twins ${cxx20} ${precompiled} ${misuse})
 rejects_misuse(await_number "a number has no unit.*co_await 500ms")
 rejects_misuse(await_foreign "co_await takes a duration.*poll it with until")
 rejects_misuse(await_named "is used once.*co_await std::move")

@@ -1,25 +1,24 @@
 add_compile_definitions(TRANSCRIPTS="${CMAKE_CURRENT_SOURCE_DIR}/transcripts")
 
-costate_add_test(demo_test RULES
-    SOURCES characters_test.cpp garden_test.cpp play_test.cpp saves_test.cpp
+costate_add_test(demo_test JSON COST 3
+    UNITY characters_test.cpp garden_test.cpp play_test.cpp saves_test.cpp
     LIBRARIES costate_demo_game)
-set_target_properties(demo_test PROPERTIES UNITY_BUILD ON)
 
 # A program of its own, because unoptimised test code would give the whole program its slow copies
 # of the JSON library's functions.
-costate_add_test(demo_marks_test
+costate_add_test(demo_marks_test OPTIMISED COST 25
     SOURCES marks_test.cpp
     LIBRARIES costate_demo_game)
 target_compile_definitions(demo_marks_test PRIVATE
     OPTIMISED=$<CONFIG:Release,RelWithDebInfo,MinSizeRel>)
 
 # A program of its own, because the keep's states share names with those of other scenes.
-costate_add_test(demo_keep_test RULES
+costate_add_test(demo_keep_test
     SOURCES keep_test.cpp
     LIBRARIES costate_demo_game)
 
 # A program of its own, because the check replaces the global operator new.
-costate_add_test(demo_rewind_test RULES
+costate_add_test(demo_rewind_test
     SOURCES rewind_test.cpp
     LIBRARIES costate_demo_game costate::rewind_check)
 
@@ -28,6 +27,7 @@ if(TARGET costate_sfml)
     add_library(starter_compiles OBJECT ${PROJECT_SOURCE_DIR}/demo/starter/main.cpp)
     target_link_libraries(starter_compiles PRIVATE costate::sfml)
     target_compile_definitions(starter_compiles PRIVATE FONT_FILE="font.ttf")
+    costate_skip_optimising(starter_compiles)
     costate_warnings(starter_compiles)
 endif()
 
@@ -37,7 +37,8 @@ if(UNIX AND TARGET costate-demo)
             COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh $<TARGET_FILE:costate-demo>)
     endforeach()
     set_tests_properties(demo_program_test PROPERTIES LABELS shell TIMEOUT 600)
-    set_tests_properties(demo_window_test PROPERTIES LABELS display TIMEOUT 600 SKIP_RETURN_CODE 77)
+    set_tests_properties(demo_window_test PROPERTIES
+        LABELS display TIMEOUT 600 SKIP_RETURN_CODE 77 COST 15)
 endif()
 
 if(COSTATE_BUILD_FUZZER)

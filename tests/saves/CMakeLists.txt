@@ -1,5 +1,12 @@
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-costate_add_test(test_saves RULES SOURCES ${sources} ../random_programs/heap.cpp LIBRARIES costate::saves)
+# The others each have a game of their own, whose names would clash with these.
+set(together ${sources})
+list(FILTER together INCLUDE REGEX "/(format|hazards|marks|replay|rules)_test\\.cpp$")
+list(REMOVE_ITEM sources ${together})
+costate_add_test(test_saves JSON COST 5
+    UNITY ${together}
+    SOURCES ${sources} ../random_programs/heap.cpp
+    LIBRARIES costate::saves)
 target_compile_definitions(test_saves PRIVATE
     COSTATE_VERSION1_SAVES="${CMAKE_CURRENT_SOURCE_DIR}/version1")
 # To fail the allocations of an arena.

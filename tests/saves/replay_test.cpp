@@ -13,12 +13,12 @@ State idle(World& /*world*/) {
     co_await never();
 }
 
-State fuse(World& world, int laps) {
+State wick(World& world, int laps) {
     co_await 250ms;
     world.note("fuse {}", laps);
     co_await frames(2);
     if (laps > 0)
-        co_yield fuse(world, laps - 1);
+        co_yield wick(world, laps - 1);
 }
 
 Task<int> count_down(int from) {
@@ -41,7 +41,7 @@ State results(World& world) {
                std::get<1>(winner), dt, counts[0], counts[1]);
 }
 
-State walking(World& world) {
+State pacing(World& world) {
     const Saved<int> from = world.number;
     Saved<float> done = 0;
     co_await over(400ms, [&](float progress) {
@@ -79,7 +79,7 @@ State asking(World& world) {
     const Duration then = world.clock.now();
     world.health.set(health - 1);
     world.hit.send(7);
-    world.b.go(fuse, world, 0);
+    world.b.go(wick, world, 0);
     co_await 500ms;
     world.note("{} {} {} {} {} {} {}", jumped, down, health, letter.value_or("none"),
                static_cast<bool>(permit), was_idle, then / 1ms);
@@ -113,7 +113,7 @@ State with_locals(World& world) {
     Signal<int> done{world.clock};
     Mailbox<int> orders{world.clock};
     const Machine minion = world.clock.spawn("minion", helper, world, orders);
-    world.clock.spawn("loose", fuse, world, 1).detach();
+    world.clock.spawn("loose", wick, world, 1).detach();
     const auto [child, sent] = co_await all(counting(world, *count, done), done);
     orders.send(sent);
     orders.send(9);
@@ -126,7 +126,7 @@ State guarded(World& world) {
     const auto undo = on_cancel([&] { world.note("cancelled"); });
     co_await 500ms;
     world.note("swung");
-    co_yield fuse(world, 0);
+    co_yield wick(world, 0);
 }
 
 State staggering(World& world, State moves) {
@@ -150,7 +150,7 @@ State hit_stop(World& world) {
 State pausing_itself(World& world) {
     co_await 100ms;
     world.a.pause();
-    co_yield fuse(world, 0);
+    co_yield wick(world, 0);
 }
 
 State ending_paused(World& world) {
@@ -173,8 +173,8 @@ struct Spot {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spot, x, name)
 
-State carrying(World& world, const Spot& kept, std::optional<Spot> maybe, std::string_view words,
-               Key key, World* pointer, float odd, std::uint64_t large) {
+State hauling(World& world, const Spot& kept, std::optional<Spot> maybe, std::string_view words,
+              Key key, World* pointer, float odd, std::uint64_t large) {
     co_await 300ms;
     world.note("{} {} {} {} {} {} {} {}", kept.x, kept.name.size(), maybe->x, words,
                static_cast<int>(key), pointer == &world, odd, large);
@@ -208,9 +208,9 @@ struct MemberWorld : World {
 
 TEST_CASE("timers and frame counts go on with what they had left, and arguments are kept") {
     const auto setup = [](World& w) {
-        w.saver.states<fuse>();
-        w.a.go(fuse, w, 1);
-        w.c = w.clock.spawn(fuse(w, 0));
+        w.saver.states<wick>();
+        w.a.go(wick, w, 1);
+        w.c = w.clock.spawn(wick(w, 0));
     };
     CHECK(log_through_saves(setup, 10) == "250: fuse 1; 250: fuse 0; 650: fuse 0");
 }
@@ -229,9 +229,9 @@ TEST_CASE("each wait that has ended gives the result that it gave") {
 
 TEST_CASE("a Saved local has the value that it had at each point") {
     const auto setup = [](World& w) {
-        w.saver.states<walking>();
+        w.saver.states<pacing>();
         w.number = 2;
-        w.a.go(walking, w);
+        w.a.go(pacing, w);
     };
     CHECK(log_through_saves(setup, 8) == "600: from 2 to 10 at 1");
 }
@@ -246,7 +246,7 @@ TEST_CASE("a checkpoint forgets earlier laps, and a replay skips the callable of
 
 TEST_CASE("in a replay each query answers as it did, and no call changes anything") {
     const auto setup = [](World& w) {
-        w.saver.states<asking, idle, fuse>();
+        w.saver.states<asking, idle, wick>();
         w.a.go(asking, w);
         w.b.go(idle, w);
         w.letters.send("first");
@@ -275,7 +275,7 @@ TEST_CASE("waiters keep their order, and permits their holders") {
 
 TEST_CASE("a state's own objects and machines need no names") {
     const auto setup = [](World& w) {
-        w.saver.states<with_locals, helper, counting, fuse>();
+        w.saver.states<with_locals, helper, counting, wick>();
         w.a.go(with_locals, w);
     };
     CHECK(log_through_saves(setup, 9) == "250: fuse 1; 500: order 2; 500: 1 left; 650: fuse 0");
@@ -283,20 +283,20 @@ TEST_CASE("a state's own objects and machines need no names") {
 
 TEST_CASE("pushed states, resumables and their guards are saved frozen") {
     const auto setup = [](World& w) {
-        w.saver.states<staggering, guarded, fuse>();
+        w.saver.states<staggering, guarded, wick>();
         w.a.go(staggering(w, guarded(w)));
-        w.script = {{2, [&] { w.bell.send(); }}, {5, [&] { w.a.push(fuse, w, 0); }}};
+        w.script = {{2, [&] { w.bell.send(); }}, {5, [&] { w.a.push(wick, w, 0); }}};
     };
     CHECK(log_through_saves(setup, 18) == "650: fuse 0; 1100: swung; 1350: fuse 0; 1500: done");
 }
 
 TEST_CASE("speeds, pauses, holds and stopwatches are saved") {
     const auto setup = [](World& w) {
-        w.saver.states<hit_stop, fuse>();
+        w.saver.states<hit_stop, wick>();
         w.enemies.add(w.a);
         w.enemies.add(w.b);
         w.a.go(hit_stop, w);
-        w.b.go(fuse, w, 0);
+        w.b.go(wick, w, 0);
         w.b.set_speed(0.5);
         w.script = {{5, [&] { w.hold = w.b.hold(); }},
                     {6, [&] { w.enemies.set_speed(2), w.a.pause(); }},
@@ -308,12 +308,12 @@ TEST_CASE("speeds, pauses, holds and stopwatches are saved") {
 
 TEST_CASE("a state that pauses itself is saved between its co_yield or end and what follows") {
     const auto setup = [](World& w) {
-        w.saver.states<pausing_itself, ending_paused, fuse>();
+        w.saver.states<pausing_itself, ending_paused, wick>();
         w.a.go(pausing_itself, w);
         w.b.go(ending_paused, w);
-        w.c = w.clock.spawn(fuse, w, 0);
+        w.c = w.clock.spawn(wick, w, 0);
         w.script = {
-            {2, [&] { w.c.pause(), w.c.go(fuse, w, 1); }},
+            {2, [&] { w.c.pause(), w.c.go(wick, w, 1); }},
             {4, [&] { w.a.resume(), w.c.resume(); }},
             {5, [&] { w.note("{}", w.b.running()), w.b.resume(), w.note("{}", w.b.running()); }}};
     };
@@ -337,9 +337,9 @@ TEST_CASE("an input keeps its half-entered sequence, its suspension and its queu
 TEST_CASE("arguments of every kind come back, with infinities, NaN and bytes that are no text") {
     const auto setup = [](World& w) {
         using Range = std::numeric_limits<double>;
-        w.saver.states<carrying>();
+        w.saver.states<hauling>();
         w.saver.types<Spot>();
-        w.a.go(carrying, w, Spot{Range::infinity(), "\xff\xfe"}, Spot{-0.5, ""}, "words", Key::down,
+        w.a.go(hauling, w, Spot{Range::infinity(), "\xff\xfe"}, Spot{-0.5, ""}, "words", Key::down,
                &w, std::numeric_limits<float>::quiet_NaN(), ~std::uint64_t{0});
     };
     CHECK(log_through_saves(setup, 4) == "300: inf 2 -0.5 words 2 true nan 18446744073709551615");

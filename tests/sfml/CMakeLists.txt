@@ -1,13 +1,11 @@
-costate_add_test(test_sfml RULES
-    SOURCES bindings_test.cpp inspector_test.cpp rewound_test.cpp stick_test.cpp trigger_test.cpp
+costate_add_test(test_sfml
+    UNITY bindings_test.cpp inspector_test.cpp rewound_test.cpp stick_test.cpp trigger_test.cpp
         wheel_test.cpp
     LIBRARIES costate::sfml)
 target_include_directories(test_sfml PRIVATE ${PROJECT_SOURCE_DIR}/src/sfml)
-set_target_properties(test_sfml PROPERTIES UNITY_BUILD ON)
 
 # This file only has to compile, and must not share a unity file with the others.
 target_sources(test_sfml PRIVATE own_names.cpp)
-set_source_files_properties(own_names.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # finds(<name> <mock packages> <expected output> [cmake args])
 function(finds name mocks expected)

@@ -1,2 +1,2 @@
 # A program of its own, so that ThreadSanitizer's build needs no other test.
-costate_add_test(test_threads RULES SOURCES lending_test.cpp post_test.cpp threads_test.cpp)
+costate_add_test(test_threads UNITY lending_test.cpp post_test.cpp threads_test.cpp)

@@ -1,2 +1,2 @@
-costate_add_test(test_waits RULES SOURCES combinators_test.cpp tweens_test.cpp waits_test.cpp
+costate_add_test(test_waits UNITY combinators_test.cpp tweens_test.cpp waits_test.cpp
     LIBRARIES costate_scene)
