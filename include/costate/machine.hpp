@@ -22,6 +22,13 @@ namespace detail {
 struct TimeGroupHold;
 void drop(TimeGroupHold& hold) noexcept;
 
+/// A `Machine` is one word: its machine, or an odd address, which is the trace of one that has
+/// left.
+inline MachineData* machine_in(void* slot) noexcept {
+    return reinterpret_cast<std::uintptr_t>(slot) % 2 == 0 ? static_cast<MachineData*>(slot)
+                                                           : nullptr;
+}
+
 bool is_running(const MachineData* machine) noexcept;
 
 /// The machine that a wait or a hold is to be on. A `Machine` may be given another while they last,
@@ -159,20 +166,20 @@ public:
     detail::Calling<detail::Condition, detail::HasFinished> finished() const {
         return detail::Calling<detail::Condition, detail::HasFinished>{
             detail::HasFinished{detail::WaitShare<detail::MachineData>{
-                detail::share(detail::lasting_target(machine_))}},
+                detail::share(detail::lasting_target(target()))}},
             detail::WaitKind::finished};
     }
 
 private:
     friend detail::Access;
     explicit Machine(detail::MachineData* shared) noexcept;
-    [[nodiscard]] detail::MachineData* target() const noexcept { return machine_; }
+    [[nodiscard]] detail::MachineData* target() const noexcept { return detail::machine_in(slot_); }
 
     void start_instead(detail::StateFactory factory);
     bool run_ahead(detail::RawDuration limit);
     void start_above(detail::StateFactory factory);
 
-    detail::MachineData* machine_ = nullptr;
+    void* slot_ = nullptr;
 };
 
 template <>

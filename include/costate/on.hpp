@@ -14,6 +14,9 @@
 namespace costate {
 namespace detail {
 
+/// Refuses an argument of an `on` that is a local of a function which the running state has called.
+void check_off_the_stack(const volatile void* argument);
+
 /// An `On` whose successor has been made already.
 struct OnMade : On {
     OnMade(FramePtr* next, bool exit_parent) noexcept
@@ -62,7 +65,15 @@ struct [[nodiscard]] OnCall : OnWait<W> {
     template <class T, class G>
     OnCall(T&& awaited, G&& callable, Args&&... values)
         : OnWait<W>(std::forward<T>(awaited), &call, false), fn(std::forward<G>(callable)),
-          args{{std::forward<Args>(values)}...} {}
+          args{{std::forward<Args>(values)}...} {
+        (check_argument<Args>(values), ...);
+    }
+
+    template <class Arg>
+    static void check_argument([[maybe_unused]] const std::remove_reference_t<Arg>& value) {
+        if constexpr (std::is_lvalue_reference_v<Arg>)
+            check_off_the_stack(object_address(value));
+    }
 
     static Frame* call(On& on) {
         auto& self = static_cast<OnCall&>(on);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <costate/detail/borrowing.hpp>
 #include <costate/detail/promise.hpp>
 
+#include <coroutine>
 #include <utility>
 
 namespace costate {
@@ -33,10 +35,9 @@ template <>
 struct detail::ValueTraits<State> : CoroutineTraits<State> {};
 
 struct State::promise_type : detail::Promise {
-    // `Check` is a template argument so that files built with and without NDEBUG can be linked.
-    template <class... Parameters, class Check = detail::CheckLifetimes>
-    explicit promise_type(const Parameters&... parameters)
-        : Promise(detail::NodeKind::state, Check{}, parameters...) {}
+    template <class... Parameters>
+    explicit promise_type(const Parameters&... parameters) noexcept
+        : Promise(detail::NodeKind::state, parameters...) {}
 
     State get_return_object(const char* in_function = __builtin_FUNCTION(),
                             std::source_location in_source = std::source_location::current(),
@@ -85,3 +86,8 @@ struct WaitFor<State> {
 
 } // namespace detail
 } // namespace costate
+
+template <class... Parameters>
+struct std::coroutine_traits<costate::State, Parameters...> {
+    using promise_type = costate::detail::Borrowing<costate::State::promise_type, Parameters...>;
+};

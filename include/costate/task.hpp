@@ -2,6 +2,7 @@
 
 #include <costate/state.hpp>
 
+#include <coroutine>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -56,9 +57,9 @@ template <class T = void>
 class [[nodiscard]] Task {
 public:
     struct promise_type : detail::TaskPromise<T> {
-        template <class... Parameters, class Check = detail::CheckLifetimes>
-        explicit promise_type(const Parameters&... parameters)
-            : detail::TaskPromise<T>(detail::NodeKind::task, Check{}, parameters...) {}
+        template <class... Parameters>
+        explicit promise_type(const Parameters&... parameters) noexcept
+            : detail::TaskPromise<T>(detail::NodeKind::task, parameters...) {}
 
         Task get_return_object(const char* in_function = __builtin_FUNCTION(),
                                std::source_location in_source = std::source_location::current(),
@@ -96,3 +97,9 @@ struct detail::WaitFor<Task<T>> {
 };
 
 } // namespace costate
+
+template <class T, class... Parameters>
+struct std::coroutine_traits<costate::Task<T>, Parameters...> {
+    using promise_type =
+        costate::detail::Borrowing<typename costate::Task<T>::promise_type, Parameters...>;
+};

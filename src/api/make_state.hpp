@@ -1,6 +1,6 @@
 #pragma once
 
-#include "machine/frames.hpp"
+#include "machine/lifetimes.hpp"
 
 #include <costate/error.hpp>
 
@@ -18,6 +18,18 @@ inline Owned<Frame> make_frame(StateFactory factory, std::string_view receiver) 
     }
     if (is_of_another_library(*frame)) [[unlikely]]
         refuse(two_libraries);
+    return frame;
+}
+
+/// The same for a state that is to outlive the call that starts it.
+inline Owned<Frame> make_top_frame(StateFactory factory, std::string_view receiver) {
+    Owned<Frame> frame = make_frame(factory, receiver);
+    if (is_of_called_lambda(*frame)) [[unlikely]] {
+        refuse(std::string{receiver} +
+               " was given the result of calling a lambda with captures, which would dangle once "
+               "that lambda has gone. Pass the lambda uncalled, as in " +
+               std::string{receiver} + "(lambda, args...), so that it is kept alive");
+    }
     return frame;
 }
 

@@ -1,151 +1,74 @@
 #include "api/moved_machines.hpp"
 
-#include "base/immortal.hpp"
 #include "machine/lifetimes.hpp"
 #include "run/runner.hpp"
-#include "schedule/call_scope.hpp"
 
-#include <atomic>
-#include <map>
-#include <mutex>
-#include <set>
+#include <cstdint>
 
 namespace costate::detail {
 namespace {
 
-/// The machines that have left an object which their states refer to. All threads share this, since
-/// the handle that a machine has left knows nothing but its own address.
-struct Suspects {
-    using Key = std::pair<const void*, MachineData*>;
-
-    struct Move {
-        const void* left;
-        const void* reached;
-    };
-
-    std::mutex mutex;
-    /// Each machine under its scheduler, and under the address that it left.
-    std::map<Key, Move> by_scheduler;
-    std::set<Key> by_address;
-};
-
-/// Lets a program with no suspect take no lock.
-constinit std::atomic<bool> has_suspects{false};
-
-/// Removes the machine if it is a suspect, and returns the address that it left. The lock is held.
-const void* acquit(Suspects& suspects, MachineData& machine) noexcept {
-    const auto found = suspects.by_scheduler.find({&scheduler_of(&machine), &machine});
-    if (found == suspects.by_scheduler.end())
-        return nullptr;
-    const void* left = found->second.left;
-    suspects.by_address.erase({left, &machine});
-    suspects.by_scheduler.erase(found);
-    has_suspects = !suspects.by_scheduler.empty();
-    return left;
-}
-
-const void* acquit(MachineData& machine) noexcept {
-    if (!has_suspects.load(std::memory_order_relaxed))
-        return nullptr;
-    auto& suspects = immortal<Suspects>();
-    const std::scoped_lock lock{suspects.mutex};
-    return acquit(suspects, machine);
-}
-
-/// Removes the suspects that `find` gives, up to the first that still refers to its former owner.
-/// The others have been given a new state since they moved.
-template <class Find>
-MachineData* take_suspect(Find find) noexcept {
-    if (!has_suspects.load(std::memory_order_relaxed)) [[likely]]
-        return nullptr;
-    auto& suspects = immortal<Suspects>();
-    const std::scoped_lock lock{suspects.mutex};
-    while (MachineData* machine = find(suspects)) {
-        const auto move = suspects.by_scheduler.find({&scheduler_of(machine), machine})->second;
-        acquit(suspects, *machine);
-        if (refers_to_former_owner(*machine, move.left, move.reached))
-            return machine;
-    }
-    return nullptr;
-}
-
-MachineData* take_suspect_of(SchedulerData& scheduler) noexcept {
-    return take_suspect([&](const Suspects& suspects) {
-        const auto found = suspects.by_scheduler.lower_bound({&scheduler, nullptr});
-        const bool any = found != suspects.by_scheduler.end() && found->first.first == &scheduler;
-        return any ? found->first.second : nullptr;
-    });
-}
+// A trace is the address of a machine, of which it has a share, plus these.
+constexpr std::size_t trace_bit = 1;
+constexpr std::size_t in_arena_bit = 2;
 
 void stop_for_move(MachineData& machine) noexcept {
-    if (!machine.is.running)
-        return;
     const CallScope scope{Change::always(scheduler_of(&machine))};
     machine.requested.fault = PendingFault::owner_moved;
     request_run(scope, machine);
 }
 
+std::uintptr_t distance(const void* from, const void* to) noexcept {
+    return reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from);
+}
+
 } // namespace
 
-void check_move(MachineData& machine, const void* from, const void* to) noexcept {
-    const void* left = acquit(machine);
-    if (!left || !refers_to_former_owner(machine, left, to))
-        left = refers_to_former_owner(machine, from, to) ? from : nullptr;
-    if (!left)
+void* note_move(MachineData& machine, void* from, const void* to) noexcept {
+    if (machine.extras)
+        machine.extras->whereabouts.handle = to;
+    if (!refers_to_former_owner(machine, from, to) || scheduler_of(&machine).is_rebuilding())
+        [[likely]]
+        return nullptr;
+    if (!attempt([&] { machine.need_extras(); }, [&] { stop_for_move(machine); }))
+        return nullptr;
+
+    Whereabouts& away = machine.extras->whereabouts;
+    away.handle = to;
+    if (!has_left_owner(machine, away.left))
+        away.left = from;
+    const bool in_arena = count_handle(&machine, ValueKind::machine, from);
+    return reinterpret_cast<char*>(share(&machine)) + trace_bit + (in_arena ? in_arena_bit : 0);
+}
+
+MachinePin take_trace(void*& slot, const void* handle) noexcept {
+    const std::size_t bits = reinterpret_cast<std::uintptr_t>(slot) & (trace_bit | in_arena_bit);
+    if (bits == 0) [[likely]]
+        return MachinePin{};
+    void* machine = static_cast<char*>(std::exchange(slot, nullptr)) - bits;
+    uncount_handle(machine, ValueKind::machine, handle, (bits & in_arena_bit) != 0);
+    return MachinePin{static_cast<MachineData*>(machine)};
+}
+
+void check_destroyed(MachineData& departed, const void* handle) noexcept {
+    if (has_left_owner(departed, handle))
+        stop_for_move(departed);
+}
+
+void check_replaced(MachineData& departed, const void* handle, const MachineData* arrived,
+                    const void* from) noexcept {
+    Whereabouts& away = departed.extras->whereabouts;
+    const bool is_of_another_owner =
+        arrived && arrived->extras && has_left_owner(*arrived, arrived->extras->whereabouts.left);
+    // A vector that closes a gap moves each owner by the same distance, even one with no state.
+    const bool has_shifted = distance(from, handle) == distance(handle, away.handle);
+    if ((!is_of_another_owner && !has_shifted) || !has_left_owner(departed, handle))
         return;
-
-    const auto suspect = [&] {
-        const ArenaScope outside{nullptr};
-        auto& suspects = immortal<Suspects>();
-        const std::scoped_lock lock{suspects.mutex};
-        suspects.by_scheduler[{&scheduler_of(&machine), &machine}] = {left, to};
-        has_suspects = true;
-        suspects.by_address.emplace(left, &machine);
-    };
-    if (!attempt(suspect, [&] { acquit(machine); }))
-        stop_for_move(machine);
-}
-
-COSTATE_RARE static void stop_suspects_from(const void* address) noexcept {
-    const auto find = [address](const Suspects& suspects) {
-        const auto found = suspects.by_address.lower_bound({address, nullptr});
-        const bool any = found != suspects.by_address.end() && found->first == address;
-        return any ? found->second : nullptr;
-    };
-    while (MachineData* machine = take_suspect(find))
-        stop_for_move(*machine);
-}
-
-void stop_machines_moved_from(const void* address) noexcept {
-    if (has_suspects.load(std::memory_order_relaxed)) [[unlikely]]
-        stop_suspects_from(address);
-}
-
-void stop_moved_machines(const CallScope& scope) noexcept {
-    SchedulerData& scheduler = scope.scheduler();
-    // All are marked first, so that they stop in spawn order and not in that of their addresses.
-    bool any = false;
-    while (MachineData* machine = take_suspect_of(scheduler)) {
-        if (machine->is.running)
-            machine->requested.fault = PendingFault::owner_moved;
-        any = true;
-    }
-    if (!any)
-        return;
-    scheduler.slots.find([&](MachineData& machine) {
-        if (machine.requested.fault != PendingFault::none)
-            request_run(scope, machine);
-        return false;
-    });
-}
-
-void forget_move(MachineData& machine) noexcept {
-    acquit(machine);
-}
-
-void forget_moves(SchedulerData& scheduler) noexcept {
-    while (take_suspect_of(scheduler)) {
-    }
+    // It may yet come back, as in a second swap.
+    away.left = handle;
+    away.is_displaced = true;
+    scheduler_of(&departed).chores.has_displaced = true;
+    scheduler_of(&departed).request_chores();
 }
 
 } // namespace costate::detail

@@ -1,23 +1,25 @@
 #pragma once
 
-// The check that a state's owner has not moved. A `Machine` that leaves an object which its state
-// refers to may be on its way back, as in a swap. So it is only suspected at first, and is stopped
-// if the place that it left is destroyed, or if a tick begins, while it is still away.
+// The check that a state's owner has not moved. A machine that leaves an object which its states
+// refer to leaves a trace in the `Machine` that it was in. That object may well live on, so the
+// machine is stopped only if that `Machine` is destroyed or given another owner's machine.
 
-#include "schedule/call_scope.hpp"
+#include "machine/machine_data.hpp"
 
 namespace costate::detail {
 
-/// The machine's handle has moved between these addresses.
-void check_move(MachineData& machine, const void* from, const void* to) noexcept;
+/// The machine has moved between the `Machine`s at these addresses. Returns the trace that it
+/// leaves, or null.
+void* note_move(MachineData& machine, void* from, const void* to) noexcept;
 
-/// An empty handle at this address is being destroyed.
-void stop_machines_moved_from(const void* address) noexcept;
-void stop_moved_machines(const CallScope& scope) noexcept;
+/// Takes the trace out of the `Machine` at `handle`, if it has one, and returns its machine.
+MachinePin take_trace(void*& slot, const void* handle) noexcept;
 
-/// For a machine that is being destroyed or detached, and for all in an arena that is being
-/// restored.
-void forget_move(MachineData& machine) noexcept;
-void forget_moves(SchedulerData& scheduler) noexcept;
+/// The `Machine` at `handle`, which `departed` had left, is being destroyed.
+void check_destroyed(MachineData& departed, const void* handle) noexcept;
+
+/// It is being assigned the `Machine` at `from`, whose machine `arrived` may be null.
+void check_replaced(MachineData& departed, const void* handle, const MachineData* arrived,
+                    const void* from) noexcept;
 
 } // namespace costate::detail

@@ -3,7 +3,6 @@
 #include "api/closing.hpp"
 #include "api/make_machine.hpp"
 #include "api/make_state.hpp"
-#include "api/moved_machines.hpp"
 #include "machine/frame_layout.hpp"
 #include "machine/frames.hpp"
 #include "run/runner.hpp"
@@ -102,7 +101,7 @@ Scheduler::~Scheduler() {
     close_scheduler(*scheduler_);
 }
 
-Machine Scheduler::start(std::string_view name, StateFactory factory) {
+COSTATE_HOLDS_RUNNER Machine Scheduler::start(std::string_view name, StateFactory factory) {
     // From here on `this` may be gone: a state can destroy its scheduler.
     SchedulerData& scheduler = *scheduler_;
     const auto change = Change::begin(scheduler, Effect::starts);
@@ -110,9 +109,10 @@ Machine Scheduler::start(std::string_view name, StateFactory factory) {
         return recalled_machine();
     std::exception_ptr fault;
     MachinePin pin;
+    const bool erasures_waited = scheduler.chores.erasures_wait;
     {
         CallScope scope{*change};
-        Owned<Frame> frame = make_frame(factory, "spawn");
+        Owned<Frame> frame = make_top_frame(factory, "spawn");
         pin = make_machine(scope, name);
         MachineData& machine = *pin;
         if (!machine.name)
@@ -125,6 +125,7 @@ Machine Scheduler::start(std::string_view name, StateFactory factory) {
             Runner{scope, machine}.start_first(*frame.release());
         }
     }
+    scheduler.chores.erasures_wait = erasures_waited;
     Machine handle = Access::make<Machine>(pin.release());
     if (fault)
         std::rethrow_exception(fault);
@@ -143,7 +144,7 @@ void Scheduler::advance(RawDuration dt) {
     {
         CallScope scope{Change::always(scheduler)};
         scope.catch_all(fault);
-        stop_moved_machines(scope);
+        do_chores(scheduler, /*is_ticking=*/true);
         if (!posts_->empty()) [[unlikely]]
             run_posts(scheduler);
         scheduler.carry = length.carry;

@@ -9,3 +9,7 @@
 #define COSTATE_INLINE inline
 #define COSTATE_RARE
 #endif
+
+// All that is on the stack beyond a `Runner` counts as a state's own, so a function that has one
+// must not share a stack frame with its caller.
+#define COSTATE_HOLDS_RUNNER COSTATE_RARE

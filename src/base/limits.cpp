@@ -44,7 +44,11 @@ constexpr auto runaway_texts = std::to_array<std::string_view>(
      "states sent more than {events} events in one instant. Put a wait that takes time between "
      "receiving and sending, or raise Limits::events",
      "more than {events} of its timers end in one tick. Wait longer, tick in shorter steps with "
-     "FixedStep, or raise Limits::events"});
+     "FixedStep, or raise Limits::events",
+     "it has kept more than {events} events while it was held, or memory ran out. Use pause() for "
+     "a machine that is to miss them, or raise Limits::events",
+     "machines keep freeing each other from holds in one instant, so the call would never return. "
+     "Put a wait that takes time in the cycle, or raise Limits::instant_steps from {steps}"});
 
 } // namespace
 

@@ -46,6 +46,8 @@ enum class Runaway : std::uint8_t {
     calls,
     events,
     timers,
+    keeping,
+    freeing,
 };
 
 /// For `Runaway::steps`, the error shows the cycle in `last_steps`.

@@ -41,8 +41,7 @@ inline Referent storage_of(Frame& frame) noexcept {
 }
 
 /// Starts loading what a frame will touch as it wakes and ends: its history, the header of its
-/// page, and what its first parameter refers to. Compilers put that just after the promise; a wrong
-/// guess is harmless.
+/// page, and what its first parameters refer to. If it borrows less, a wrong guess is harmless.
 inline void prefetch_subject(Frame& frame) noexcept {
     if (frame.recorded) [[unlikely]] {
         // Its history, from the header of that block on.

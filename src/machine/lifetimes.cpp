@@ -1,39 +1,22 @@
 #include "machine/lifetimes.hpp"
 
-#include "machine/frames.hpp"
 #include "machine/tree.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <span>
 
 namespace costate::detail {
 namespace {
 
-/// The objects that a frame's parameters refer to. A frame with more than four has several of
-/// these.
-struct Referents final : KeepAlive {
-    Referents() noexcept : KeepAlive(Role::referents, sizeof(Referents)) {}
-
-    std::array<Referent, 4> objects;
-};
-
-template <class Predicate>
-bool any_referent(const Node& node, Predicate matches) noexcept {
-    if (!is_frame(node))
-        return false;
-    for (const KeepAlive* kept = static_cast<const Frame&>(node).kept; kept; kept = kept->next) {
-        if (kept->role == KeepAlive::Role::referents &&
-            std::ranges::any_of(static_cast<const Referents*>(kept)->objects, matches))
-            return true;
-    }
-    return false;
-}
-
-bool refers_into(const Frame& frame, const Referent& storage) noexcept {
-    return any_referent(frame,
-                        [&](const Referent& object) { return lies_in(object.address, storage); });
+/// Whether `lambda` is written inside the function of `frame`, going by clang's signatures.
+bool is_written_in(const Frame& lambda, const Frame& frame) noexcept {
+    std::string_view scope = frame.source.function_name();
+    scope = scope.substr(0, scope.rfind(')') + 1);
+    scope.remove_prefix(scope.rfind(' ', scope.find('(')) + 1);
+    const std::string_view signature = lambda.source.function_name();
+    const std::size_t at = signature.find(scope);
+    return at != std::string_view::npos && signature.substr(at + scope.size()).starts_with("::");
 }
 
 /// Whether `successor` refers to a local of `frame`, or to something that ends with it.
@@ -43,36 +26,32 @@ bool would_dangle(const Frame& successor, Frame& frame, bool hands_over) noexcep
         if (!lives_on && refers_into(successor, {kept, kept->size}))
             return true;
     }
-    return refers_into(successor, storage_of(frame));
+    return refers_into(successor, storage_of(frame)) ||
+           (successor.borrows->has_unseen_closure && is_of_called_lambda(successor) &&
+            is_written_in(successor, frame));
 }
 
 } // namespace
 
-void keep_referents(Frame& frame, const Referent* referents, std::size_t count) {
-    // The promise is not whole yet, so if this fails, nothing else will free what it has made.
-    struct Undo {
-        KeepAlive*& made;
-        ~Undo() {
-            while (made)
-                delete std::exchange(made, made->next);
-        }
-    };
-    KeepAlive* made = nullptr;
-    const Undo undo{made};
+bool refers_into(const Frame& frame, const Referent& storage) noexcept {
+    return std::ranges::any_of(borrowed_by(frame), [&](const volatile void* address) {
+        return lies_in(address, storage);
+    });
+}
 
-    std::span<Referent> room;
-    for (const Referent& object : std::span{referents, count}) {
-        if (!object.address)
-            continue;
-        if (room.empty()) {
-            auto* more = new Referents;
-            more->next = std::exchange(made, more);
-            room = more->objects;
-        }
-        room.front() = object;
-        room = room.subspan(1);
+bool is_of_called_lambda(const Frame& frame) noexcept {
+    if (frame.borrows->count == 0 || frame.borrows->sizes[0] == 0 || frame.function[0] != 'o')
+        return false;
+    for (const KeepAlive* kept = frame.kept; kept; kept = kept->next) {
+        if (kept->role == KeepAlive::Role::for_state ||
+            kept->role == KeepAlive::Role::for_successors)
+            return false;
     }
-    frame.kept = std::exchange(made, nullptr);
+    // A class with an `operator()` of its own has a name.
+    const std::string_view signature = frame.source.function_name();
+    return plain_name(frame.function) == "lambda" &&
+           (frame.borrows->has_unseen_closure ||
+            signature.find("<lambda") != std::string_view::npos);
 }
 
 void check_successor(Frame& successor, Frame& ending, bool hands_over) {
@@ -83,6 +62,10 @@ void check_successor(Frame& successor, Frame& ending, bool hands_over) {
     if (!owner)
         return;
     const Site site = site_of(*owner);
+    if (is_of_called_lambda(successor)) {
+        raise(site, "its successor is a lambda with captures, which would dangle once this state "
+                    "has ended. Give the lambda no captures, and pass what it needs as arguments");
+    }
     raise(site, fmt::format("its successor '{0}' takes a reference or pointer to a local of '{1}', "
                             "which would dangle once '{1}' has ended. Pass it by value, or keep it "
                             "in an object that outlives both states",
@@ -91,7 +74,12 @@ void check_successor(Frame& successor, Frame& ending, bool hands_over) {
 
 bool refers_to_former_owner(const MachineData& machine, const void* from, const void* to) noexcept {
     const auto refers = [&](Node& node) {
-        return any_referent(node, [&](const Referent& object) {
+        if (!is_frame(node))
+            return false;
+        const auto& frame = static_cast<Frame&>(node);
+        const std::size_t* size = frame.borrows->sizes;
+        return std::ranges::any_of(borrowed_by(frame), [&](const volatile void* address) {
+            const Referent object{address, *size++};
             return lies_in(from, object) && !lies_in(to, object);
         });
     };

@@ -72,6 +72,15 @@ struct Membership {
     MachineData* next_affected = nullptr;
 };
 
+/// Where a machine has gone that has left an object which its states refer to.
+struct Whereabouts {
+    /// The `Machine` that it has left, and the one that has it now.
+    const void* left = nullptr;
+    const void* handle = nullptr;
+    /// Another owner's machine has taken its place.
+    bool is_displaced = false;
+};
+
 /// The parts of a machine that most machines never need.
 struct Extras {
     /// Puts `frame` on the stack of pushed states, in `room`.
@@ -88,12 +97,19 @@ struct Extras {
     std::size_t pushes = 0;
     TwoWayList<ResumableChild> children;
     std::size_t holds = 0;
+    Whereabouts whereabouts;
     Tally timers_ended;
     Tally events_sent;
 };
 
 /// A fault that a machine is to be stopped with as soon as its code returns.
-enum class PendingFault : std::uint8_t { none, sent_too_much, owner_moved };
+enum class PendingFault : std::uint8_t {
+    none,
+    sent_too_much,
+    kept_too_much,
+    freed_too_often,
+    owner_moved
+};
 
 /// What has been asked of a machine. Its runner acts on it.
 struct Requests {
@@ -106,7 +122,7 @@ struct Requests {
     bool retime : 1 = false;
     /// A timer that it has just begun ends in this same tick, which counts against a limit.
     bool count_timers : 1 = false;
-    PendingFault fault : 2 = PendingFault::none;
+    PendingFault fault : 3 = PendingFault::none;
 };
 
 /// What a machine is doing.
@@ -155,8 +171,6 @@ struct MachineData {
     MachineStatus is;
 
     bool owns_name : 1 = false;
-    /// One of its frames may have `Referents`, so a move of its `Machine` has to be checked.
-    bool checked : 1 = false;
     bool handle_in_arena : 1 = false;
     bool detached : 1 = false;
     /// A recorded frame made it, so it may be a local of one.
@@ -168,5 +182,9 @@ void give_name(MachineData& machine, std::string_view name);
 
 /// Holds a share of a machine for the length of a call that runs user code.
 using MachinePin = Owned<MachineData>;
+
+inline MachineData*& next_affected(MachineData& machine) noexcept {
+    return machine.extras->membership.next_affected;
+}
 
 } // namespace costate::detail

@@ -14,8 +14,8 @@ namespace costate::detail {
 
 /// The names of their types, from `ValueKind::stopwatch` on. They are part of the save format.
 inline constexpr auto object_words = std::to_array<std::string_view>(
-    {"Stopwatch", "Permit", "Hold", "Machine", "Resumable", "TimeGroup", "Signal", "Input",
-     "Mailbox", "Semaphore", "Property"});
+    {"Stopwatch", "Permit", "Hold", "Roster", "Machine", "Resumable", "TimeGroup", "Signal",
+     "Input", "Mailbox", "Semaphore", "Property"});
 inline constexpr auto first_object = static_cast<std::size_t>(ValueKind::stopwatch);
 static_assert(first_object + object_words.size() == static_cast<std::size_t>(ValueKind::wait));
 

@@ -1,7 +1,6 @@
 #include <costate/rewind.hpp>
 
 #include "api/closing.hpp"
-#include "api/moved_machines.hpp"
 #include "memory/strays.hpp"
 #include "memory/visitors.hpp"
 #include "rewind/refusals.hpp"
@@ -117,7 +116,6 @@ void Rewind::restore(const Snapshot& snapshot) {
                "snapshots when you load");
     }
 
-    forget_moves(*scheduler_);
     scheduler_->restore(snapshot.bytes_);
     // A `Saves` may have been made or destroyed since.
     scheduler_->ownership.recorded = scheduler_->hooks->recorder != nullptr;

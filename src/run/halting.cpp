@@ -53,9 +53,13 @@ void Runner::raise_pending_fault() noexcept {
     halt(innermost_state(machine()), [&] {
         if (machine().requested.fault == PendingFault::sent_too_much)
             raise_runaway(site, Runaway::events, scheduler_.limits);
+        if (machine().requested.fault == PendingFault::kept_too_much)
+            raise_runaway(site, Runaway::keeping, scheduler_.limits);
+        if (machine().requested.fault == PendingFault::freed_too_often)
+            raise_runaway(site, Runaway::freeing, scheduler_.limits);
         raise(site, "its Machine was moved out of an object that its state refers to, as happens "
                     "when a std::vector grows, so that reference would dangle. Keep such objects "
-                    "in a stable container (std::deque, std::list) or behind std::unique_ptr");
+                    "in a Roster, where they never move");
     });
 }
 

@@ -205,7 +205,7 @@ void Runner::apply_command(const Command& command) noexcept {
         for (const PushedState* pushed = machine().pushed(); pushed; pushed = pushed->below)
             check_successor(frame, *pushed->frame, false);
     };
-    if (machine().root && frame.kept && !guarded(machine().root, check_references)) {
+    if (machine().root && !guarded(machine().root, check_references)) {
         discard(scheduler_, command);
         halt(nullptr, [] {});
         return;
@@ -215,6 +215,7 @@ void Runner::apply_command(const Command& command) noexcept {
 }
 
 void Runner::start_first(Frame& state) noexcept {
+    activation_.is_spawning = true;
     // It may have been made in a paused group.
     if (machine().wants_pause()) [[unlikely]]
         set_paused(true);
@@ -254,6 +255,10 @@ void Runner::push(Frame& state, PushedState& pushed) noexcept {
 /// Starts or thaws the top state, or goes on with it. It takes the place of `from`, if any.
 void Runner::enter_root(const Departure& from) noexcept {
     unfinished_ = false;
+    if (machine().requested.unseen)
+        destroy_erased();
+    if (!machine().root)
+        return notify_end(scheduler_, machine(), nullptr, from, cause_);
     Frame& root = *machine().root;
     if (!machine().name)
         machine().name = root.function;
@@ -333,7 +338,8 @@ void Runner::drop_commands() noexcept {
 
 /// Tidies up a machine that has stopped, and frees its slot if it is detached or being destroyed.
 void Runner::put_to_rest(MachineData& machine) noexcept {
-    if (!machine.page)
+    // The runner that is destroying a roster's member still has that member's machine.
+    if (!machine.page || (scheduler_.chores.erasures_wait && scheduler_.is_busy(machine)))
         return;
     if (!machine.requested.destroy && !machine.detached)
         return keep_name(machine);

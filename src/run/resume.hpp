@@ -6,6 +6,7 @@
 #include "base/inline.hpp"
 #include "base/limits.hpp"
 #include "machine/frames.hpp"
+#include "machine/lifetimes.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
 #include "run/runner.hpp"
@@ -109,8 +110,6 @@ COSTATE_INLINE bool Runner::resume_plainly(MachineData& machine, Wait& leaf, Nex
 
 COSTATE_INLINE Runner::Next Runner::start(Frame& frame, const Departure& from) noexcept {
     adopt(scheduler_, frame);
-    if (frame.kept)
-        machine().checked = true;
     frame.entered = origin(scheduler_, machine());
     if (frame.kind == NodeKind::state && is_observed(scheduler_)) [[unlikely]] {
         frame.progress = Progress::runnable;
@@ -133,7 +132,7 @@ COSTATE_INLINE Runner::Next Runner::transition(Node& origin, Frame* successor,
             static_cast<ResumableCall*>(state->parent)->child->abandoned = true;
         left_in = state = &state_at(*state->parent);
     }
-    if ((!successor || successor->kept || successor->on_heap) &&
+    if ((!successor || successor->on_heap || may_dangle(*successor, *state)) &&
         !vet_successor(origin, *state, successor)) [[unlikely]]
         return {nullptr, Move::rest};
     if (!take_step(*left_in)) [[unlikely]] {
@@ -157,11 +156,8 @@ COSTATE_INLINE Runner::Next Runner::transition(Node& origin, Frame* successor,
 
     successor->parent = holder;
     (holder ? static_cast<Call*>(holder)->frame : machine().root) = successor;
-    if (machine().requested.unseen && must_break_off()) [[unlikely]] {
-        adopt(scheduler_, *successor);
-        notify_end(scheduler_, machine(), holder, from, cause_);
-        return {successor, Move::enter};
-    }
+    if (machine().requested.unseen && breaks_off_before(*successor, from)) [[unlikely]]
+        return {machine().root ? successor : nullptr, Move::enter};
     return start(*successor, from);
 }
 

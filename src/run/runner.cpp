@@ -37,6 +37,9 @@ Node* Runner::run(Next next) noexcept {
         // An exception is never left waiting in the tree.
         if (machine().requested.unseen && next.move != Move::fail && next.move != Move::unwind)
             [[unlikely]] {
+            destroy_erased();
+            if (!machine().root)
+                return nullptr;
             next = end_abandoned(next);
             if (must_break_off())
                 return nullptr;

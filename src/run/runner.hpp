@@ -13,6 +13,10 @@
 
 namespace costate::detail {
 
+/// Does the scheduler's `Chores`, unless a machine's code is on the call stack. The caller holds a
+/// `CallScope`.
+void do_chores(SchedulerData& scheduler, bool is_ticking) noexcept;
+
 /// Runs one machine at a time, and is the only thing that changes a machine's tree.
 ///
 /// At every point where user code has just returned, the tree itself says what is left to do. So
@@ -54,6 +58,8 @@ public:
         instant_tasks_ = 0;
         if (released.requested.destroy || !released.is.running) [[unlikely]]
             put_to_rest(released);
+        if (scheduler_.chores.any) [[unlikely]]
+            do_chores(scheduler_, scheduler_.step != Step::none);
     }
 
     /// For a machine that has just been spawned.
@@ -135,6 +141,7 @@ private:
 
     // Ending a frame: transitions.cpp.
     Next proceed(Frame& frame) noexcept;
+    bool breaks_off_before(Frame& successor, const Departure& from) noexcept;
     Next fire(On& on) noexcept;
     bool vet_successor(Node& origin, Frame& state, Frame* successor) noexcept;
     Next finish(Frame& frame) noexcept;
@@ -158,6 +165,8 @@ private:
         return machine().requested.unseen || machine().requested.retime || unfinished_;
     }
     bool must_break_off() noexcept;
+    /// In chores.cpp. That may end all of the machine's tree.
+    void destroy_erased() noexcept;
     [[nodiscard]] bool is_asked_to_end() const noexcept;
     bool apply_next_request() noexcept;
     void apply_requests() noexcept;
@@ -219,12 +228,13 @@ private:
 };
 
 /// Has the machine do what has been asked of it: now, or as soon as its own code returns.
-inline void request_run(const CallScope& scope, MachineData& machine) noexcept {
-    if (!machine.page)
-        return;
-    machine.requested.unseen = true;
-    if (!scope.scheduler().is_busy(machine) && !scope.scheduler().is_rebuilding())
-        const Runner runner{scope, machine};
-}
+void request_run(const CallScope& scope, MachineData& machine) noexcept;
+
+/// The same for each machine of a list that `Membership::next_affected` links, in spawn order. It
+/// drops the list's shares.
+void run_affected(SchedulerData& scheduler, MachineData* list) noexcept;
+
+/// The same for each machine that has a `PendingFault`.
+void run_faulted(SchedulerData& scheduler) noexcept;
 
 } // namespace costate::detail

@@ -51,7 +51,7 @@ void run_posts(SchedulerData& scheduler) noexcept {
     scheduler.hooks->posts.run(scheduler.hooks->faults);
 }
 
-void run_tick(SchedulerData& scheduler, Duration end) noexcept {
+COSTATE_HOLDS_RUNNER void run_tick(SchedulerData& scheduler, Duration end) noexcept {
     ++scheduler.ticks;
     begin_moment(scheduler, scheduler.tick_end);
     scheduler.tick_end = end;

@@ -50,6 +50,18 @@ bool Runner::vet_successor(Node& origin, Frame& state, Frame* successor) noexcep
     return false;
 }
 
+/// Acts on what the exit actions of `from` have asked. Returns whether `successor` has to wait.
+bool Runner::breaks_off_before(Frame& successor, const Departure& from) noexcept {
+    adopt(scheduler_, successor);
+    const Place place = place_under(successor.parent);
+    destroy_erased();
+    if (!must_break_off())
+        return false;
+    if (from && is_observed(scheduler_))
+        notify(scheduler_, machine(), place, from, nullptr, cause_);
+    return true;
+}
+
 Runner::Next Runner::fire(On& on) noexcept {
     Frame* successor = nullptr;
     if (!guarded(&on, [&] { successor = on.make(on); }))

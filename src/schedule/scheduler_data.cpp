@@ -18,6 +18,21 @@ void SchedulerData::suspend_sweep() noexcept {
     sweep.table->pin();
 }
 
+const Activation* SchedulerData::outermost_activation() const noexcept {
+    const Activation* outermost = nullptr;
+    for (const Activation* each = active; each; each = each->outer)
+        outermost = each->machine ? each : outermost;
+    return outermost;
+}
+
+void SchedulerData::request_chores() noexcept {
+    chores.any = true;
+    if (sweep.group)
+        interrupt(sweep.machine());
+    else if (const Activation* outermost = outermost_activation())
+        interrupt(*outermost->machine);
+}
+
 void refuse(std::string_view problem) {
     const SchedulerData* scheduler = current_scheduler();
     const MachineData* machine = scheduler ? scheduler->current_machine() : nullptr;

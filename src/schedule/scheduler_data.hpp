@@ -5,6 +5,7 @@
 #include "machine/machine_data.hpp"
 #include "memory/arena.hpp"
 #include "schedule/alarms.hpp"
+#include "schedule/chores.hpp"
 #include "schedule/faults.hpp"
 #include "schedule/observers.hpp"
 #include "schedule/posts.hpp"
@@ -83,6 +84,10 @@ struct Activation {
     int unwinding = 0;
     /// It is calling observers or the error handler.
     bool is_in_hook = false;
+    /// It is between two pieces of its machine's code, and is destroying what has been erased.
+    bool is_erasing = false;
+    /// Its machine is being spawned, and has no `Machine` yet.
+    bool is_spawning = false;
     std::optional<Failure> failure;
 };
 
@@ -160,6 +165,14 @@ struct SchedulerData : Arena {
         return sweep.group && &sweep.machine() == &machine;
     }
 
+    /// The activation of the machine whose code was called first, if that is not a poll.
+    [[nodiscard]] const Activation* outermost_activation() const noexcept;
+    [[nodiscard]] bool is_in_machine() const noexcept {
+        return sweep.group || outermost_activation();
+    }
+    /// Has `chores` done as soon as the code of all machines has returned.
+    void request_chores() noexcept;
+
     [[nodiscard]] bool is_rebuilding() const noexcept {
         return load_stage >= LoadStage::rebuilding;
     }
@@ -218,6 +231,7 @@ struct SchedulerData : Arena {
     std::size_t ending_children = 0;
     Queue<Command> commands;
     Queue<Deferred> deferred;
+    Chores chores;
 
     // Machines.
     Slots slots;
@@ -226,6 +240,8 @@ struct SchedulerData : Arena {
     /// Some frame has had a guard, so a freeze has to look for them.
     bool has_guards = false;
     SpawnChain spawns;
+    /// The number of the latest `Id` that a roster has given.
+    std::uint64_t last_member = 0;
 
     // Events.
     Queue<Event> events;

@@ -13,7 +13,7 @@ namespace costate::detail {
 
 /// Something that a frame keeps alive.
 struct KeepAlive : Pooled {
-    enum class Role : std::uint8_t { for_state, for_successors, referents, guards, history };
+    enum class Role : std::uint8_t { for_state, for_successors, guards, history };
 
     KeepAlive(Role kept_role, std::size_t whole_size) noexcept
         : size(whole_size), role(kept_role) {}
@@ -30,6 +30,15 @@ struct KeepAlive : Pooled {
 inline void drop(KeepAlive& kept) noexcept {
     delete &kept;
 }
+
+/// What a coroutine's parameters refer or point to. Their addresses follow its `Frame`.
+struct Borrows {
+    std::size_t count;
+    /// Zero for an object with nothing in it, such as a lambda with no captures.
+    const std::size_t* sizes;
+    /// The first is the closure of a lambda with captures, whose address the compiler has withheld.
+    bool has_unseen_closure;
+};
 
 /// What the library knows of a state or task: the base of its promise.
 struct Frame : Node {
@@ -64,6 +73,7 @@ struct Frame : Node {
     KeepAlive* kept = nullptr;
     /// When it was entered, in its machine's time.
     Duration entered{};
+    const Borrows* borrows = nullptr;
 };
 
 /// What to ask `allocate_frame` for, so that all locals are aligned: no compiler tells `operator
@@ -85,9 +95,6 @@ struct Referent {
     const volatile void* address = nullptr;
     std::size_t size = 0;
 };
-
-/// Has the frame remember its referents, for the checks against dangling references.
-void keep_referents(Frame& frame, const Referent* referents, std::size_t count);
 
 /// Counts a new frame. Returns whether it is to have a history.
 [[nodiscard]] bool register_frame(Frame& frame) noexcept;

@@ -67,6 +67,7 @@ enum class ValueKind : std::uint8_t {
     stopwatch,
     permit,
     hold,
+    roster,
     // From here on, the object is nothing but a pointer to its data, and can be named.
     machine,
     resumable,

@@ -94,31 +94,6 @@ struct Awaiter : std::suspend_always {
 };
 
 template <class T>
-Referent referent_of(const T& parameter) noexcept {
-    if constexpr (std::is_function_v<T>) {
-        return {};
-    } else {
-        Referent referent{static_cast<const volatile void*>(detail::address_of(parameter)), 1};
-        // NOLINTBEGIN(bugprone-sizeof-expression): the parameter may be a pointer.
-        if constexpr (requires { sizeof(T); })
-            referent.size = sizeof(T);
-        // NOLINTEND(bugprone-sizeof-expression)
-        return referent;
-    }
-}
-
-template <class T>
-Referent pointee_of(const T& parameter) noexcept {
-    if constexpr (std::is_pointer_v<T>) {
-        if constexpr (std::is_void_v<std::remove_pointer_t<T>>)
-            return {parameter, 1};
-        else if (parameter)
-            return referent_of(*parameter);
-    }
-    return {};
-}
-
-template <class T>
 const volatile void* object_address([[maybe_unused]] const T& parameter) noexcept {
     if constexpr (std::is_function_v<T>)
         return nullptr;
@@ -126,28 +101,15 @@ const volatile void* object_address([[maybe_unused]] const T& parameter) noexcep
         return static_cast<const volatile void*>(detail::address_of(parameter));
 }
 
-#ifdef NDEBUG
-using CheckLifetimes = std::false_type;
-#else
-using CheckLifetimes = std::true_type;
-#endif
-
 /// What the promises of states and tasks share.
 struct Promise : Frame {
     template <class... Parameters>
-    Promise(NodeKind frame_kind, std::false_type, const Parameters&... parameters) noexcept
+    explicit Promise(NodeKind frame_kind, const Parameters&... parameters) noexcept
         : Frame(frame_kind) {
-        announce(parameters...);
-    }
-
-    template <class... Parameters>
-    Promise(NodeKind frame_kind, std::true_type, const Parameters&... parameters)
-        : Frame(frame_kind) {
-        if constexpr (sizeof...(Parameters) > 0) {
-            const Referent referents[] = {referent_of(parameters)..., pointee_of(parameters)...};
-            keep_referents(*this, referents, 2 * sizeof...(Parameters));
+        if (register_frame(*this)) [[unlikely]] {
+            const volatile void* const addresses[] = {object_address(parameters)..., nullptr};
+            note_parameters(*this, parameter_types<Parameters...>, addresses);
         }
-        announce(parameters...);
     }
 
     static void* operator new(std::size_t size) { return allocate_frame(padded_frame_size(size)); }
@@ -200,14 +162,6 @@ protected:
     }
 
 private:
-    template <class... Parameters>
-    void announce(const Parameters&... parameters) noexcept {
-        if (register_frame(*this)) [[unlikely]] {
-            const volatile void* const addresses[] = {object_address(parameters)..., nullptr};
-            note_parameters(*this, parameter_types<Parameters...>, addresses);
-        }
-    }
-
     /// Awaits what is not itself a wait, such as a duration or a state.
     template <class W>
     struct Made : Awaiter<W> {

@@ -1,4 +1,3 @@
-#include "api/moved_machines.hpp"
 #include "machine/guards.hpp"
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"
@@ -76,7 +75,6 @@ public:
 
     void make_machines() {
         scheduler_.load_stage = LoadStage::rebuilding;
-        forget_moves(scheduler_);
         // Their ids are of the old game.
         while (scheduler_.ended_machines)
             leave_any_list(*scheduler_.ended_machines);

@@ -180,7 +180,6 @@ Replay::Outcome Replay::replay_frame(Frame& frame, const SavedFrame& saved) {
     if (saved.status == Status::unstarted)
         return {};
     adopt(scheduler_, frame);
-    machine().checked = true;
     frame.progress = Progress::runnable;
     frame.frozen = true;
     frame.entered = -saved.time;

@@ -239,6 +239,10 @@ private:
 } // namespace
 
 SaveResult write_save(const SavesData& saves, const NameTable& names) {
+    if (saves.scheduler->last_member != 0) {
+        refuse_save("the scheduler has had a member of a Roster, which cannot be saved yet. Keep "
+                    "such objects in a std::list, and name each");
+    }
     // What a save makes for the moment stays out of the arena.
     const ArenaScope outside{nullptr};
     SaveResult result;

@@ -16,7 +16,8 @@ void check_named(const SchedulerData& scheduler, const Named& named,
     const ValueKind kind = named.type->kind;
     if (kind < ValueKind::machine)
         return;
-    const void* target = target_at(named.address);
+    const void* target = kind == ValueKind::machine ? machine_in(target_at(named.address))
+                                                    : target_at(named.address);
     if (!target && kind != ValueKind::machine) {
         refuse(fmt::format("the {} '{}' has been moved from. Name the one that it was moved to",
                            word_for(kind), named.key));
@@ -41,6 +42,8 @@ SaveIndex::SaveIndex(SchedulerData& scheduler, const NameTable& names) {
             continue;
         check_named(scheduler, named, refuse_save);
         void* target = kind >= ValueKind::machine ? target_at(named.address) : nullptr;
+        if (kind == ValueKind::machine)
+            target = machine_in(target);
         if (has_identity(kind))
             numbers_.emplace(serial_of(scheduler, identity_of(kind, target)), objects.size());
         else if (IndexedMachine* machine =
