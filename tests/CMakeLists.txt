@@ -20,8 +20,6 @@ endfunction()
 # The flags of a test program, which those of its precompiled header must match.
 function(costate_compile_as_test target)
     target_link_libraries(${target} PRIVATE costate_catch costate::costate Threads::Threads)
-    # The checks for dangling references are tested in optimised builds too.
-    target_compile_options(${target} PRIVATE -UNDEBUG)
     costate_warnings(${target})
 endfunction()
 
@@ -81,7 +79,6 @@ endfunction()
 add_library(costate_scene STATIC support/scene.cpp)
 target_include_directories(costate_scene PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(costate_scene PUBLIC costate::costate)
-target_compile_options(costate_scene PRIVATE -UNDEBUG)
 costate_skip_optimising(costate_scene)
 costate_warnings(costate_scene)
 

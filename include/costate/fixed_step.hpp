@@ -30,19 +30,28 @@ public:
     /// input.
     template <ChronoDuration D, std::invocable F>
     int advance(D elapsed, F&& before_step) {
-        detail::check_callback<F>();
+        return advance(elapsed, before_step, [] {});
+    }
+
+    /// The same, and calls `after_step()` after each tick. That is the place to step the physics,
+    /// and then to `flush`.
+    template <ChronoDuration D, std::invocable Before, std::invocable After>
+    int advance(D elapsed, Before&& before_step, After&& after_step) {
+        detail::check_callback<Before>();
+        detail::check_callback<After>();
         add(elapsed);
         int steps = 0;
         for (; take_step(); ++steps) {
             before_step();
             scheduler_->tick(step_);
+            after_step();
         }
         return steps;
     }
 
     /// Lets the steps run up to `jitter` ahead of or behind the frame times, so that noisy frame
     /// times do not change the number of steps from frame to frame. No time is gained or lost
-    /// overall. The default is zero.
+    /// overall. The default is 1 ms, or a quarter of a step if that is less.
     template <ChronoDuration D>
     void set_jitter(D jitter) {
         allow_jitter(jitter);

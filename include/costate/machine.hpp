@@ -7,6 +7,7 @@
 #include <costate/detail/wait_share.hpp>
 #include <costate/duration.hpp>
 #include <costate/state.hpp>
+#include <costate/stopwatch.hpp>
 
 #include <chrono>
 #include <cstdint>
@@ -35,6 +36,16 @@ bool is_running(const MachineData* machine) noexcept;
 /// so in a replay it is the one that it was the first time.
 MachineData* lasting_target(MachineData* machine) noexcept;
 
+template <class... Ps>
+void takes_state_function(State (*)(Ps...));
+template <class Class, class... Ps>
+void takes_state_function(State (Class::*)(Ps...));
+template <class Class, class... Ps>
+void takes_state_function(State (Class::*)(Ps...) const);
+
+template <auto Function>
+concept NamesState = requires { detail::takes_state_function(Function); };
+
 struct HasFinished {
     bool operator()() const noexcept { return !is_running(machine.get()); }
 
@@ -43,7 +54,8 @@ struct HasFinished {
 
 } // namespace detail
 
-/// Keeps a machine or a `TimeGroup` paused for as long as it lives.
+/// Keeps a machine or a `TimeGroup` still for as long as it lives. A machine that is held keeps the
+/// events of the signals that it waits on, and gets them when it continues.
 class [[nodiscard]] Hold {
 public:
     /// Holds nothing.
@@ -98,6 +110,13 @@ public:
     /// qualified, wholly or in part, as in "radar::broken".
     [[nodiscard]] bool is_in(std::string_view state) const noexcept;
 
+    /// The same, by the state's function, as in `is_in<dash>()` or `is_in<&Hero::dash>()`.
+    template <auto Function>
+        requires detail::NamesState<Function>
+    [[nodiscard]] bool is_in() const noexcept {
+        return is_in_function(detail::signature_with_function<Function>());
+    }
+
     /// Ends all its states, including those frozen by a `push`, and starts `state`. Restarts a
     /// finished machine.
     void go(State state) { start_instead(detail::factory_of(state)); }
@@ -144,7 +163,7 @@ public:
     /// Whether `pause` or a hold is in force, on it or on its `TimeGroup`.
     [[nodiscard]] bool paused() const noexcept;
 
-    /// Keeps the machine paused for as long as the result exists, even if `resume` is called.
+    /// Holds the machine for as long as the result exists, even if `resume` is called.
     Hold hold();
 
     /// Scales its time and its `dt`. That includes the time left on waits that are already running.
@@ -152,11 +171,14 @@ public:
     /// The machine's own speed, which does not include that of its `TimeGroup`.
     [[nodiscard]] double speed() const noexcept;
 
-    /// Skips ahead through the machine's time, from each deadline to the next, so that its timers
-    /// and tweens end in order. It stops when the machine finishes or has no timer, or after
-    /// `limit`, and returns whether the machine has finished. No other clock moves, and no frame
-    /// passes. It does nothing while the machine is paused. Calling it from the machine's own code
-    /// is an error.
+    /// Starts a stopwatch on the machine's time, as `co_await stopwatch()` does in a state.
+    [[nodiscard]] Stopwatch stopwatch() const;
+
+    /// Skips ahead through the machine's time, so that its timers and tweens end in order. Waits
+    /// for frames get frames of 1/60 s. It stops when the machine finishes, when only an event
+    /// could end its wait, or after `limit`, and returns whether the machine has finished. No other
+    /// clock moves. It does nothing while the machine is paused. Calling it from the machine's own
+    /// code is an error.
     template <ChronoDuration D = std::chrono::minutes>
     bool fast_forward(D limit = std::chrono::minutes{10}) {
         return run_ahead(limit);
@@ -175,12 +197,16 @@ private:
     explicit Machine(detail::MachineData* shared) noexcept;
     [[nodiscard]] detail::MachineData* target() const noexcept { return detail::machine_in(slot_); }
 
+    [[nodiscard]] bool is_in_function(const char* signature) const noexcept;
     void start_instead(detail::StateFactory factory);
     bool run_ahead(detail::RawDuration limit);
     void start_above(detail::StateFactory factory);
 
     void* slot_ = nullptr;
 };
+
+/// Whether `Machine::fast_forward` is running this code, so that a game can keep its sounds quiet.
+[[nodiscard]] bool skipping() noexcept;
 
 template <>
 struct detail::ValueTraits<Hold> : TraitsOf<ValueKind::hold> {};

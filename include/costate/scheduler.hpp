@@ -25,7 +25,7 @@ class Posts;
 struct Subscription;
 
 /// Refuses a tick from inside one, or from a state's code.
-void check_may_tick(const SchedulerData& scheduler);
+void check_may_tick(const SchedulerData& scheduler, std::string_view call = "tick");
 
 } // namespace detail
 
@@ -104,6 +104,11 @@ public:
                       "costate: a number has no unit. Tick by a duration, as in tick(16ms) or "
                       "tick(std::chrono::duration<float>{seconds})");
     }
+
+    /// Delivers the queued events and checks the conditions, as a tick begins by doing. It is not a
+    /// frame: no time passes, no `each_frame` is called, and no `next_frame` comes nearer. Call it
+    /// after a physics step has sent its contacts. It rethrows faults as `tick` does.
+    void flush();
 
     /// The time ticked so far. In code that a timer wakes, that timer's deadline.
     [[nodiscard]] Duration now() const noexcept;

@@ -4,3 +4,4 @@
 
 #include <costate/sfml/bindings.hpp>
 #include <costate/sfml/inspector.hpp>
+#include <costate/sfml/stick_and_wheel.hpp>

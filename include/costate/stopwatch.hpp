@@ -24,8 +24,8 @@ public:
     ~Stopwatch() = default;
 
     /// How much of the machine's time has passed since the start. It follows the machine's speed,
-    /// and stops while the machine is paused or once it is destroyed. It keeps running while a
-    /// state is frozen.
+    /// stops while the machine is paused or held, and keeps running while a state is frozen. Once
+    /// the machine is destroyed, it goes on in the time of its group, or else of the scheduler.
     [[nodiscard]] Duration elapsed() const noexcept;
 
 private:

@@ -47,10 +47,13 @@ public:
     /// Whether `pause` or a hold is in force, on this group or one that it is in.
     [[nodiscard]] bool paused() const;
 
-    /// Keeps the members paused for as long as the result exists, even if `resume` is called. While
-    /// a member has such a hold, no group's holds pause that member, so it can time a hit-stop for
-    /// everyone.
+    /// Holds the members for as long as the result exists, even if `resume` is called. While a
+    /// member has such a hold, the holds of its fellow members do not stop it, so it can time a
+    /// hit-stop for everyone.
     Hold hold();
+
+    /// Stops every machine of this group and of those in it, newest first, detached ones too.
+    void stop();
 
 private:
     [[nodiscard]] detail::TimeGroupData& data() const;

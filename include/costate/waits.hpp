@@ -89,21 +89,30 @@ COSTATE_DETAIL_REFUSE(detail::Wait, until(detail::AnyCoroutine),
                       "until takes a plain function that returns bool, not a coroutine. co_await a "
                       "Task or a wait itself, in a loop if need be");
 
-/// Calls `fn(dt)`, with `dt` in seconds, in the update step of every tick. Never ends.
+/// Calls `fn(dt)`, with `dt` in seconds, in the update step of every tick. If `fn` returns nothing,
+/// the wait never ends. If it returns `bool`, the wait ends when that is true. If it returns
+/// `std::optional<T>`, the wait ends when that has a value, and gives it. An empty `State` is none.
 template <std::invocable<float> F>
-detail::Calling<detail::EachFrame, std::decay_t<F>> each_frame(F&& fn) {
+detail::Updating<detail::EachFrame, F> each_frame(F&& fn) {
+    using detail::WaitKind;
     detail::check_update<F>();
     detail::gcc12::check_callable<F>();
-    return detail::Calling<detail::EachFrame, std::decay_t<F>>{std::forward<F>(fn)};
+    return detail::Updating<detail::EachFrame, F>{
+        std::forward<F>(fn),
+        detail::EndsUpdates<F> ? WaitKind::ending_each_frame : WaitKind::each_frame};
 }
 
 /// The same, with a label.
 template <std::invocable<float> F>
-detail::LabelledCall<detail::EachFrame, F> each_frame(detail::Label label, F&& fn) {
+detail::Updating<detail::Labelled<detail::EachFrame>, F> each_frame(detail::Label label, F&& fn) {
+    using detail::WaitKind;
     detail::check_update<F>();
     detail::gcc12::check_callable<F>();
-    return detail::LabelledCall<detail::EachFrame, F>{std::forward<F>(fn),
-                                                      detail::WaitKind::labelled_each_frame, label};
+    return detail::Updating<detail::Labelled<detail::EachFrame>, F>{
+        std::forward<F>(fn),
+        detail::EndsUpdates<F> ? WaitKind::labelled_ending_each_frame
+                               : WaitKind::labelled_each_frame,
+        label};
 }
 
 COSTATE_DETAIL_REFUSE(detail::Wait, each_frame(...),
@@ -115,7 +124,7 @@ COSTATE_DETAIL_REFUSE(detail::Wait, each_frame(...),
 /// it ends. If `length` is zero or less, only that last call is made.
 template <ChronoDuration D, std::invocable<float> F>
 detail::Calling<detail::Tween, std::decay_t<F>> over(D length, F&& fn) {
-    detail::check_update<F>();
+    detail::check_tween<F>();
     detail::gcc12::check_callable<F>();
     return detail::Calling<detail::Tween, std::decay_t<F>>{std::forward<F>(fn),
                                                            detail::RawDuration{length}};
@@ -124,7 +133,7 @@ detail::Calling<detail::Tween, std::decay_t<F>> over(D length, F&& fn) {
 /// The same, with a label.
 template <ChronoDuration D, std::invocable<float> F>
 detail::LabelledCall<detail::Tween, F> over(detail::Label label, D length, F&& fn) {
-    detail::check_update<F>();
+    detail::check_tween<F>();
     detail::gcc12::check_callable<F>();
     return detail::LabelledCall<detail::Tween, F>{
         std::forward<F>(fn), detail::WaitKind::labelled_over, label, detail::RawDuration{length}};

@@ -23,6 +23,11 @@ inline void apply_always(MachineData& machine) noexcept {
     apply(Change::always(scheduler_of(&machine)), machine);
 }
 
+/// Whether the code that is ending a hold is a machine's, which may take it again before it waits.
+inline bool may_hold_again(const SchedulerData& scheduler) noexcept {
+    return scheduler.is_in_machine() && scheduler.load_stage == LoadStage::none;
+}
+
 /// As `request_run`, unless ends are nested so deep that this one has to wait.
 inline void run_or_postpone(const CallScope& scope, MachineData& machine) noexcept {
     constexpr auto apply_later = [](void* shared) {

@@ -16,6 +16,7 @@ void FixedStep::configure(double rate, detail::RawDuration max_catch_up) {
         detail::refuse("FixedStep was given a max_catch_up that would drop all time. Pass more "
                        "than zero");
     step_ = Nanoseconds{1e9 / rate};
+    jitter_ = std::min<Nanoseconds>(std::chrono::milliseconds{1}, step_ / 4);
     max_catch_up_ = Nanoseconds{std::min(max_catch_up.nanoseconds(), detail::RawDuration::limit)};
 }
 

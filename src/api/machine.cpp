@@ -7,6 +7,7 @@
 #include "machine/tree.hpp"
 #include "schedule/clocks.hpp"
 #include "schedule/recorder.hpp"
+#include "waits/stopwatch.hpp"
 
 #include <costate/scheduler.hpp>
 #include <costate/stopwatch.hpp>
@@ -63,6 +64,16 @@ void start(MachineData* machine, bool pushes, StateFactory factory) {
             return;
         queue_command(*owner, *machine, pushes, std::move(frame));
     });
+}
+
+template <std::predicate<const Frame&> Matches>
+bool has_state(const MachineData* machine, Matches matches) noexcept {
+    const auto is_it = [&](Node& node) {
+        return node.kind == NodeKind::state && (node.progress != Progress::idle || !node.parent) &&
+               matches(static_cast<Frame&>(node));
+    };
+    return answer(Query::is_in, {machine},
+                  [&] { return machine && find_node(machine->root, is_it); });
 }
 
 COSTATE_HOLDS_RUNNER void run_time_ahead(MachineData& machine, Duration limit) {
@@ -122,14 +133,13 @@ Duration Machine::time_in_state() const noexcept {
 }
 
 bool Machine::is_in(std::string_view state) const noexcept {
-    const auto matches = [state](Node& node) {
-        if (node.kind != NodeKind::state || (node.progress == Progress::idle && node.parent))
-            return false;
-        const auto& frame = static_cast<Frame&>(node);
-        return is_named(frame, state);
-    };
-    return answer(Query::is_in, {target()},
-                  [&] { return target() && find_node(target()->root, matches); });
+    return has_state(target(), [state](const Frame& frame) { return is_named(frame, state); });
+}
+
+bool Machine::is_in_function(const char* signature) const noexcept {
+    return has_state(target(), [signature](const Frame& frame) {
+        return is_of_function(frame, template_argument(signature));
+    });
 }
 
 void Machine::start_instead(StateFactory factory) {
@@ -205,6 +215,21 @@ double Machine::speed() const noexcept {
     });
 }
 
+Stopwatch Machine::stopwatch() const {
+    return answer(Query::stopwatch, {target()}, [this] {
+        if (!target()) {
+            refuse("stopwatch was called on an empty Machine, which has no time. Make it as "
+                   "Machine{scheduler}");
+        }
+        return start_stopwatch(*target());
+    });
+}
+
+bool skipping() noexcept {
+    return answer(Query::skipping, {},
+                  [] { return current_scheduler() && current_scheduler()->skips > 0; });
+}
+
 Hold& Hold::operator=(Hold&& other) noexcept {
     Hold old{std::move(other)};
     std::swap(machine_, old.machine_);
@@ -215,7 +240,11 @@ Hold& Hold::operator=(Hold&& other) noexcept {
 Hold::~Hold() {
     if (MachineData* machine = machine_.get()) {
         --machine->extras->holds;
-        apply_always(*machine);
+        SchedulerData& scheduler = Change::always(scheduler_of(machine)).scheduler();
+        if (may_hold_again(scheduler))
+            run_as_chore(scheduler, *machine);
+        else
+            apply_always(*machine);
     }
 }
 

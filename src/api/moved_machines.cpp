@@ -14,7 +14,7 @@ constexpr std::size_t in_arena_bit = 2;
 
 void stop_for_move(MachineData& machine) noexcept {
     const CallScope scope{Change::always(scheduler_of(&machine))};
-    machine.requested.fault = PendingFault::owner_moved;
+    machine.pending_fault = PendingFault::owner_moved;
     request_run(scope, machine);
 }
 

@@ -52,10 +52,11 @@ TickLength measure(const SchedulerData& scheduler, RawDuration dt) {
 
 } // namespace
 
-void detail::check_may_tick(const SchedulerData& scheduler) {
+void detail::check_may_tick(const SchedulerData& scheduler, std::string_view call) {
     check_library(scheduler);
     if (scheduler.step != Step::none || scheduler.active) {
-        refuse("tick was called from inside a state, callback or observer of the same scheduler. "
+        refuse(std::string{call} +
+               " was called from inside a state, callback or observer of the same scheduler. "
                "Call it from the game loop, and use co_await to let time pass in a state");
     }
 }
@@ -113,7 +114,7 @@ COSTATE_HOLDS_RUNNER Machine Scheduler::start(std::string_view name, StateFactor
     {
         CallScope scope{*change};
         Owned<Frame> frame = make_top_frame(factory, "spawn");
-        pin = make_machine(scope, name);
+        pin = make_machine(*change, name);
         MachineData& machine = *pin;
         if (!machine.name)
             machine.name = frame->function;
@@ -150,6 +151,20 @@ void Scheduler::advance(RawDuration dt) {
         scheduler.carry = length.carry;
         scheduler.dt_seconds = dt.nanoseconds() / 1e9;
         run_tick(scheduler, end);
+    }
+    if (fault)
+        std::rethrow_exception(fault);
+}
+
+void Scheduler::flush() {
+    SchedulerData& scheduler = *scheduler_;
+    check_may_tick(scheduler, "flush");
+    std::exception_ptr fault;
+    {
+        CallScope scope{Change::always(scheduler)};
+        scope.catch_all(fault);
+        do_chores(scheduler, /*is_ticking=*/true);
+        run_flush(scheduler);
     }
     if (fault)
         std::rethrow_exception(fault);

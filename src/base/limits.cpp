@@ -48,7 +48,9 @@ constexpr auto runaway_texts = std::to_array<std::string_view>(
      "it has kept more than {events} events while it was held, or memory ran out. Use pause() for "
      "a machine that is to miss them, or raise Limits::events",
      "machines keep freeing each other from holds in one instant, so the call would never return. "
-     "Put a wait that takes time in the cycle, or raise Limits::instant_steps from {steps}"});
+     "Put a wait that takes time in the cycle, or raise Limits::instant_steps from {steps}",
+     "fast_forward has passed an hour of frames, and may never end. Give it a limit of at most an "
+     "hour"});
 
 } // namespace
 

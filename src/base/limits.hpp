@@ -17,6 +17,10 @@ namespace costate::detail {
 /// previous one ran.
 inline constexpr std::size_t deepest_calls = 64;
 
+/// How many frames `fast_forward` passes in a second, and at most in one call.
+inline constexpr int skipped_frame_rate = 60;
+inline constexpr std::size_t most_skipped_frames = std::size_t{skipped_frame_rate} * 60 * 60;
+
 /// How many of a runaway's last steps are searched for a cycle to show in the error.
 inline constexpr std::size_t steps_shown = 64;
 
@@ -48,6 +52,7 @@ enum class Runaway : std::uint8_t {
     timers,
     keeping,
     freeing,
+    frames,
 };
 
 /// For `Runaway::steps`, the error shows the cycle in `last_steps`.

@@ -12,6 +12,11 @@ struct Queue {
         last = &item;
     }
 
+    void push_front(T& item) noexcept {
+        last = first ? last : &item;
+        item.next = std::exchange(first, &item);
+    }
+
     T* pop() noexcept { return first ? std::exchange(first, first->next) : nullptr; }
 
     /// Removes the first item that `matches`.

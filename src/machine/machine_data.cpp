@@ -22,6 +22,7 @@ void drop(MachineData& machine) noexcept {
         Arena::deallocate(const_cast<char*>(machine.name));
     if (machine.extras) {
         leave_any_list(machine.extras->membership);
+        leave_any_list(machine.extras->ended);
         Arena::deallocate(machine.extras);
     }
     Arena::deallocate(&machine);

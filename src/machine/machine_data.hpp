@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/clock.hpp"
+#include "base/queue.hpp"
 #include "base/two_way_list.hpp"
 #include "machine/identity.hpp"
 #include "memory/arena.hpp"
@@ -8,6 +9,7 @@
 #include <costate/detail/frame.hpp>
 #include <costate/detail/handle.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -15,6 +17,8 @@ namespace costate::detail {
 
 struct SlotPage;
 struct TimeGroupData;
+struct TimeGroupHold;
+struct Event;
 
 /// Where a child machine runs.
 struct Place {
@@ -42,10 +46,23 @@ struct ResumableChild : Pooled {
     bool abandoned = false;
 };
 
+/// It has a share of its event.
+struct KeptEvent {
+    KeptEvent* next;
+    Event* event;
+};
+
+/// The events that came for a machine while it was held, oldest first.
+struct KeptEvents : Queue<KeptEvent> {
+    std::size_t size = 0;
+};
+
 /// A top state that a push has frozen.
 struct PushedState {
     PushedState* below;
     Frame* frame;
+    /// What had been kept for it by then.
+    KeptEvents kept;
 };
 
 /// Counts something within one period, such as a tick.
@@ -60,16 +77,25 @@ struct Tally {
     std::size_t count = 0;
 };
 
-/// A machine's place in a `TimeGroup`, or at last among its scheduler's `ended_machines`.
+/// Why a machine stands still. One that is held keeps its signals, and one that is paused does not.
+enum class Standstill : std::uint8_t { none, held, paused };
+
+/// A machine's place in a `TimeGroup`. It keeps that once it is destroyed, for its stopwatches.
 struct Membership {
     TimeGroupData* group = nullptr;
     MachineData* machine = nullptr;
     Links<Membership> links;
-    /// The group, or one that it is in, keeps the machine paused.
-    bool paused = false;
+    /// What the group, and those that it is in, ask of the machine.
+    Standstill standstill = Standstill::none;
     /// It is in the list of those that are yet to act on a change to a group.
     bool is_affected = false;
     MachineData* next_affected = nullptr;
+};
+
+/// A machine's place among its scheduler's `ended_machines`.
+struct EndedMachine {
+    MachineData* machine = nullptr;
+    Links<EndedMachine> links;
 };
 
 /// Where a machine has gone that has left an object which its states refer to.
@@ -85,7 +111,7 @@ struct Whereabouts {
 struct Extras {
     /// Puts `frame` on the stack of pushed states, in `room`.
     void push(PushedState& room, Frame& frame) noexcept {
-        room = {std::exchange(pushed, &room), &frame};
+        room = {std::exchange(pushed, &room), &frame, {}};
         ++pushes;
     }
 
@@ -96,7 +122,13 @@ struct Extras {
     PushedState* pushed = nullptr;
     std::size_t pushes = 0;
     TwoWayList<ResumableChild> children;
+    /// How many holds there are on it, and those that it has taken on groups.
     std::size_t holds = 0;
+    TimeGroupHold* taken_holds = nullptr;
+    KeptEvents kept;
+    /// While `fast_forward` runs it, how many such calls are under way, counting that one.
+    std::size_t skip_depth = 0;
+    EndedMachine ended;
     Whereabouts whereabouts;
     Tally timers_ended;
     Tally events_sent;
@@ -122,14 +154,16 @@ struct Requests {
     bool retime : 1 = false;
     /// A timer that it has just begun ends in this same tick, which counts against a limit.
     bool count_timers : 1 = false;
-    PendingFault fault : 3 = PendingFault::none;
 };
 
 /// What a machine is doing.
 struct MachineStatus {
     /// It has a state.
     bool running : 1 = false;
+    /// It is paused or held.
     bool paused : 1 = false;
+    /// It is only held, so its waits for signals are among the `keepers` of their channels.
+    bool keeping : 1 = false;
     /// `go`, `stop` or destruction is running its exit actions.
     bool ending : 1 = false;
 };
@@ -141,9 +175,19 @@ struct MachineData {
         return *extras;
     }
 
-    [[nodiscard]] bool wants_pause() const noexcept {
-        return requested.pause || (extras && (extras->holds || extras->membership.paused));
+    [[nodiscard]] Standstill wanted_standstill() const noexcept {
+        if (requested.pause || !extras)
+            return requested.pause ? Standstill::paused : Standstill::none;
+        return std::max(extras->membership.standstill,
+                        extras->holds > 0 ? Standstill::held : Standstill::none);
     }
+
+    [[nodiscard]] bool wants_pause() const noexcept {
+        return wanted_standstill() != Standstill::none;
+    }
+
+    [[nodiscard]] bool is_skipped() const noexcept { return extras && extras->skip_depth > 0; }
+
     [[nodiscard]] TimeGroupData* group() const noexcept {
         return extras ? extras->membership.group : nullptr;
     }
@@ -170,6 +214,7 @@ struct MachineData {
     Requests requested;
     MachineStatus is;
 
+    PendingFault pending_fault : 3 = PendingFault::none;
     bool owns_name : 1 = false;
     bool handle_in_arena : 1 = false;
     bool detached : 1 = false;

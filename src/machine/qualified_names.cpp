@@ -70,6 +70,21 @@ bool are_scopes(std::string_view wanted, std::string_view scopes) noexcept {
     return wanted.empty();
 }
 
+/// A function that is a template argument, without its return type and "&".
+std::string_view function_in(std::string_view argument) noexcept {
+    if (argument.starts_with("(&"))
+        argument = argument.substr(1, argument.size() - 2);
+    // Microsoft's compiler writes the return type first.
+    for (std::size_t at = 0; (at += next_separator(argument.substr(at))) < argument.size();) {
+        if (argument[at] == ' ')
+            argument.remove_prefix(std::exchange(at, 0) + 1);
+        else
+            at += scope_separator.size();
+    }
+    argument.remove_prefix(argument.starts_with('&') ? 1 : 0);
+    return argument;
+}
+
 bool are_last_scopes(std::string_view wanted, const Frame& frame) noexcept {
     std::string_view scopes = scopes_in(frame.function, frame.source.function_name());
     if (wanted.starts_with(scope_separator))
@@ -92,16 +107,7 @@ std::string qualified_name(const char* function, std::string_view signature) {
 }
 
 std::string qualified_name(std::string_view argument) {
-    if (argument.starts_with("(&"))
-        argument = argument.substr(1, argument.size() - 2);
-    // Microsoft's compiler writes the return type first.
-    for (std::size_t at = 0; (at += next_separator(argument.substr(at))) < argument.size();) {
-        if (argument[at] == ' ')
-            argument.remove_prefix(std::exchange(at, 0) + 1);
-        else
-            at += scope_separator.size();
-    }
-    argument.remove_prefix(argument.starts_with('&') ? 1 : 0);
+    argument = function_in(argument);
     std::string name{take_scope(argument)};
     for (std::string_view part = take_scope(argument); !part.empty(); part = take_scope(argument))
         name.append(scope_separator).append(part);
@@ -122,6 +128,19 @@ bool is_named(const Frame& frame, std::string_view name) noexcept {
         return name == plain;
     return name.ends_with(plain) &&
            are_last_scopes(name.substr(0, name.size() - plain.size()), frame);
+}
+
+bool is_of_function(const Frame& frame, std::string_view argument) noexcept {
+    const std::string_view plain = plain_name(frame.function);
+    if (argument.find(plain) == std::string_view::npos)
+        return false;
+    argument = function_in(argument);
+    std::string_view scopes = scopes_in(frame.function, frame.source.function_name());
+    for (std::string_view scope = take_scope(scopes); !scope.empty(); scope = take_scope(scopes)) {
+        if (take_scope(argument) != scope)
+            return false;
+    }
+    return take_scope(argument) == plain && take_scope(argument).empty();
 }
 
 } // namespace costate::detail

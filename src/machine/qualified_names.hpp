@@ -22,4 +22,7 @@ std::string_view template_argument(std::string_view signature) noexcept;
 /// Whether `name` is that, or some of its last parts. One that begins with "::" must be all of it.
 bool is_named(const Frame& frame, std::string_view name) noexcept;
 
+/// Whether the frame's function has the same qualified name as that template argument.
+bool is_of_function(const Frame& frame, std::string_view argument) noexcept;
+
 } // namespace costate::detail

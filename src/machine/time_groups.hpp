@@ -11,18 +11,29 @@ namespace costate::detail {
 
 struct TimeGroupHold {
     /// Null once the group has been destroyed.
-    TimeGroupData* group;
-    /// The id of the machine that took it, or zero.
-    std::uint64_t taker;
+    TimeGroupData* group = nullptr;
+    /// The machine that took it. Null if none did, or once that has been destroyed.
+    MachineData* taker = nullptr;
+    /// In the taker's `taken_holds`.
     Links<TimeGroupHold> links;
+    /// Which of the group's lists it is in, and its neighbours there.
+    bool is_of_member = false;
+    TimeGroupHold* older = nullptr;
+    TimeGroupHold* newer = nullptr;
 };
 
 struct TimeGroupData {
+    [[nodiscard]] bool is_held() const noexcept {
+        return members_holds.newest || others_holds.newest;
+    }
+
     TimeGroupData* parent = nullptr;
     Links<TimeGroupData> links;
     TimeGroupData* inner_groups = nullptr;
     Membership* members = nullptr;
-    TimeGroupHold* holds = nullptr;
+    /// The holds on it that its own members have taken, at any depth, and all the others.
+    TwoWayList<TimeGroupHold> members_holds;
+    TwoWayList<TimeGroupHold> others_holds;
     SharedText name;
     Identity identity;
     double speed = 1;
@@ -34,7 +45,18 @@ void set_group(MachineData& machine, TimeGroupData* group) noexcept;
 
 /// The machine's own speed times those of its groups.
 double combined_speed(const Extras& extras) noexcept;
-bool is_paused_by_group(const MachineData& machine) noexcept;
+/// What its groups ask of a machine that has `Extras`.
+Standstill standstill_by_group(const MachineData& machine) noexcept;
+
+/// Makes a hold, which has no effect on the members until they are updated. `taker` may be null.
+TimeGroupHold& make_hold(TimeGroupData& group, MachineData* taker);
+
+/// Takes a hold out of its group's lists, and puts it into the one that fits its taker.
+void unlist_hold(TimeGroupHold& hold) noexcept;
+void list_hold(TimeGroupHold& hold) noexcept;
+
+/// A hold beside this one in its list that stops the same members, or null.
+const TimeGroupHold* find_twin(const TimeGroupHold& hold) noexcept;
 
 /// Calls `visit(machine)` for the members of `top` and of the groups in it, in no order.
 template <class Visit>

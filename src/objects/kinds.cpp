@@ -28,10 +28,12 @@ constexpr const WaitType* find_type(WaitKind kind) noexcept {
     case WaitKind::frames: return &wait_types::frames;
     case WaitKind::next_update: return &wait_types::next_update;
     case WaitKind::each_frame: return &wait_types::each_frame;
+    case WaitKind::ending_each_frame: return &wait_types::ending_each_frame;
     case WaitKind::until: return &wait_types::until;
     case WaitKind::labelled_over: return &wait_types::labelled_over;
     case WaitKind::labelled_each_frame: return &wait_types::labelled_each_frame;
     case WaitKind::labelled_until: return &wait_types::labelled_until;
+    case WaitKind::labelled_ending_each_frame: return &wait_types::labelled_ending_each_frame;
     case WaitKind::finished: return &wait_types::finished;
     case WaitKind::stopwatch: return &wait_types::stopwatch;
     case WaitKind::signal: return &wait_types::signal;

@@ -4,6 +4,7 @@
 #include "machine/guards.hpp"
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"
+#include "run/keeping.hpp"
 #include "waits/wait_type.hpp"
 #include "waits/withdraw.hpp"
 
@@ -24,7 +25,31 @@ Node& last_below(Node& top) noexcept {
     return *node;
 }
 
+/// Returns what the leaves of a wait that has ended took for its result, the last one first.
+void give_back(Wait& wait) noexcept {
+    if (!is_group(wait)) {
+        if (const auto give_back_leaf = type_of(wait).give_back)
+            give_back_leaf(wait);
+        return;
+    }
+    const auto& group = static_cast<Group&>(wait);
+    if (group.kind == NodeKind::race)
+        return give_back(*group.branches[group.tally]);
+    for (std::uint32_t index = group.size; index-- > 0;)
+        give_back(*group.branches[index]);
+}
+
+/// Whether a wait that is being cancelled has a result that nothing has read. The branches of an
+/// `all` answer for it.
+bool has_unread_result(const Wait& wait) noexcept {
+    return wait.progress == Progress::ready
+               ? wait.kind != NodeKind::all
+               : wait.progress == Progress::done && wait.parent->kind == NodeKind::all;
+}
+
 void end_wait(SchedulerData& scheduler, MachineData& machine, Wait& wait) noexcept {
+    if (has_unread_result(wait)) [[unlikely]]
+        give_back(wait);
     withdraw(scheduler, machine, wait);
     if (wait.kind == NodeKind::resumable) {
         auto& call = static_cast<ResumableCall&>(wait);
@@ -81,6 +106,8 @@ void end_child(SchedulerData& scheduler, MachineData& machine, ResumableChild& c
 }
 
 void freeze(SchedulerData& scheduler, MachineData& machine, Frame& top) noexcept {
+    if (machine.is.keeping)
+        stop_keeping(scheduler, machine, &top);
     suspend_waits(scheduler, machine, top);
     if (scheduler.has_guards)
         switch_guards_off(top);

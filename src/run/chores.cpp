@@ -44,7 +44,7 @@ void run_freed(SchedulerData& scheduler) noexcept {
         for (MachineData* each = chores.freed; each && round >= most_rounds;
              each = next_affected(*each)) {
             if (each->is.running)
-                each->requested.fault = PendingFault::freed_too_often;
+                each->pending_fault = PendingFault::freed_too_often;
         }
         run_affected(scheduler, std::exchange(chores.freed, nullptr));
     }
@@ -57,7 +57,7 @@ void stop_displaced(SchedulerData& scheduler) noexcept {
     scheduler.slots.find([](MachineData& machine) {
         Whereabouts* away = machine.extras ? &machine.extras->whereabouts : nullptr;
         if (away && std::exchange(away->is_displaced, false) && has_left_owner(machine, away->left))
-            machine.requested.fault = PendingFault::owner_moved;
+            machine.pending_fault = PendingFault::owner_moved;
         return false;
     });
     run_faulted(scheduler);
@@ -71,7 +71,7 @@ void request_run(const CallScope& scope, MachineData& machine) noexcept {
 
 void run_faulted(SchedulerData& scheduler) noexcept {
     scheduler.slots.find([&](MachineData& machine) {
-        if (machine.requested.fault != PendingFault::none)
+        if (machine.pending_fault != PendingFault::none)
             run_requests(scheduler, machine);
         return false;
     });

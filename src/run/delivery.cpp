@@ -1,4 +1,5 @@
 #include "base/bits.hpp"
+#include "run/keeping.hpp"
 #include "run/resume.hpp"
 #include "run/tick.hpp"
 #include "schedule/listeners.hpp"
@@ -17,7 +18,7 @@ bool any_race_above(const Node& node, Visit visit) noexcept {
     return false;
 }
 
-/// Keeps event `number` from the later branches of the races above `node`.
+/// Keeps the event of turn `number` from the later branches of the races above `node`.
 void claim(const Node& node, std::uint64_t number) noexcept {
     any_race_above(node, [number](Group& race, std::uint32_t branch) {
         race.claimed = number;
@@ -39,27 +40,18 @@ void put_back(Listener& listener) noexcept {
 
 } // namespace
 
-/// Offers the event to the machine's listeners in argument order.
-COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept {
-    take(listening);
-    catch_up_for_event();
+/// Gives the event to the machine's offers, in argument order. A kept event may come in the middle
+/// of anything, so it leaves the sweep alone.
+template <bool IsKept>
+COSTATE_INLINE void Runner::judge_offers(MachineData& listening, Event& event) noexcept {
     ChannelData& channel = data_of(event.channel);
-    Delivery& delivery = scheduler_.delivery;
-    if (has_polls(listening, check_lane)) {
-        channel.toggle_arrival();
-        delivery.ahead_of = &channel;
-        delivery.machine = &listening;
-        check_conditions();
-        delivery.ahead_of = nullptr;
-        channel.toggle_arrival();
-    }
-
     Listener*& offers = offers_to(listening);
     if (offers && offers->links.next)
         sort_listeners(offers);
-    while (Listener* listener = offers) {
+    for (std::uint64_t turn = 0; Listener* listener = offers;) {
         channel.consumed_from_buffer = false;
-        scheduler_.sweep.disturbed = false;
+        if constexpr (!IsKept)
+            scheduler_.sweep.disturbed = false;
         Verdict verdict = Verdict::decline;
         Outcome outcome = Outcome::goes_on;
         if (!guarded(listener, [&] { verdict = listener->judge(*listener, event); }))
@@ -70,8 +62,9 @@ COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept
             put_back(*listener);
 
         const Node* past = listener->parent;
-        if (outcome == Outcome::ended && is_frame(*past) && listener->enrolled == with_channel &&
-            !scheduler_.sweep.disturbed && (channel.name.empty() || !is_observed(scheduler_))) {
+        if (!IsKept && outcome == Outcome::ended && is_frame(*past) &&
+            listener->enrolled == with_channel && !scheduler_.sweep.disturbed &&
+            (channel.name.empty() || !is_observed(scheduler_))) {
             leave_list(*listener);
             Next next{listener->parent, Move::rest};
             past = resume_plainly(listening, *listener, next) ? next.node : run(next);
@@ -80,13 +73,57 @@ COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept
         }
         if (!offers)
             break;
-        if (past &&
-            (verdict == Verdict::take || verdict == Verdict::block || channel.consumed_from_buffer))
-            claim(*past, delivery.number);
-        while (offers && (!past || is_claimed(*offers, delivery.number)))
+        if (past && (verdict == Verdict::take || verdict == Verdict::block ||
+                     channel.consumed_from_buffer)) {
+            turn = turn != 0 ? turn : ++scheduler_.delivery.claims;
+            claim(*past, turn);
+        }
+        while (offers && (!past || (turn != 0 && is_claimed(*offers, turn))))
             put_back(*offers);
     }
+}
+
+COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept {
+    take(listening);
+    catch_up_for_event();
+    if (has_polls(listening, check_lane)) {
+        ChannelData& channel = data_of(event.channel);
+        Delivery& delivery = scheduler_.delivery;
+        channel.toggle_arrival();
+        delivery.ahead_of = &channel;
+        delivery.machine = &listening;
+        check_conditions();
+        delivery.ahead_of = nullptr;
+        channel.toggle_arrival();
+    }
+    judge_offers<false>(listening, event);
     release();
+}
+
+/// Offers the machine the oldest event that it has kept. Returns false if that has to wait.
+bool Runner::offer_kept() noexcept {
+    const SlotPage::Offers* offers = machine().page->offers;
+    if (is_offering_kept_ || (offers && offers_to(machine())))
+        return false;
+    is_offering_kept_ = true;
+    Channel* ahead_of = std::exchange(scheduler_.delivery.ahead_of, nullptr);
+    check_conditions();
+    if (Event* event = machine().is.paused ? nullptr : take_kept(machine().extras->kept)) {
+        for_each_node(machine().root, [&](Node& node) {
+            if (!is_leaf(node) || !(static_cast<Wait&>(node).enrolled & with_channel))
+                return;
+            if (auto& listener = static_cast<Listener&>(node); listener.channel == event->channel) {
+                leave_list(listener);
+                push_front(offers_to(machine()), listener);
+            }
+        });
+        if (machine().page->offers)
+            judge_offers<true>(machine(), *event);
+        discard(*event);
+    }
+    scheduler_.delivery.ahead_of = ahead_of;
+    is_offering_kept_ = false;
+    return true;
 }
 
 void Runner::begin_turn(MachineData& waiting) noexcept {
@@ -106,11 +143,21 @@ void Runner::count_as_event() noexcept {
         stop_as_runaway();
 }
 
+static void give_to_keepers(SchedulerData& scheduler, Event& event) noexcept {
+    bool have_all_kept = true;
+    for (const Listener* each = data_of(event.channel).keepers; each; each = each->links.next)
+        have_all_kept = keep(scheduler, *each->machine, event) && have_all_kept;
+    if (!have_all_kept)
+        run_faulted(scheduler);
+}
+
 static void deliver(SchedulerData& scheduler, Runner& runner, Event& event) noexcept {
     if (!data_of(event.channel).arrive(event))
         return;
-    ++scheduler.delivery.number;
+    scheduler.delivery.event = &event;
     line_up_listeners(scheduler, data_of(event.channel));
+    if (data_of(event.channel).keepers) [[unlikely]]
+        give_to_keepers(scheduler, event);
     for (SlotPage* page = scheduler.slots.next_page(event_lane, 0); page;
          page = scheduler.slots.next_page(event_lane, page->number)) {
         while (const std::uint64_t slots = page->to_offer) {

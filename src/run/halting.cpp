@@ -23,7 +23,7 @@ void Runner::store_current_exception(Node* where) noexcept {
 }
 
 void Runner::stop_with_fault() noexcept {
-    if (machine().requested.fault == PendingFault::none)
+    if (machine().pending_fault == PendingFault::none)
         stop_and_report();
     else
         stop_as_runaway();
@@ -32,7 +32,7 @@ void Runner::stop_with_fault() noexcept {
 void Runner::stop_and_report() noexcept {
     const Failure failure = *std::exchange(activation_.failure, std::nullopt);
     stop("fault");
-    machine().requested.fault = PendingFault::none;
+    machine().pending_fault = PendingFault::none;
     const Site& site = failure.site;
     const HookScope scope{scheduler_};
     scheduler_.hooks->faults.report(
@@ -51,11 +51,11 @@ void Runner::stop_as_runaway() noexcept {
 void Runner::raise_pending_fault() noexcept {
     const Site site = site_of(machine());
     halt(innermost_state(machine()), [&] {
-        if (machine().requested.fault == PendingFault::sent_too_much)
+        if (machine().pending_fault == PendingFault::sent_too_much)
             raise_runaway(site, Runaway::events, scheduler_.limits);
-        if (machine().requested.fault == PendingFault::kept_too_much)
+        if (machine().pending_fault == PendingFault::kept_too_much)
             raise_runaway(site, Runaway::keeping, scheduler_.limits);
-        if (machine().requested.fault == PendingFault::freed_too_often)
+        if (machine().pending_fault == PendingFault::freed_too_often)
             raise_runaway(site, Runaway::freeing, scheduler_.limits);
         raise(site, "its Machine was moved out of an object that its state refers to, as happens "
                     "when a std::vector grows, so that reference would dangle. Keep such objects "

@@ -16,7 +16,8 @@ bool has_ended(const Node& node) noexcept {
     return at != nullptr;
 }
 
-const char* check_node(const SchedulerData& scheduler, Node& node, bool is_awake) noexcept {
+const char* check_node(const SchedulerData& scheduler, Node& node, bool is_awake,
+                       bool is_keeping) noexcept {
     for (const Node* child = first_child(node); child; child = next_sibling(*child)) {
         if (child->parent != &node)
             return "the tree is not whole: a node is not its child's parent";
@@ -34,7 +35,8 @@ const char* check_node(const SchedulerData& scheduler, Node& node, bool is_awake
     auto& leaf = static_cast<Wait&>(node);
     if (!is_awake && leaf.progress == Progress::waiting)
         return "a frozen leaf has begun";
-    if (leaf.enrolled != 0 && leaf.progress != Progress::waiting)
+    if (leaf.enrolled != 0 && leaf.progress != Progress::waiting &&
+        !(is_keeping && leaf.enrolled == with_channel))
         return "a leaf that does not wait is still enrolled";
     if ((leaf.enrolled & with_alarms) &&
         scheduler.alarms[static_cast<Timer&>(leaf).alarm].timer != &leaf)
@@ -73,7 +75,8 @@ const char* find_broken_invariant(const SchedulerData& scheduler,
         const bool is_awake = &root == machine.root && !machine.is.paused;
         find_node(&root, [&](Node& node) {
             if (!problem && --nodes_left > 0)
-                problem = check_node(scheduler, node, is_awake);
+                problem = check_node(scheduler, node, is_awake,
+                                     &root == machine.root && machine.is.keeping);
             return problem || nodes_left <= 0;
         });
     });

@@ -8,7 +8,9 @@
 #include "machine/time_groups.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
+#include "run/keeping.hpp"
 #include "run/resume.hpp"
+#include "schedule/clocks.hpp"
 #include "schedule/timers.hpp"
 #include "waits/wait_type.hpp"
 
@@ -39,10 +41,23 @@ enum class Request : std::uint8_t {
     end_abandoned,
 };
 
+/// A hold that comes in the middle of a machine's turn at a signal waits for the end of that turn.
+/// The event could not be kept for only some of its waits.
+bool does_hold_wait(const MachineData& machine) noexcept {
+    return machine.wanted_standstill() == Standstill::held && has_offers_to_keep(machine) &&
+           !(machine.page->to_offer & bit(machine.slot));
+}
+
+Standstill standstill_of(const MachineData& machine) noexcept {
+    if (!machine.is.paused)
+        return Standstill::none;
+    return machine.is.keeping ? Standstill::held : Standstill::paused;
+}
+
 /// The most urgent of what has been asked of the machine.
 Request next_request(const SchedulerData& scheduler, const MachineData& machine,
                      bool with_retime) noexcept {
-    if (machine.requested.fault != PendingFault::none)
+    if (machine.pending_fault != PendingFault::none)
         return Request::fault;
     if (machine.requested.destroy)
         return Request::destroy;
@@ -50,7 +65,7 @@ Request next_request(const SchedulerData& scheduler, const MachineData& machine,
         return Request::command;
     if (machine.requested.stop)
         return Request::stop;
-    if (machine.wants_pause() != machine.is.paused)
+    if (machine.wanted_standstill() != standstill_of(machine) && !does_hold_wait(machine))
         return Request::pause_or_resume;
     if (with_retime && machine.requested.retime)
         return Request::retime;
@@ -84,15 +99,15 @@ void keep_name(MachineData& machine) noexcept {
 /// Whether anything that was asked still needs doing. A `pause` that was undone, say, does not.
 /// A change of speed can wait until the machine is released.
 bool Runner::must_break_off() noexcept {
-    machine().requested.unseen =
-        next_request(scheduler_, machine(), /*with_retime=*/false) != Request::none;
-    unfinished_ = unfinished_ || machine().requested.unseen;
-    return machine().requested.unseen;
+    const bool must = next_request(scheduler_, machine(), /*with_retime=*/false) != Request::none;
+    machine().requested.unseen = must || does_hold_wait(machine());
+    unfinished_ = unfinished_ || must;
+    return must;
 }
 
 bool Runner::is_asked_to_end() const noexcept {
     return machine().requested.destroy || machine().requested.stop ||
-           machine().requested.fault != PendingFault::none ||
+           machine().pending_fault != PendingFault::none ||
            has_command(scheduler_, machine(), [](const Command& command) {
                return !command.pushed || command.stop_first;
            });
@@ -118,7 +133,7 @@ bool Runner::apply_next_request() noexcept {
         stop("stop");
         break;
     case Request::pause_or_resume:
-        set_paused(!machine().is.paused);
+        set_paused(machine().wants_pause());
         break;
     case Request::retime:
         retime();
@@ -127,8 +142,10 @@ bool Runner::apply_next_request() noexcept {
         end_abandoned({});
         break;
     case Request::none:
-        if (!unfinished_ || !machine().root || machine().is.paused)
+        if (machine().is.paused)
             return false;
+        if (!unfinished_ || !machine().root)
+            return machine().extras && machine().extras->kept.first && offer_kept();
         enter_root({});
         break;
     }
@@ -143,7 +160,9 @@ void Runner::apply_requests() noexcept {
     }
     // A wait that is frozen inside another resumable outlives its machine.
     end_abandoned({});
-    machine().requested.unseen = false;
+    // These have to wait for the end of its turn at an event.
+    const bool has_kept = machine().extras && machine().extras->kept.first && !machine().is.paused;
+    machine().requested.unseen = has_kept || does_hold_wait(machine());
     machine().requested.retime = false;
     unfinished_ = false;
 }
@@ -242,6 +261,9 @@ void Runner::push(Frame& state, PushedState& pushed) noexcept {
     } else {
         Extras& extras = *machine().extras;
         extras.push(pushed, *below);
+        // Had it not been held, it would have got these before the push.
+        if (below->frozen)
+            pushed.kept = std::exchange(extras.kept, {});
         freeze(scheduler_, machine(), *below);
         if (extras.pushes > scheduler_.limits.depth) {
             halt(*below, Runaway::pushing);
@@ -281,18 +303,32 @@ bool Runner::pop_pushed() noexcept {
     machine().extras->pushed = pushed->below;
     --machine().extras->pushes;
     machine().root = pushed->frame;
+    prepend_kept(machine().extras->kept, pushed->kept);
+    unfinished_ = unfinished_ || pushed->kept.first;
     Arena::deallocate(pushed);
     return true;
 }
 
 void Runner::set_paused(bool paused) noexcept {
-    if (machine().is.paused == paused)
-        return;
-    machine().is.paused = paused;
-    if (paused && machine().root)
-        suspend_waits(scheduler_, machine(), *machine().root);
-    machine().extras->clock.set_stopped(scheduler_.instant, paused);
-    unfinished_ = true;
+    const bool keeps = paused && machine().wanted_standstill() == Standstill::held;
+    if (machine().is.keeping && !keeps)
+        stop_keeping(scheduler_, machine(), machine().root);
+    if (machine().is.paused != paused) {
+        // It was waiting as the event that is being delivered came.
+        if (keeps && has_offers_to_keep(machine()) &&
+            (machine().page->to_offer & bit(machine().slot))) {
+            machine().page->to_offer &= ~bit(machine().slot);
+            keep(scheduler_, machine(), *scheduler_.delivery.event);
+        }
+        machine().is.paused = paused;
+        if (paused && machine().root)
+            suspend_waits(scheduler_, machine(), *machine().root);
+        machine().extras->clock.set_stopped(scheduler_.instant, paused);
+        unfinished_ = true;
+    }
+    if (keeps && !machine().is.keeping)
+        start_keeping(scheduler_, machine());
+    machine().is.keeping = keeps;
 }
 
 /// Sets the alarms of its timers anew, after its speed has changed.
@@ -319,6 +355,8 @@ Departure Runner::end_all(const char* cause) noexcept {
         if (pop_pushed())
             notify_end(scheduler_, machine(), nullptr, last, {cause});
     }
+    while (Event* event = machine().extras ? take_kept(machine().extras->kept) : nullptr)
+        discard(*event);
     machine().is.ending = false;
     return last;
 }
@@ -346,15 +384,9 @@ void Runner::put_to_rest(MachineData& machine) noexcept {
     if (scheduler_.closed && !machine.detached)
         keep_name(machine);
     machine.requested.destroy = true;
-    if (machine.extras)
-        machine.extras->clock.set_stopped(scheduler_.instant, true);
-    if (machine.group())
-        set_group(machine, nullptr);
-    if (machine.extras && scheduler_.ownership.recorded) [[unlikely]] {
-        machine.extras->membership.machine = &machine;
-        push_front(scheduler_.ended_machines, machine.extras->membership);
-    }
     scheduler_.slots.remove(machine);
+    if (machine.extras)
+        retire_clock(scheduler_, machine);
     drop(machine);
 }
 

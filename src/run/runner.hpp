@@ -152,6 +152,15 @@ private:
     inline void finish_turn(Lane lane, Outcome outcome, const Next* resumed) noexcept;
     void call_polls_from(Lane lane, std::size_t offset, const Node* past,
                          std::optional<Duration> catching_up_to = {}) noexcept;
+    // Offering it an event: delivery.cpp.
+    template <bool IsKept>
+    inline void judge_offers(MachineData& listening, Event& event) noexcept;
+    bool offer_kept() noexcept;
+
+    // Skipping it: fast_forward.cpp.
+    void skip(Duration limit) noexcept;
+    void pass_frame() noexcept;
+
     // Before a timer or an event wakes it. `now` is the machine's time.
     void catch_up_tweens(Duration now) noexcept;
     void check_conditions() noexcept;
@@ -225,6 +234,7 @@ private:
     int halts_ = 0;
     /// A run broke off, or a pause has ended, so the tree has work left in it.
     bool unfinished_ = false;
+    bool is_offering_kept_ = false;
 };
 
 /// Has the machine do what has been asked of it: now, or as soon as its own code returns.

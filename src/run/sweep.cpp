@@ -16,6 +16,8 @@ namespace {
 std::optional<float> argument_for(const SchedulerData& scheduler, Lane lane,
                                   const MachineData& machine, Wait& leaf,
                                   std::optional<Duration> catching_up_to) noexcept {
+    if (lane == update_lane && machine.is_skipped())
+        return static_cast<float>(1.0 / skipped_frame_rate);
     if (lane != tween_lane)
         return static_cast<float>(scheduler.dt_seconds * machine.speed());
     auto& tween = static_cast<Tween&>(leaf);
@@ -67,7 +69,8 @@ void Runner::call_polls_from(Lane lane, std::size_t offset, const Node* past,
             return;
         offset = cell - row().begin;
         Wait& leaf = table.leaf(cell);
-        if ((table.group(cell).sitting_out & bit(cell)) || (past && !follows(leaf, *past)))
+        if (((table.group(cell).sitting_out & bit(cell)) && !machine().is_skipped()) ||
+            (past && !follows(leaf, *past)))
             continue;
         const auto argument = argument_for(scheduler_, lane, machine(), leaf, catching_up_to);
         if (!argument)
@@ -155,7 +158,8 @@ std::size_t Runner::sweep_group(PollGroup& group, Lane lane, std::uint64_t bits)
         const bool is_plain =
             outcome == Outcome::ended && !sweep.disturbed && leaf.enrolled == with_lane(lane) &&
             is_frame(*leaf.parent) &&
-            !(leaf.wait_kind == WaitKind::labelled_until && is_observed(scheduler_));
+            !(leaf.wait_kind >= WaitKind::labelled_until &&
+              leaf.wait_kind <= WaitKind::labelled_ending_each_frame && is_observed(scheduler_));
         if (is_plain) [[likely]] {
             MachineData& woken = *sweep.page->machines[slot];
             group.occupied &= ~bit(index);

@@ -30,6 +30,20 @@ void begin_moment(SchedulerData& scheduler, Duration instant) noexcept {
     scheduler.most_events_sent = 0;
 }
 
+/// The first two steps. The waits for frames that end in `due_tick` or earlier are due.
+void check_and_deliver(SchedulerData& scheduler, Runner& runner, std::uint64_t due_tick) noexcept {
+    scheduler.step = Step::checks;
+    scheduler.sweep.due_tick = due_tick;
+    sweep_lane(scheduler, runner, check_lane);
+    scheduler.sweep.due_tick = 0;
+
+    scheduler.step = Step::events;
+    if (deliver_events(scheduler, runner)) {
+        sweep_lane(scheduler, runner, check_lane);
+        deliver_events(scheduler, runner);
+    }
+}
+
 void end_timers(SchedulerData& scheduler, Runner& runner) noexcept {
     Alarms& alarms = scheduler.alarms;
     while (const Alarm* first = alarms.first_until(scheduler.tick_end + slack)) {
@@ -57,16 +71,7 @@ COSTATE_HOLDS_RUNNER void run_tick(SchedulerData& scheduler, Duration end) noexc
     scheduler.tick_end = end;
     Runner runner{scheduler};
 
-    scheduler.step = Step::checks;
-    scheduler.sweep.due_tick = scheduler.ticks;
-    sweep_lane(scheduler, runner, check_lane);
-    scheduler.sweep.due_tick = 0;
-
-    scheduler.step = Step::events;
-    if (deliver_events(scheduler, runner)) {
-        sweep_lane(scheduler, runner, check_lane);
-        deliver_events(scheduler, runner);
-    }
+    check_and_deliver(scheduler, runner, scheduler.ticks);
 
     scheduler.step = Step::update;
     sweep_lane(scheduler, runner, update_lane);
@@ -79,6 +84,15 @@ COSTATE_HOLDS_RUNNER void run_tick(SchedulerData& scheduler, Duration end) noexc
     sweep_lane(scheduler, runner, tween_lane);
     deliver_events(scheduler, runner);
 
+    scheduler.step = Step::none;
+}
+
+COSTATE_HOLDS_RUNNER void run_flush(SchedulerData& scheduler) noexcept {
+    begin_moment(scheduler, scheduler.tick_end);
+    Runner runner{scheduler};
+    scheduler.is_flushing = true;
+    check_and_deliver(scheduler, runner, 0);
+    scheduler.is_flushing = false;
     scheduler.step = Step::none;
 }
 

@@ -20,7 +20,7 @@ namespace costate::detail {
 using Json = nlohmann::json;
 
 inline constexpr std::string_view format_name = "costate";
-inline constexpr std::uint64_t format_version = 1;
+inline constexpr std::uint64_t format_version = 2;
 
 /// How deep arrays and objects may nest, and how many items one of them may have.
 inline constexpr std::size_t deepest_nesting = 256;
@@ -33,9 +33,10 @@ enum class Status : std::uint8_t { unstarted, entered, waiting, yielded, exited,
 inline constexpr auto status_words = std::to_array<std::string_view>(
     {"unstarted", "entered", "waiting", "yielded", "exited", "returned"});
 inline constexpr auto query_words = std::to_array<std::string_view>(
-    {"saved",         "made",  "now",       "name",  "id",           "running", "state",
-     "time_in_state", "is_in", "paused",    "speed", "fast_forward", "elapsed", "down",
-     "value",         "take",  "suspended", "size",  "available",    "get",     "target"});
+    {"saved",     "made",          "now",    "name",      "id",        "running",
+     "state",     "time_in_state", "is_in",  "paused",    "speed",     "fast_forward",
+     "elapsed",   "down",          "value",  "take",      "suspended", "size",
+     "available", "get",           "target", "stopwatch", "skipping"});
 inline constexpr auto flaw_words = std::to_array<std::string_view>(
     {"", "too_long", "caught_exception", "out_of_memory", "unsaveable_value", "diverged"});
 static_assert(query_words.size() == static_cast<std::size_t>(Query::count));

@@ -23,19 +23,26 @@ inline void check_speed(double speed) {
     }
 }
 
-/// Brings its speed and its group's pause up to date. Returns whether either has changed.
-inline bool update_clock(MachineData& machine) noexcept {
-    Extras& extras = *machine.extras;
-    const bool paused = is_paused_by_group(machine);
-    const bool pause_changed = std::exchange(extras.membership.paused, paused) != paused;
-    const double speed = combined_speed(extras);
-    if (speed == extras.clock.speed())
-        return pause_changed;
-    extras.clock.set_speed(scheduler_of(&machine).instant, speed);
-    machine.requested.retime = true;
-    if (machine.page)
-        (*machine.page->speeds)[machine.slot] = speed;
-    return true;
+/// Brings its speed, and what its groups ask of it, up to date. Returns whether it has to act on
+/// that.
+bool update_clock(MachineData& machine) noexcept;
+
+/// Adds the machine to a list that `Membership::next_affected` links, with a share. One that is in
+/// such a list already will have its turn in that.
+inline void list_affected(MachineData*& list, MachineData& machine) noexcept {
+    if (!std::exchange(machine.extras->membership.is_affected, true))
+        next_affected(machine) = std::exchange(list, share(&machine));
 }
+
+/// Has the machine act on a change once no machine's code is on the call stack.
+inline void run_as_chore(SchedulerData& scheduler, MachineData& machine) noexcept {
+    list_affected(scheduler.chores.freed, machine);
+    scheduler.chores.any = true;
+    scheduler.disturb_sweep();
+}
+
+/// For a machine with `Extras` that has just been destroyed. Its clock goes on in the time of its
+/// group, and the holds that outlive it are nobody's.
+void retire_clock(SchedulerData& scheduler, MachineData& machine) noexcept;
 
 } // namespace costate::detail

@@ -34,9 +34,9 @@ bool admit_event(SchedulerData& scheduler, MachineData& sender) {
         return true;
 
     // A loop that sends without ever waiting can only be ended by an exception.
-    if (sender.requested.fault == PendingFault::sent_too_much && sent / 2 > limit)
+    if (sender.pending_fault == PendingFault::sent_too_much && sent / 2 > limit)
         refuse("it sends events in a loop that never waits. Add a co_await to the loop");
-    sender.requested.fault = PendingFault::sent_too_much;
+    sender.pending_fault = PendingFault::sent_too_much;
     scheduler.interrupt(sender);
     return false;
 }
@@ -72,6 +72,10 @@ void post_uncounted(Change change, Channel* channel, Event* (*make)(void* contex
 }
 
 void discard(Event& event) noexcept {
+    if (event.other_shares > 0) [[unlikely]] {
+        --event.other_shares;
+        return;
+    }
     const Owned<Channel> channel{event.channel};
     destroy_event(event);
 }

@@ -46,6 +46,8 @@ struct ChannelData : Channel, InArena {
     /// The waits on it, in no order. Those that are yet to be offered an event are in
     /// `SlotPage::offers` instead.
     Listener* listeners = nullptr;
+    /// The waits on it of the machines that are held, which have not begun.
+    Listener* keepers = nullptr;
     /// The event that is being delivered was taken from a buffer, not by a wait that was offered
     /// it.
     bool consumed_from_buffer = false;
@@ -68,7 +70,7 @@ inline bool admit_event(Change change) {
 /// As `post`, but whatever the limit on events says.
 void post_uncounted(Change change, Channel* channel, Event* (*make)(void* context), void* context);
 
-/// Ends an event that has left the queue.
+/// Drops a share of an event that has left the queue. The last one ends it.
 void discard(Event& event) noexcept;
 
 } // namespace costate::detail

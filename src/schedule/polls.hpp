@@ -26,7 +26,7 @@ inline PollTable& table_of(const MachineData& machine, const Wait& leaf) noexcep
 }
 
 /// The poll of a waiting leaf, in whose closure the callable may have changed itself.
-inline const Poll& enrolled_poll(const MachineData& machine, const Wait& leaf) noexcept {
+inline Poll& enrolled_poll(const MachineData& machine, const Wait& leaf) noexcept {
     const PollTable& table = table_of(machine, leaf);
     return table.poll(table.find(machine.slot, leaf));
 }

@@ -116,8 +116,9 @@ struct PageSweep : Sweep {
 
 /// The event that is being delivered.
 struct Delivery {
-    /// Counts the events delivered.
-    std::uint64_t number = 0;
+    Event* event = nullptr;
+    /// Counts the turns in which a branch has kept an event from those after it.
+    std::uint64_t claims = 0;
     /// The event's channel, while the conditions of `machine` are checked ahead of it. Else null.
     Channel* ahead_of = nullptr;
     MachineData* machine = nullptr;
@@ -208,6 +209,8 @@ struct SchedulerData : Arena {
     double dt_seconds = 0;
     std::uint64_t ticks = 0;
     Step step = Step::none;
+    /// The steps under way are those of a `flush`.
+    bool is_flushing = false;
     LoadStage load_stage = LoadStage::none;
 
     // What is on the call stack. All of it is at rest between calls.
@@ -222,6 +225,8 @@ struct SchedulerData : Arena {
     std::size_t calls = 0;
     std::size_t ending_calls = 0;
     Overflow overflow;
+    /// How many calls of `fast_forward` are under way.
+    std::size_t skips = 0;
     /// The generation of the deferred function that is running. Else zero.
     std::size_t deferred_generation = 0;
     /// A `Rewind` is being destroyed, so a machine that is detached stops.
@@ -255,7 +260,7 @@ struct SchedulerData : Arena {
     std::uint64_t last_serial = 0;
     Identity* made_in_bodies = nullptr;
     /// Those that have been destroyed, and whose clocks a `Stopwatch` may still read.
-    Membership* ended_machines = nullptr;
+    EndedMachine* ended_machines = nullptr;
 
     Limits limits;
     /// The `Scheduler` has been destroyed.

@@ -6,9 +6,17 @@
 
 namespace costate::detail {
 
+/// When a deadline of a machine with `Extras` comes. The alarms of one that is being skipped share
+/// a time that is before all others, so they are first, in the order of their deadlines.
+inline Duration alarm_time(const Extras& extras, Duration deadline) noexcept {
+    if (extras.skip_depth > 0 && deadline != endless) [[unlikely]]
+        return -Duration{extras.skip_depth};
+    return extras.clock.when(deadline);
+}
+
 /// `timer.end` is its deadline in the machine's time.
 inline void enrol_timer(SchedulerData& scheduler, MachineData& machine, Timer& timer) {
-    const Duration time = machine.extras ? machine.extras->clock.when(timer.end) : timer.end;
+    const Duration time = machine.extras ? alarm_time(*machine.extras, timer.end) : timer.end;
     if (time == endless)
         return;
     scheduler.alarms.add(scheduler, {time, machine.id, &machine, &timer});

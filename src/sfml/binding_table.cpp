@@ -25,12 +25,12 @@ bool is_on_stick(Kind kind) {
 }
 
 bool reads_positions(Kind kind) {
-    return kind == Kind::axis_whole || is_on_stick(kind);
+    return kind == Kind::axis_minus || kind == Kind::axis_plus || kind == Kind::axis_whole ||
+           is_on_stick(kind);
 }
 
 bool is_on_joystick(Kind kind) {
-    return kind == Kind::button || kind == Kind::axis_minus || kind == Kind::axis_plus ||
-           reads_positions(kind);
+    return kind == Kind::button || reads_positions(kind);
 }
 
 bool listens_to(const Source& source, unsigned joystick) {
@@ -45,7 +45,7 @@ bool is_axis(int code) {
     return code >= 0 && code < static_cast<int>(sf::Joystick::AxisCount);
 }
 
-/// Refuses a trigger or a side of a stick that could never work. `name` begins the message.
+/// Refuses an axis or a side of a stick that could never work. `name` begins the message.
 void check_source(const Source& source, std::string_view name) {
     using costate::detail::refuse;
     if (!(source.dead_zone >= 0 && source.dead_zone < 1))
@@ -60,21 +60,24 @@ void check_source(const Source& source, std::string_view name) {
         refuse(fmt::format("{} names an axis that SFML does not have. Pass one of "
                            "sf::Joystick::Axis",
                            name));
-    if (source.kind != Kind::axis_whole && source.code == source.other_axis)
+    if (is_on_stick(source.kind) && source.code == source.other_axis)
         refuse(fmt::format("{} has the same axis for x and y. Pass two different axes, or bind a "
                            "JoystickAxis",
                            name));
 }
 
-/// The amount of a trigger or of one side of a stick. An axis that was never reported is at rest.
+/// The amount of an axis or of one side of a stick. An axis that was never reported is at rest.
 float amount_at(const Source& source, std::span<const std::optional<float>> positions) {
     const std::optional<float> own = positions[static_cast<std::size_t>(source.code)];
     if (source.kind == Kind::axis_whole) {
         const float pull = (own.value_or(-1) + 1) / 2;
         return pull > source.dead_zone ? pull : 0.0F;
     }
-    const float along = source.kind == Kind::stick_plus ? own.value_or(0) : -own.value_or(0);
-    const float across = positions[static_cast<std::size_t>(source.other_axis)].value_or(0);
+    const bool is_plus = source.kind == Kind::stick_plus || source.kind == Kind::axis_plus;
+    const float along = is_plus ? own.value_or(0) : -own.value_or(0);
+    const float across = is_on_stick(source.kind)
+                             ? positions[static_cast<std::size_t>(source.other_axis)].value_or(0)
+                             : 0;
     const float distance = std::hypot(along, across);
     return along > 0 && distance > source.dead_zone ? along / std::max(distance, 1.0F) : 0.0F;
 }
@@ -84,8 +87,8 @@ float amount_at(const Source& source, std::span<const std::optional<float>> posi
 void BindingTable::bind(Source source, std::int64_t action) {
     if (is_on_stick(source.kind))
         check_source(source, "a JoystickStick");
-    else if (source.kind == Kind::axis_whole)
-        check_source(source, "a JoystickAxis with Direction::whole");
+    else if (reads_positions(source.kind))
+        check_source(source, "a JoystickAxis");
 
     for (Binding& known : bindings_) {
         if (known.action == action && known.source.kind == source.kind &&
@@ -192,18 +195,12 @@ void BindingTable::move(Kind kind, int code, unsigned joystick, float amount) {
     for (Binding& binding : bindings_) {
         const Source& source = binding.source;
         if (source.kind == kind && source.code == code && listens_to(source, joystick))
-            store(binding, joystick, amount > source.dead_zone ? std::min(amount, 1.0F) : 0.0F);
+            store(binding, joystick, amount);
     }
 }
 
 void BindingTable::move_axis(sf::Joystick::Axis axis, unsigned joystick, float position) {
-    // A flick crosses the centre in one event: let go of the old side before taking the new.
-    const bool plus = position > 0;
     const int code = static_cast<int>(axis);
-    move(plus ? Kind::axis_minus : Kind::axis_plus, code, joystick, 0);
-    move(plus ? Kind::axis_plus : Kind::axis_minus, code, joystick,
-         (plus ? position : -position) / 100);
-
     if (joystick >= sf::Joystick::Count || !is_axis(code) || std::isnan(position))
         return;
     // The position is kept even without focus, since SFML does not report it again.
@@ -212,7 +209,7 @@ void BindingTable::move_axis(sf::Joystick::Axis axis, unsigned joystick, float p
         read_positions(joystick, code);
 }
 
-// Updates the joystick's sticks and triggers that use `moved_axis`, or all of them if it is empty.
+// Updates the joystick's sticks and axes that use `moved_axis`, or all of them if it is empty.
 void BindingTable::read_positions(unsigned joystick, std::optional<int> moved_axis) {
     // The amounts that fall go first, so a flick lets go of the old side before it takes the new.
     for (const bool rising : {false, true}) {

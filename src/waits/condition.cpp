@@ -28,7 +28,8 @@ constexpr WaitType until_type{.name = "until",
                               .size = sizeof(Condition),
                               .begin = begin_condition,
                               .rejoin = rejoin_condition,
-                              .freeze = freeze_condition};
+                              .freeze = freeze_condition,
+                              .frame_use = FrameUse::watches};
 
 } // namespace
 

@@ -36,6 +36,12 @@ void freeze_tick_count(const SchedulerData& scheduler, const MachineData&, Wait&
     static_cast<TickCountWait&>(wait).end = ticks_left(scheduler, wait);
 }
 
+void count_skipped_frame(const MachineData& machine, Wait& wait) noexcept {
+    std::uint64_t& end = static_cast<TickCountWait&>(wait).end;
+    end -= end > 0 ? 1 : 0;
+    set_poll<std::uint64_t, is_tick_due>(enrolled_poll(machine, wait), end);
+}
+
 WaitDescription describe_tick_count(const MachineData& machine, const Wait& wait) {
     return {fmt::format("({} left)", ticks_left(scheduler_of(&machine), wait)), {}, {}};
 }
@@ -50,6 +56,8 @@ constexpr WaitType as_tick_count(WaitType type) noexcept {
     type.size = sizeof(TickCountWait);
     type.begin = begin_tick_count;
     type.freeze = freeze_tick_count;
+    type.count_frame = count_skipped_frame;
+    type.frame_use = FrameUse::ends;
     type.fields = fields_of<TickCountWait, tick_count_fields>;
     type.settle = [](Wait& wait) noexcept { return static_cast<TickCountWait&>(wait).end > 0; };
     return type;
@@ -75,10 +83,13 @@ void freeze_each_frame(const SchedulerData&, const MachineData& machine, Wait& w
     static_cast<EachFrame&>(wait).poll = enrolled_poll(machine, wait);
 }
 
-constexpr WaitType each_frame_type{.name = "each_frame",
-                                   .size = sizeof(EachFrame),
-                                   .begin = begin_each_frame,
-                                   .freeze = freeze_each_frame};
+constexpr WaitType each_frame_type(FrameUse use) noexcept {
+    return {.name = "each_frame",
+            .size = sizeof(EachFrame),
+            .begin = begin_each_frame,
+            .freeze = freeze_each_frame,
+            .frame_use = use};
+}
 
 } // namespace
 
@@ -89,9 +100,14 @@ const WaitType wait_types::frames =
 const WaitType wait_types::next_update{.name = "next_update",
                                        .size = sizeof(NextUpdate),
                                        .begin = begin_next_update,
-                                       .result = &result_in<NextUpdate, &NextUpdate::dt>};
+                                       .result = &result_in<NextUpdate, &NextUpdate::dt>,
+                                       .frame_use = FrameUse::ends};
 
-const WaitType wait_types::each_frame = each_frame_type;
-const WaitType wait_types::labelled_each_frame = with_label<EachFrame>(each_frame_type);
+const WaitType wait_types::each_frame = each_frame_type(FrameUse::updates);
+const WaitType wait_types::labelled_each_frame =
+    with_label<EachFrame>(each_frame_type(FrameUse::updates));
+const WaitType wait_types::ending_each_frame = each_frame_type(FrameUse::ends);
+const WaitType wait_types::labelled_ending_each_frame =
+    with_label<EachFrame>(each_frame_type(FrameUse::ends));
 
 } // namespace costate::detail

@@ -5,6 +5,7 @@
 #include "base/seconds.hpp"
 #include "machine/tree.hpp"
 #include "schedule/polls.hpp"
+#include "waits/stopwatch.hpp"
 #include "waits/wait_type.hpp"
 
 #include <costate/detail/callback.hpp>
@@ -126,11 +127,8 @@ constexpr WaitType over_type{.name = "over",
                              .settle = settle_tween,
                              .is_timer = true};
 
-bool begin_stopwatch(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
-    // The clock must be able to stop when the machine is destroyed, which cannot allocate.
-    machine.need_extras();
-    static_cast<StartStopwatch&>(wait).started =
-        Access::make<Stopwatch>(share(&machine), origin(scheduler, machine));
+bool begin_stopwatch(SchedulerData&, MachineData& machine, Wait& wait) {
+    static_cast<StartStopwatch&>(wait).started = start_stopwatch(machine);
     return true;
 }
 

@@ -21,6 +21,17 @@ struct WaitDescription {
     Duration length{};
 };
 
+/// What a frame of `fast_forward` is to a wait.
+enum class FrameUse : std::uint8_t {
+    none,
+    /// A frame calls it, but never ends it.
+    updates,
+    /// An update may make it end.
+    watches,
+    /// Frames bring it to its end.
+    ends,
+};
+
 /// All that the engine knows of one kind of wait. A function that it does not need is null.
 struct WaitType {
     /// As users see it, in the live tree and as the cause of a transition.
@@ -39,6 +50,10 @@ struct WaitType {
     void (*freeze)(const SchedulerData&, const MachineData&, Wait&) noexcept = nullptr;
     /// Undoes an enrolment `with_object`.
     void (*withdraw)(Wait&) noexcept = nullptr;
+    /// Returns what a leaf that has ended took, since its result will never be read.
+    void (*give_back)(Wait&) noexcept = nullptr;
+    /// Counts a frame of `fast_forward`, which is no tick.
+    void (*count_frame)(const MachineData&, Wait&) noexcept = nullptr;
     /// A timer's deadline has come. It may run user code.
     void (*expire)(const MachineData&, Wait&) = nullptr;
     WaitDescription (*describe)(const MachineData&, const Wait&) = nullptr;
@@ -53,6 +68,9 @@ struct WaitType {
     const ResultType* result = nullptr;
     /// The wait is a `Timer`.
     bool is_timer = false;
+    /// The wait is a `Listener` whose events a hold keeps.
+    bool keeps_events = false;
+    FrameUse frame_use = FrameUse::none;
 };
 
 /// A `WaitType::fields` for leaves of type `W`. It makes a blank one when it is given null.
@@ -85,9 +103,9 @@ inline Channel* source_of_listener(const Wait& wait) noexcept {
 /// Each is defined in the file of its kind.
 namespace wait_types {
 extern const WaitType never, after, over, next_frame, frames, next_update, each_frame, until,
-    labelled_over, labelled_each_frame, labelled_until, finished, stopwatch, signal, pressed,
-    released, until_down, until_up, chord, sequence, mute, mailbox, acquire, property_until,
-    until_equal;
+    labelled_over, labelled_each_frame, ending_each_frame, labelled_ending_each_frame,
+    labelled_until, finished, stopwatch, signal, pressed, released, until_down, until_up, chord,
+    sequence, mute, mailbox, acquire, property_until, until_equal;
 } // namespace wait_types
 
 extern const std::array<const WaitType*, static_cast<std::size_t>(WaitKind::count)> wait_type_table;

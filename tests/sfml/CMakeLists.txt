@@ -4,9 +4,6 @@ costate_add_test(test_sfml
     LIBRARIES costate::sfml)
 target_include_directories(test_sfml PRIVATE ${PROJECT_SOURCE_DIR}/src/sfml)
 
-# This file only has to compile, and must not share a unity file with the others.
-target_sources(test_sfml PRIVATE own_names.cpp)
-
 # finds(<name> <mock packages> <expected output> [cmake args])
 function(finds name mocks expected)
     add_test(NAME finds_sfml_${name}

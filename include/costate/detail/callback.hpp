@@ -8,9 +8,14 @@
 
 #include <cstddef>
 #include <new>
+#include <optional>
 #include <source_location>
 #include <type_traits>
 #include <utility>
+
+namespace costate {
+class State;
+}
 
 namespace costate::detail {
 
@@ -21,7 +26,7 @@ struct Condition : Wait {
 };
 
 struct EachFrame : Wait {
-    EachFrame() noexcept : Wait(WaitKind::each_frame) {}
+    explicit EachFrame(WaitKind which = WaitKind::each_frame) noexcept : Wait(which) {}
 
     Poll poll;
 };
@@ -67,6 +72,18 @@ concept FitsInPoll =
     (std::is_pointer_v<F> || std::is_empty_v<F> || !std::is_copy_assignable_v<F>) &&
     (std::is_invocable_v<const F&> || std::is_invocable_v<const F&, float>);
 
+template <class F>
+using UpdateResult = std::remove_cvref_t<std::invoke_result_t<std::decay_t<F>&, float>>;
+
+template <class T>
+inline constexpr bool is_optional = false;
+template <class T>
+inline constexpr bool is_optional<std::optional<T>> = true;
+
+/// Whether what the function of an `each_frame` returns can end its wait.
+template <class F>
+concept EndsUpdates = std::is_same_v<UpdateResult<F>, bool> || is_optional<UpdateResult<F>>;
+
 /// Calls the `F` that a closure holds or points to, and returns whether that ends the wait.
 template <class Base, class F>
 bool call_closure(void* closure, [[maybe_unused]] std::size_t index,
@@ -79,6 +96,8 @@ bool call_closure(void* closure, [[maybe_unused]] std::size_t index,
 
     if constexpr (std::is_base_of_v<Condition, Base>) {
         return static_cast<bool>((*target)());
+    } else if constexpr (std::is_same_v<UpdateResult<F>, bool>) {
+        return (*target)(float{sweep.arguments[index]});
     } else {
         static_cast<void>((*target)(float{sweep.arguments[index]}));
         return false;
@@ -109,5 +128,45 @@ struct [[nodiscard]] Calling<Base, F> : Base {
         ::new (static_cast<void*>(this->poll.closure)) F(std::forward<G>(callable));
     }
 };
+
+/// An `EachFrame`, labelled or not, that ends with the first value that its function returns.
+template <class Base, class F>
+struct [[nodiscard]] Giving : Base {
+    using Result = typename UpdateResult<F>::value_type;
+    using Stored = Result;
+
+    template <class G, class... Args>
+        requires std::is_constructible_v<F, G>
+    explicit Giving(G&& callable, Args... args) : Base(args...), fn(std::forward<G>(callable)) {}
+
+    static bool update(void* closure, std::size_t index, const Sweep& sweep) {
+        Giving& self = **std::launder(static_cast<Giving**>(closure));
+        UpdateResult<F> given = self.fn(float{sweep.arguments[index]});
+        if (!given)
+            return false;
+        if constexpr (std::is_same_v<Result, State>) {
+            if (!*given)
+                return false;
+        }
+        self.store(std::move(*given));
+        return true;
+    }
+
+    void link() noexcept {
+        this->poll.call = &call_polls<&update>;
+        ::new (static_cast<void*>(this->poll.closure)) Giving*(this);
+    }
+
+    Result result() { return std::move(*value); }
+    [[nodiscard]] const Result* stored() const noexcept { return detail::address_of(*value); }
+    void store(Result&& given) { value.emplace(std::move(given)); }
+
+    F fn;
+    std::optional<Result> value;
+};
+
+template <class Base, class F>
+using Updating = std::conditional_t<is_optional<UpdateResult<F>>, Giving<Base, std::decay_t<F>>,
+                                    Calling<Base, std::decay_t<F>>>;
 
 } // namespace costate::detail

@@ -59,7 +59,8 @@ inline void drop_handle(Channel& channel) noexcept {
 /// It is not polymorphic, so that a queued event of plain data needs none of its sender's code,
 /// which may be unloaded before the next tick.
 struct Event : Pooled {
-    explicit Event(std::size_t whole_size) noexcept : size(whole_size) {}
+    explicit Event(std::size_t whole_size) noexcept
+        : size(static_cast<std::uint32_t>(whole_size)) {}
     Event(const Event&) = delete;
     Event& operator=(const Event&) = delete;
 
@@ -68,7 +69,9 @@ struct Event : Pooled {
     /// Destroys and frees the derived object. Null if it only needs freeing.
     void (*destroy)(Event&) noexcept = nullptr;
     /// The size of the derived object.
-    std::size_t size;
+    std::uint32_t size;
+    /// How many share it, besides one. Those are the machines that keep it.
+    std::uint32_t other_shares = 0;
 };
 
 /// Ends the value of a mailbox or property, which has no share of its channel.

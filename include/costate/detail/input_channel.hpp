@@ -114,7 +114,8 @@ template <class Base>
 struct [[nodiscard]] PressWait : InputWait<Base> {
     using InputWait<Base>::InputWait;
 
-    /// Leaves a press that `wanted()` declines to later branches and to the buffer.
+    /// Leaves a press that `wanted()` declines to later branches and to the buffer. A wait with a
+    /// buffer takes it from there if `wanted()` turns true in time.
     template <std::predicate F>
     FilteredWait<Base, std::decay_t<F>> when(F&& predicate) && {
         gcc12::check_callable<F>();

@@ -18,10 +18,13 @@ enum class WaitKind : std::uint8_t {
     frames,
     next_update,
     each_frame,
+    ending_each_frame,
     until,
     labelled_over,
     labelled_each_frame,
+    // These two have a label, and end when they are polled.
     labelled_until,
+    labelled_ending_each_frame,
     finished,
     stopwatch,
     signal,

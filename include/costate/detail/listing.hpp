@@ -44,11 +44,6 @@ struct ListedFunction {
     Frame* (*call)(void* const* arguments);
 };
 
-template <auto Function>
-const char* signature_with_function() noexcept {
-    return COSTATE_DETAIL_SIGNATURE;
-}
-
 template <class Result, class... Ps>
 struct FunctionShape {
     static constexpr bool is_coroutine = ValueTraits<Result>::kind == ValueKind::coroutine;

@@ -2,6 +2,7 @@
 
 // Compile errors that name the fix.
 
+#include <costate/detail/callback.hpp>
 #include <costate/detail/wait_for.hpp>
 
 #include <type_traits>
@@ -31,14 +32,33 @@ constexpr auto check_callback() noexcept {
                   "Make it a plain function, which may start a State with spawn, go or push");
 }
 
-/// The same for the callback of `each_frame` or `over`.
+/// The same for the function of an `each_frame`.
 template <class F>
 constexpr auto check_update() noexcept {
+    constexpr bool is_coroutine = ReturnsUnstarted<F, float>;
+    static_assert(!is_coroutine,
+                  "costate: each_frame takes a plain function: the Task, State or wait that this "
+                  "one returns would never run. To choose the next state, return "
+                  "std::optional<State>. To wait between updates, write a loop in the state with "
+                  "float dt = co_await next_update()");
+    constexpr bool is_used = is_coroutine || std::is_void_v<UpdateResult<F>> || EndsUpdates<F>;
+    static_assert(is_used,
+                  "costate: each_frame would drop what this function returns. Return nothing, a "
+                  "bool that is true to end the wait, or a std::optional of the wait's result");
+}
+
+/// The same for the function of an `over`.
+template <class F>
+constexpr auto check_tween() noexcept {
     constexpr bool plain = !ReturnsUnstarted<F, float>;
     static_assert(plain,
-                  "costate: each_frame and over take a plain function: the Task, State or wait "
-                  "that this one returns would never run. To wait between updates, write a loop "
-                  "in the state with float dt = co_await next_update()");
+                  "costate: over takes a plain function: the Task, State or wait that this one "
+                  "returns would never run. To wait between updates, write a loop in the state "
+                  "with float dt = co_await next_update()");
+    constexpr bool only_time_ends_it = !EndsUpdates<F>;
+    static_assert(only_time_ends_it,
+                  "costate: only time ends an over, so it would drop what this function returns. "
+                  "Return nothing, and race it with an until to end it early");
 }
 
 // Parameters that choose between the refusals of one function.

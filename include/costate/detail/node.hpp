@@ -98,7 +98,7 @@ struct Group : Wait {
     /// any branch.
     std::uint32_t steps_before = 0;
     std::uint32_t most_steps = 0;
-    /// The latest event that a branch kept from the branches after it.
+    /// The latest turn in which a branch kept an event from the branches after it.
     std::uint64_t claimed = 0;
 };
 

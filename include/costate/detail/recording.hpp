@@ -121,6 +121,8 @@ enum class Query : std::uint8_t {
     get,
     /// The id of the machine that a `Machine` stood for, or that took a hold on a group.
     target,
+    stopwatch,
+    skipping,
     /// How many there are.
     count,
 };

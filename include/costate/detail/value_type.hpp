@@ -151,4 +151,9 @@ constexpr ValueType describe_value() {
 template <class... Parameters>
 inline constexpr const ValueType* parameter_types[] = {&value_type<Parameters, false>..., nullptr};
 
+template <auto Function>
+const char* signature_with_function() noexcept {
+    return COSTATE_DETAIL_SIGNATURE;
+}
+
 } // namespace costate::detail

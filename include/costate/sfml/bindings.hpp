@@ -3,6 +3,7 @@
 #include <costate/input.hpp>
 #include <costate/sfml/detail/binding_table.hpp>
 #include <costate/sfml/joystick.hpp>
+#include <costate/sfml/stick_and_wheel.hpp>
 
 #include <SFML/Window/Event.hpp>
 
@@ -47,10 +48,7 @@ public:
         table_.bind({kind, static_cast<int>(axis.axis), axis.joystick, axis.dead_zone}, id(action));
     }
 
-    /// Binds a `JoystickStick`, from <costate/sfml/stick_and_wheel.hpp>.
-    template <class Stick>
-        requires detail::is_stick<Stick>
-    void bind(Stick stick, Action left, Action right, Action up, Action down) {
+    void bind(JoystickStick stick, Action left, Action right, Action up, Action down) {
         const int x = static_cast<int>(stick.x);
         const int y = static_cast<int>(stick.y);
         table_.bind({Kind::stick_minus, x, stick.joystick, stick.dead_zone, y}, id(left));
@@ -59,10 +57,7 @@ public:
         table_.bind({Kind::stick_plus, y, stick.joystick, stick.dead_zone, x}, id(down));
     }
 
-    /// Binds a `MouseWheel`, from <costate/sfml/stick_and_wheel.hpp>.
-    template <class Wheel>
-        requires detail::is_wheel<Wheel>
-    void bind(Wheel wheel, Action action) {
+    void bind(MouseWheel wheel, Action action) {
         table_.bind({Kind::wheel, static_cast<int>(wheel)}, id(action));
     }
 
@@ -74,7 +69,7 @@ public:
 
     /// Call it with every event of the window. Unplugging a joystick releases what it held. Losing
     /// focus releases everything, and joysticks and the wheel are ignored until focus returns. A
-    /// `JoystickStick` or a whole axis that is being held when focus returns counts at once.
+    /// stick or an axis that is being held when focus returns counts at once.
     void handle(const sf::Event& event) {
         for (const detail::BindingTable::Change& change : table_.handle(event))
             input_->set(static_cast<Action>(change.action), change.amount);

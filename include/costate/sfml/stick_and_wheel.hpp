@@ -1,9 +1,6 @@
 #pragma once
 
-// More sources for `Bindings`. <costate/sfml.hpp> leaves them out, since a game may have these
-// names already.
-
-#include <costate/sfml/bindings.hpp>
+#include <costate/sfml/joystick.hpp>
 
 #include <SFML/Window/Joystick.hpp>
 
@@ -26,13 +23,4 @@ struct JoystickStick {
 /// fractions of a notch add up until it turns the other way.
 enum class MouseWheel : std::uint8_t { up, down, left, right };
 
-namespace detail {
-
-template <>
-inline constexpr bool is_stick<JoystickStick> = true;
-
-template <>
-inline constexpr bool is_wheel<MouseWheel> = true;
-
-} // namespace detail
 } // namespace costate::sfml

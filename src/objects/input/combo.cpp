@@ -143,21 +143,19 @@ Verdict judge_sequence(InputListener& listener, ActionId) {
                : Verdict::decline;
 }
 
-template <class Combo, Verdict (*Judge)(InputListener&, ActionId)>
-bool begin_combo(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
-    auto& listener = static_cast<ComboListener&>(wait);
-    check_scheduler(scheduler, listener);
+template <class Combo>
+bool take_buffered_combo(InputListener& waiting) {
+    auto& listener = static_cast<ComboListener&>(waiting);
     InputChannel& input = input_of(listener);
     // Oldest first, as a wait that was listening would have met them. The predicate may clear the
     // history, so it is read again each time.
-    for (std::size_t count = 1;
-         listener.buffer >= Duration::zero() && count <= input.history().size(); ++count) {
+    for (std::size_t count = 1; count <= input.history().size(); ++count) {
         const Presses presses = input.history().first(count);
         if (input.is_recent(presses.back().at, listener.buffer) && !presses.back().taken &&
             take_if_completed<Combo>(listener, presses))
             return true;
     }
-    return listen_for<Edge::press, Judge>(scheduler, machine, wait);
+    return false;
 }
 
 WaitDescription describe_combo(const MachineData&, const Wait& wait) {
@@ -168,15 +166,10 @@ WaitDescription describe_combo(const MachineData&, const Wait& wait) {
 } // namespace
 
 const WaitType wait_types::chord =
-    on_input<ComboListener>({.name = "chord",
-                             .begin = begin_combo<Chord, judge_chord>,
-                             .rejoin = rejoin_for_press<judge_chord>,
-                             .describe = describe_combo});
-
+    for_press<ComboListener, judge_chord, take_buffered_combo<Chord>>(
+        {.name = "chord", .describe = describe_combo});
 const WaitType wait_types::sequence =
-    on_input<ComboListener>({.name = "sequence",
-                             .begin = begin_combo<Sequence, judge_sequence>,
-                             .rejoin = rejoin_for_press<judge_sequence>,
-                             .describe = describe_combo});
+    for_press<ComboListener, judge_sequence, take_buffered_combo<Sequence>>(
+        {.name = "sequence", .describe = describe_combo});
 
 } // namespace costate::detail

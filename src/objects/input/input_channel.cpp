@@ -24,7 +24,9 @@ bool InputChannel::arrive(const Event& event) noexcept {
         action.seen.buffered = true;
         action.seen.press_held = true;
         action.seen.pressed = now();
-        add_press({action.id, now()});
+        // It counts as a press of the next tick, so that the next update can take it.
+        action.seen.pressed.tick += scheduler_of(this).is_flushing ? 1 : 0;
+        add_press({action.id, action.seen.pressed});
     } else if (arrived.edge == Edge::release) {
         action.seen.press_held = false;
         for (Press& press : history()) {
@@ -66,7 +68,8 @@ Moment InputChannel::now() const noexcept {
 }
 
 bool InputChannel::is_recent(Moment moment, Duration window) const noexcept {
-    return !suspended_at && (moment.tick == now().tick || is_within(moment, now(), window));
+    return !suspended_at && (moment.tick == now().tick || moment.tick == now().tick + 1 ||
+                             is_within(moment, now(), window));
 }
 
 std::span<Press> InputChannel::history() noexcept {

@@ -119,8 +119,8 @@ struct InputChannel final : ChannelData {
     ActionState& need(ActionId id);
 
     [[nodiscard]] Moment now() const noexcept;
-    /// Whether `moment` was in the latest tick, or at most `window` ago. It is always false while
-    /// the input is suspended.
+    /// Whether `moment` was in the latest tick or a flush since, or at most `window` ago. It is
+    /// always false while the input is suspended.
     [[nodiscard]] bool is_recent(Moment moment, Duration window) const noexcept;
     [[nodiscard]] bool is_buffered(ActionId id, Duration window) const noexcept {
         return seen(id).buffered && is_recent(seen(id).pressed, window);

@@ -23,14 +23,9 @@ Verdict judge_mute(InputListener&, ActionId) {
     return Verdict::block;
 }
 
-bool begin_pressed(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
-    auto& listener = static_cast<InputListener&>(wait);
-    check_scheduler(scheduler, listener);
-    if (listener.buffer >= Duration::zero() &&
-        input_of(listener).is_buffered(listener.action, listener.buffer) &&
-        judge_pressed(listener, listener.action) == Verdict::take)
-        return true;
-    return listen_for<Edge::press, judge_pressed>(scheduler, machine, wait);
+bool take_buffered_press(InputListener& listener) {
+    return input_of(listener).is_buffered(listener.action, listener.buffer) &&
+           judge_pressed(listener, listener.action) == Verdict::take;
 }
 
 /// What `until_down` and `until_up` poll. They listen, to end at the event itself, and they are
@@ -72,11 +67,26 @@ bool begin_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wai
 
 } // namespace
 
-const WaitType wait_types::pressed = on_input({.name = "pressed",
-                                               .begin = begin_pressed,
-                                               .rejoin = rejoin_for_press<judge_pressed>,
-                                               .describe = describe_action});
+bool is_muted(const InputListener& listener) noexcept {
+    const auto is_mute = [&](Node& node) {
+        return is_leaf(node) && node.progress == Progress::waiting &&
+               static_cast<Wait&>(node).wait_kind == WaitKind::mute &&
+               static_cast<Listener&>(node).channel == listener.channel;
+    };
+    for (const Node* at = &listener; at->parent; at = at->parent) {
+        if (at->parent->kind != NodeKind::race)
+            continue;
+        for (Wait* const* earlier = static_cast<Group*>(at->parent)->branches; *earlier != at;
+             ++earlier) {
+            if (find_node(*earlier, is_mute))
+                return true;
+        }
+    }
+    return false;
+}
 
+const WaitType wait_types::pressed = for_press<InputListener, judge_pressed, take_buffered_press>(
+    {.name = "pressed", .describe = describe_action});
 const WaitType wait_types::released = on_input({.name = "released",
                                                 .begin = listen_for<Edge::release, judge_released>,
                                                 .describe = describe_action});

@@ -4,6 +4,7 @@
 
 #include "objects/input/input_channel.hpp"
 #include "schedule/listeners.hpp"
+#include "schedule/polls.hpp"
 #include "waits/wait_type.hpp"
 
 #include <fmt/format.h>
@@ -64,10 +65,44 @@ bool listen_for(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     return false;
 }
 
-/// The `rejoin` of a wait for a press, which leaves the buffer alone.
-template <Verdict (*Judge)(InputListener&, ActionId)>
-void rejoin_for_press(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+/// Whether a `mute` of the same input keeps presses from the wait.
+bool is_muted(const InputListener& listener) noexcept;
+
+template <bool (*TakeBuffered)(InputListener&)>
+bool poll_buffer(InputListener* listener, std::size_t, const Sweep&) {
+    // While an event is held back for a check, the buffer cannot be changed.
+    InputChannel& input = input_of(*listener);
+    return !input.is_before_arrival && !input.history().empty() &&
+           input.is_recent(input.history().back().at, listener->buffer) && !is_muted(*listener) &&
+           TakeBuffered(*listener);
+}
+
+/// The `rejoin` of a wait for a press. One with a buffer and a `when` is also a condition, since
+/// its predicate may turn true while a press is still in the buffer. `TakeBuffered` looks for one.
+template <Verdict (*Judge)(InputListener&, ActionId), bool (*TakeBuffered)(InputListener&)>
+void enrol_for_press(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     listen_for<Edge::press, Judge>(scheduler, machine, wait);
+    auto& waiting = static_cast<InputListener&>(wait);
+    if (waiting.buffer < Duration::zero() || !waiting.wanted)
+        return;
+    set_poll<InputListener*, poll_buffer<TakeBuffered>>(
+        enrol_poll(scheduler, machine, check_lane, wait), &waiting);
+}
+
+/// `type`, for waits of type `W` that take a press.
+template <std::derived_from<InputListener> W, Verdict (*Judge)(InputListener&, ActionId),
+          bool (*TakeBuffered)(InputListener&)>
+constexpr WaitType for_press(WaitType type) noexcept {
+    type.begin = [](SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+        auto& listener = static_cast<InputListener&>(wait);
+        check_scheduler(scheduler, listener);
+        if (listener.buffer >= Duration::zero() && TakeBuffered(listener))
+            return true;
+        enrol_for_press<Judge, TakeBuffered>(scheduler, machine, wait);
+        return false;
+    };
+    type.rejoin = enrol_for_press<Judge, TakeBuffered>;
+    return on_input<W>(type);
 }
 
 } // namespace costate::detail

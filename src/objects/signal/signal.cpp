@@ -18,6 +18,7 @@ bool begin_signal(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 const WaitType wait_types::signal{.name = "signal",
                                   .size = sizeof(Listener),
                                   .begin = begin_signal,
-                                  .source = source_of_listener};
+                                  .source = source_of_listener,
+                                  .keeps_events = true};
 
 } // namespace costate::detail

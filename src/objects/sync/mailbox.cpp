@@ -55,6 +55,17 @@ struct MailboxData final : Stock {
     Queue<Event> values;
 };
 
+void give_value_back(Wait& wait) noexcept {
+    auto& claim = static_cast<ValueClaim&>(wait);
+    auto& mailbox = static_cast<MailboxData&>(stock_of(claim));
+    if (Event* value = claim.value.release())
+        mailbox.values.push_front(*value);
+    else if (mailbox.type->value)
+        return;
+    ++mailbox.count;
+    mailbox.request_hand_over();
+}
+
 bool begin_mailbox(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     auto& claim = static_cast<Claim&>(wait);
     check_scheduler(scheduler, claim, *claim.stock, "a Mailbox");
@@ -88,7 +99,9 @@ void clear_values(Channel& mailbox) noexcept {
     static_cast<MailboxData&>(mailbox).clear();
 }
 
-const WaitType wait_types::mailbox =
-    as_claim({.name = "mailbox", .size = sizeof(ValueClaim), .begin = begin_mailbox});
+const WaitType wait_types::mailbox = as_claim({.name = "mailbox",
+                                               .size = sizeof(ValueClaim),
+                                               .begin = begin_mailbox,
+                                               .give_back = give_value_back});
 
 } // namespace costate::detail

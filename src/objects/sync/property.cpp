@@ -71,6 +71,7 @@ constexpr WaitType as_property_wait(WaitType type) noexcept {
     type.source = source_of_listener;
     type.fields = fields_of<PropertyListener, listener_fields>;
     type.settle = settle_property;
+    type.keeps_events = true;
     return type;
 }
 

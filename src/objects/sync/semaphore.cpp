@@ -23,6 +23,10 @@ bool begin_acquire(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     return take_or_enrol(machine, claim);
 }
 
+void give_permit_back(Wait& wait) noexcept {
+    static_cast<PermitClaim&>(wait).permit.reset(nullptr);
+}
+
 constexpr ResultType permit_result{.put = [](Wait& wait, void*) {
     auto& claim = static_cast<PermitClaim&>(wait);
     claim.permit.reset(static_cast<PermitSource&>(stock_of(claim)).take_regardless());
@@ -65,6 +69,7 @@ std::string PermitSource::find_mismatch(Fields& fields) {
 const WaitType wait_types::acquire = as_claim({.name = "acquire",
                                                .size = sizeof(PermitClaim),
                                                .begin = begin_acquire,
+                                               .give_back = give_permit_back,
                                                .result = &permit_result});
 
 } // namespace costate::detail

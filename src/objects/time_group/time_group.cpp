@@ -1,5 +1,6 @@
 #include <costate/time_group.hpp>
 
+#include "api/apply.hpp"
 #include "base/sort_list.hpp"
 #include "objects/kinds.hpp"
 #include "run/runner.hpp"
@@ -7,7 +8,10 @@
 #include "schedule/clocks.hpp"
 #include "schedule/recorder.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <limits>
+#include <vector>
 
 namespace costate {
 
@@ -22,38 +26,55 @@ public:
     GroupChange(const GroupChange&) = delete;
     GroupChange& operator=(const GroupChange&) = delete;
 
-    ~GroupChange() {
-        MachineData* rest =
-            sorted_list(affected_, next_affected,
-                        [](const MachineData& a, const MachineData& b) { return a.id < b.id; });
-        while (rest) {
-            const MachinePin machine{std::exchange(rest, next_affected(*rest))};
-            machine->extras->membership.is_affected = false;
-            request_run(scope_, *machine);
-        }
-    }
+    ~GroupChange() { run_affected(scope_.scheduler(), affected_); }
+
+    /// The machine whose code is running may take its hold again before it waits. So those that
+    /// this change frees wait for that.
+    void let_freed_wait() noexcept { do_freed_wait_ = may_hold_again(scope_.scheduler()); }
 
     void update(MachineData& machine) noexcept {
-        // One that an enclosing change has listed will have its turn in that.
-        if (update_clock(machine) && !std::exchange(machine.extras->membership.is_affected, true))
-            next_affected(machine) = std::exchange(affected_, share(&machine));
+        if (!update_clock(machine))
+            return;
+        if (do_freed_wait_ && !machine.wants_pause())
+            run_as_chore(scope_.scheduler(), machine);
+        else
+            list_affected(affected_, machine);
     }
 
     void update(TimeGroupData& group) noexcept {
         for_each_member(group, [this](MachineData& machine) { update(machine); });
     }
 
-private:
-    static MachineData*& next_affected(MachineData& machine) noexcept {
-        return machine.extras->membership.next_affected;
+    /// For a hold that has come or gone. If it has a twin, only its taker can tell.
+    void update(TimeGroupData& group, MachineData* taker, const TimeGroupHold* twin) noexcept {
+        if (!twin)
+            update(group);
+        else if (taker && taker != twin->taker)
+            update(*taker);
     }
 
+private:
     CallScope scope_;
     MachineData* affected_ = nullptr;
+    bool do_freed_wait_ = false;
 };
 
-void update_members(TimeGroupData& group) noexcept {
-    GroupChange{Change::always(scheduler_of(&group))}.update(group);
+Hold take_hold(TimeGroupData& group, MachineData* taker) {
+    TimeGroupHold& taken = make_hold(group, taker);
+    Hold hold = Access::make<Hold>(&taken);
+    GroupChange{Change::always(scheduler_of(&group))}.update(group, taken.taker, find_twin(taken));
+    return hold;
+}
+
+/// The members that have a state and have not been asked to end it, newest first.
+std::vector<MachinePin> running_members(TimeGroupData& group) {
+    std::vector<MachinePin> members;
+    for_each_member(group, [&](MachineData& machine) {
+        if (machine.is.running && !machine.requested.stop && !machine.requested.destroy)
+            members.push_back(MachinePin{share(&machine)});
+    });
+    std::ranges::sort(members, std::greater{}, [](const MachinePin& each) { return each->id; });
+    return members;
 }
 
 template <class T>
@@ -66,7 +87,13 @@ void change_group(TimeGroupData& group, T TimeGroupData::* setting, T value) {
 
 void move_to_group(Change change, MachineData& machine, TimeGroupData* group) noexcept {
     set_group(machine, group);
-    GroupChange{change}.update(machine);
+    GroupChange moved{change};
+    // Its holds may now be those of a fellow member, or no longer.
+    for (const TimeGroupHold* hold = machine.extras->taken_holds; hold; hold = hold->links.next) {
+        if (hold->group)
+            moved.update(*hold->group);
+    }
+    moved.update(machine);
 }
 
 } // namespace
@@ -78,8 +105,10 @@ void detail::time_group_fields(TimeGroupData& group, Fields& fields) {
 
 void detail::drop(TimeGroupData& group) noexcept {
     GroupChange change{Change::always(scheduler_of(&group))};
-    for (TimeGroupHold* hold = group.holds; hold; hold = hold->links.next)
-        hold->group = nullptr;
+    for (TimeGroupHold* hold : {group.members_holds.newest, group.others_holds.newest}) {
+        for (; hold; hold = hold->older)
+            hold->group = nullptr;
+    }
     while (TimeGroupData* inner = group.inner_groups) {
         leave_list(*inner);
         inner->parent = group.parent;
@@ -99,11 +128,17 @@ void detail::drop(TimeGroupData& group) noexcept {
 
 void detail::drop(TimeGroupHold& hold) noexcept {
     TimeGroupData* group = hold.group;
+    MachineData* taker = hold.taker;
+    const TimeGroupHold* twin = group ? find_twin(hold) : nullptr;
     if (group)
-        leave_list(hold);
+        unlist_hold(hold);
+    leave_any_list(hold);
     Arena::deallocate(&hold);
-    if (group)
-        update_members(*group);
+    if (group) {
+        GroupChange change{Change::always(scheduler_of(group))};
+        change.let_freed_wait();
+        change.update(*group, taker, twin);
+    }
 }
 
 TimeGroup::TimeGroup(Scheduler& scheduler)
@@ -184,7 +219,7 @@ void TimeGroup::resume() {
 bool TimeGroup::paused() const {
     return answer(Query::paused, {.object = &data().identity}, [this] {
         const TimeGroupData* group = &data();
-        while (group && !group->paused && !group->holds)
+        while (group && !group->paused && !group->is_held())
             group = group->parent;
         return group != nullptr;
     });
@@ -192,17 +227,31 @@ bool TimeGroup::paused() const {
 
 Hold TimeGroup::hold() {
     TimeGroupData& group = data();
-    SchedulerData& scheduler = scheduler_of(&group);
-    const MachineData* taker = scheduler.acting_machine();
-    auto& taken = make_in<TimeGroupHold>(scheduler);
-    taken.group = &group;
+    MachineData* taker = scheduler_of(&group).acting_machine();
+    const std::uint64_t own = taker ? taker->id : 0;
     // A replay may be in another machine, if this is the code of a `Resumable`.
-    taken.taker = answer(Query::target, {.object = &group.identity},
-                         [taker] { return taker ? taker->id : 0; });
-    push_front(group.holds, taken);
-    Hold hold = Access::make<Hold>(&taken);
-    update_members(group);
-    return hold;
+    const std::uint64_t id =
+        answer(Query::target, {.object = &group.identity}, [own] { return own; });
+    return take_hold(group, id == own ? taker : recorded_body()->find_machine(id));
+}
+
+void TimeGroup::stop() {
+    const auto change = Change::begin(scheduler_of(&data()), Effect::alters);
+    if (!change)
+        return;
+    const CallScope scope{*change};
+    // Under a hold, nothing that an exit action frees or spawns in the group can run. The hold also
+    // tells whether one has destroyed the group.
+    const Hold hold = take_hold(data(), nullptr);
+    while (TimeGroupData* group = Access::group_hold(hold)->group) {
+        const std::vector<MachinePin> members = running_members(*group);
+        if (members.empty())
+            return;
+        for (const MachinePin& member : members) {
+            member->requested.stop = true;
+            apply(scope, *member);
+        }
+    }
 }
 
 } // namespace costate

@@ -119,6 +119,16 @@ private:
             machine.frames.push_back(read_frame(pushed.item(frame), false));
         if (json["frame"] || !machine.frames.empty())
             machine.frames.push_back(read_frame(json["frame"], false));
+        const Field kept = json["kept"];
+        for (const Json& item : kept.items()) {
+            const Field event = kept.item(item);
+            const ValueKind kind =
+                document_.objects[event["object"].index(document_.objects.size())].kind;
+            if (kind != ValueKind::signal && kind != ValueKind::property)
+                event["object"].refuse("the number of a Signal or Property");
+            machine.kept.emplace_back(read_event(event)).layer =
+                event["layer"].index(machine.frames.size());
+        }
     }
 
     void read_object(const Field& json, SavedObject& object, Owned<Channel>& blank) {
@@ -176,17 +186,19 @@ private:
                                 word_for(kind), key));
     }
 
+    SavedEvent read_event(const Field& json) {
+        const std::size_t number = json["object"].index(document_.objects.size());
+        Channel* blank = blanks_[number].get();
+        if (!blank)
+            json["object"].refuse("an object that can have this event");
+        check_fields(document_.objects[number], json,
+                     [&](Fields& fields) { data_of(blank).event_fields(fields, nullptr); });
+        return {number, json};
+    }
+
     void read_events(const Field& json) {
-        for (const Json& item : json.items()) {
-            const Field event = json.item(item);
-            const std::size_t number = event["object"].index(document_.objects.size());
-            Channel* blank = blanks_[number].get();
-            if (!blank)
-                event["object"].refuse("an object that can have this event");
-            check_fields(document_.objects[number], event,
-                         [&](Fields& fields) { data_of(blank).event_fields(fields, nullptr); });
-            document_.events.push_back({number, event});
-        }
+        for (const Json& item : json.items())
+            document_.events.push_back(read_event(json.item(item)));
         for (std::size_t number = 0; number < blanks_.size(); ++number) {
             FieldReader fields{Fields::Job::check, document_.objects[number].json, trial_};
             Channel* blank = blanks_[number].get();

@@ -77,6 +77,13 @@ struct SavedFrame {
     std::span<const Json> saved;
 };
 
+struct SavedEvent {
+    std::size_t object = 0;
+    Field json;
+    /// For one that a machine has kept, the place among its `frames` of the state that it is for.
+    std::size_t layer = 0;
+};
+
 struct SavedMachine {
     std::uint64_t id = 0;
     std::optional<std::string> name;
@@ -95,6 +102,7 @@ struct SavedMachine {
     std::vector<std::size_t> resumables;
     /// The pushed states from the lowest up, and then the one that runs.
     std::vector<SavedFrame> frames;
+    std::vector<SavedEvent> kept;
 };
 
 struct SavedObject {
@@ -111,11 +119,6 @@ struct SavedObject {
     /// Null for a resumable that has finished.
     std::unique_ptr<SavedFrame> frame;
     Place place;
-};
-
-struct SavedEvent {
-    std::size_t object = 0;
-    Field json;
 };
 
 struct Document {

@@ -132,7 +132,7 @@ void TapeWriter::put_library_value(const ValueType& type, const void* value) {
             return tape_.put(ValueTag::machine_hold, machine->id);
         if (!machine && is_ours(taken)) {
             return tape_.put(ValueTag::group_hold, serial_of(scheduler_, taken->group->identity),
-                             taken->taker);
+                             taken->taker ? taken->taker->id : 0);
         }
     }
     tape_.put(ValueTag::unsaveable, type.id);

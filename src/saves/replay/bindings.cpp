@@ -115,15 +115,19 @@ ChannelData* LoadBindings::find_channel(std::size_t number) const noexcept {
     return target ? &channel_at(target) : nullptr;
 }
 
-MachinePin LoadBindings::make_ended_machine(Duration reading) const {
+MachinePin LoadBindings::make_ended_machine() {
     MachinePin machine{share(&make_in<MachineData>(scheduler))};
     machine->requested.destroy = true;
-    machine->need_extras().clock = Clock{scheduler.now(), reading, 1, true};
+    // A later save finds it by its id, which no spawn may get.
+    machine->id = --last_ended_id_;
+    EndedMachine& ended = machine->need_extras().ended;
+    ended.machine = machine.get();
+    push_front(scheduler.ended_machines, ended);
     return machine;
 }
 
-MachinePin LoadBindings::make_ended_machine(const SavedObject& owner) const {
-    MachinePin machine = make_ended_machine(Duration::zero());
+MachinePin LoadBindings::make_ended_machine(const SavedObject& owner) {
+    MachinePin machine = make_ended_machine();
     machine->id = owner.ended_id;
     give_name(*machine, owner.ended_name);
     return machine;

@@ -61,10 +61,10 @@ public:
         return look_up(by_identity_, &identity);
     }
 
-    /// A machine that has been destroyed, whose clock has stopped at `reading`.
-    [[nodiscard]] MachinePin make_ended_machine(Duration reading) const;
+    /// A machine that has been destroyed, for a stopwatch to read.
+    [[nodiscard]] MachinePin make_ended_machine();
     /// The one that a `Machine` or a `Resumable` still referred to.
-    [[nodiscard]] MachinePin make_ended_machine(const SavedObject& owner) const;
+    [[nodiscard]] MachinePin make_ended_machine(const SavedObject& owner);
 
     SchedulerData& scheduler;
     const Document& document;
@@ -83,6 +83,7 @@ private:
     /// Sorted by address.
     std::vector<const Named*> reserved_;
     bool is_assigning_ = false;
+    std::uint64_t last_ended_id_ = ~std::uint64_t{0};
     /// A named object that is no longer where it was named.
     const Named* lost_ = nullptr;
     std::unordered_map<const void*, std::size_t> by_target_;

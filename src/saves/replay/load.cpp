@@ -136,6 +136,7 @@ public:
     }
 
     void wait_again() {
+        join_groups();
         for (std::size_t place = 0; place < document_.machines.size(); ++place) {
             MachineData& machine = *bindings_.machines[place].data;
             order_resumables(place);
@@ -216,6 +217,27 @@ private:
             (*machine.page->speeds)[machine.slot] = machine.speed();
     }
 
+    /// What a hold stops depends on the group of its taker, so all machines join before any clock
+    /// is set.
+    void join_groups() {
+        for (std::size_t place = 0; place < document_.machines.size(); ++place) {
+            MachineData& machine = *bindings_.machines[place].data;
+            const auto number = document_.machines[place].group;
+            void* group = number ? bindings_.find_object(*number, ValueKind::time_group) : nullptr;
+            if (group)
+                need_own_clock(machine);
+            if (machine.extras)
+                set_group(machine, static_cast<TimeGroupData*>(group));
+        }
+        for (const EndedMachine* each = scheduler_.ended_machines; each; each = each->links.next) {
+            update_clock(*each->machine);
+            Extras& extras = *each->machine->extras;
+            extras.clock =
+                Clock{extras.clock.since(), extras.clock.reading_then(), combined_speed(extras),
+                      extras.membership.standstill != Standstill::none};
+        }
+    }
+
     void restore_clock(std::size_t place, bool is_halted) {
         const SavedMachine& saved = document_.machines[place];
         MachineData& machine = *bindings_.machines[place].data;
@@ -225,9 +247,6 @@ private:
             return;
         Extras& extras = need_own_clock(machine);
         extras.own_speed = saved.speed;
-        void* group =
-            saved.group ? bindings_.find_object(*saved.group, ValueKind::time_group) : nullptr;
-        set_group(machine, static_cast<TimeGroupData*>(group));
         extras.clock = {};
         update_clock(machine);
         const Clock clock = saved.clock.value_or(Clock{document_.now, document_.now, 1, false});

@@ -1,5 +1,6 @@
 #include "saves/replay/object_loader.hpp"
 
+#include "run/keeping.hpp"
 #include "saves/check/field_reader.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
@@ -48,14 +49,24 @@ bool restore(const SavedObject& saved, void* target, ValueReader& reader) {
     }
 }
 
-bool queue_event(const Field& json, ChannelData& channel, ValueReader& reader) {
+/// Null if its value is lost.
+Event* read_event(const Field& json, ChannelData& channel, ValueReader& reader) {
     FieldReader fields{Fields::Job::read, json, reader, channel.type->value};
     Event* event = channel.event_fields(fields, nullptr);
-    if (event) {
+    if (event)
         event->channel = share(&channel);
-        scheduler_of(&channel).events.push(*event);
-    }
-    return event != nullptr;
+    return event;
+}
+
+/// What the machine keeps for its state with `layer` others below it. Null if that is missing.
+KeptEvents* kept_for(MachineData& machine, std::size_t layer) {
+    Extras& extras = machine.need_extras();
+    if (!machine.root || layer >= extras.pushes)
+        return machine.root && layer == extras.pushes ? &extras.kept : nullptr;
+    PushedState* pushed = extras.pushed;
+    for (std::size_t below = extras.pushes - 1; below > layer; --below)
+        pushed = pushed->below;
+    return &pushed->kept;
 }
 
 } // namespace
@@ -81,16 +92,30 @@ void restore_objects(LoadBindings& bindings, ValueReader& reader,
 void restore_events(LoadBindings& bindings, ValueReader& reader,
                     std::vector<SaveProblem>& problems) {
     clear_events(bindings.scheduler);
-    for (const auto& [number, json] : bindings.document.events) {
-        ChannelData* channel = bindings.find_channel(number);
-        if (channel && !queue_event(json, *channel, reader))
-            problems.push_back(problem_of(bindings.document.objects[number],
+    const auto read = [&](const SavedEvent& saved) {
+        ChannelData* channel = bindings.find_channel(saved.object);
+        Event* event = channel ? read_event(saved.json, *channel, reader) : nullptr;
+        if (channel && !event)
+            problems.push_back(problem_of(bindings.document.objects[saved.object],
                                           "has lost an event with " + reader.failure));
+        return event;
+    };
+    for (const SavedEvent& saved : bindings.document.events) {
+        if (Event* event = read(saved))
+            bindings.scheduler.events.push(*event);
+    }
+    for (std::size_t place = 0; place < bindings.machines.size(); ++place) {
+        for (const SavedEvent& saved : bindings.document.machines[place].kept) {
+            KeptEvents* kept = kept_for(*bindings.machines[place].data, saved.layer);
+            if (Event* event = kept ? read(saved) : nullptr)
+                undo_on_failure([&] { add_kept(*kept, *event); }, [&] { discard(*event); });
+        }
     }
     if (bindings.document.has_idle_events) {
         const Owned<Channel> nobody{make_channel(bindings.scheduler)};
         data_of(nobody.get()).type = &channel_type<ValueKind::signal, void>;
-        queue_event({nullptr, "events"}, data_of(nobody.get()), reader);
+        bindings.scheduler.events.push(
+            *read_event({nullptr, "events"}, data_of(nobody.get()), reader));
     }
 }
 

@@ -103,8 +103,15 @@ Boxed read_stopwatch(LoadBindings& bindings, const Json& json) {
     const auto place = machine_under(bindings, json);
     if (!start || (!stopped_at && !place))
         return Boxed{};
-    MachinePin machine = place ? MachinePin{share(bindings.machines[*place].data)}
-                               : bindings.make_ended_machine(Duration(*stopped_at));
+    MachinePin machine =
+        place ? MachinePin{share(bindings.machines[*place].data)} : bindings.make_ended_machine();
+    if (!place) {
+        const auto since = count_under(json, "since");
+        machine->extras->clock =
+            Clock{since ? Duration(*since) : bindings.document.now, Duration(*stopped_at), 1, true};
+        if (const auto group = object_under(bindings, json, ValueKind::time_group))
+            set_group(*machine, static_cast<TimeGroupData*>(bindings.objects[*group].target));
+    }
     machine->need_extras();
     return box(Access::make<Stopwatch>(machine.release(), Duration(*start)));
 }
@@ -118,10 +125,9 @@ Boxed read_hold(LoadBindings& bindings, const Json& json) {
     const auto number = object_under(bindings, json, ValueKind::time_group);
     if (!number)
         return Boxed{};
-    auto& hold = make_in<TimeGroupHold>(bindings.scheduler);
-    hold.group = static_cast<TimeGroupData*>(bindings.objects[*number].target);
-    hold.taker = count_under(json, "taker").value_or(0);
-    push_front(hold.group->holds, hold);
+    const auto taker = bindings.document.find_machine(count_under(json, "taker").value_or(0));
+    TimeGroupHold& hold = make_hold(*static_cast<TimeGroupData*>(bindings.objects[*number].target),
+                                    taker ? bindings.machines[*taker].data : nullptr);
     return box(Access::make<Hold>(&hold));
 }
 

@@ -85,6 +85,8 @@ private:
         std::ranges::reverse(pushed);
         for (Frame* frame : pushed)
             json["pushed"].push_back(write_tree(values_, &machine, *frame, false, problems_));
+        write_kept(*machine.extras, json);
+
         Json::array_t resumables;
         for (const ResumableChild* child = machine.newest_child(); child; child = child->older) {
             const auto number = child->frame || child->waiter
@@ -101,6 +103,17 @@ private:
         if (resumables.size() > 1)
             json.emplace("resumables", std::move(resumables));
         return json;
+    }
+
+    /// An event's `layer` is how many pushed states are below the one that it is for.
+    void write_kept(const Extras& extras, Json::object_t& json) {
+        const KeptEvents* kept = &extras.kept;
+        const PushedState* below = extras.pushed;
+        for (std::size_t layer = extras.pushes; kept; --layer) {
+            for (const KeptEvent* each = kept->first; each; each = each->next)
+                json["kept"].emplace_back(write_event(*each->event))["layer"] = layer;
+            kept = below ? &std::exchange(below, below->below)->kept : nullptr;
+        }
     }
 
     void write_clock(const MachineData& machine, Json::object_t& json) {
@@ -170,6 +183,22 @@ private:
         }
     }
 
+    Json write_event(Event& event) {
+        ChannelData& channel = data_of(event.channel);
+        const auto number = index_.number_of(channel.identity.serial);
+        if (!number) {
+            refuse_save(fmt::format(
+                "an event is queued or kept on a {}{} that has no name in the save. Add that with "
+                "names.add",
+                word_for(channel.type->kind),
+                channel.name.empty() ? "" : fmt::format(" ('{}')", channel.name.c_str())));
+        }
+        Json json{{"object", *number}};
+        FieldWriter fields = fields_in(json, index_.objects[*number]);
+        channel.event_fields(fields, &event);
+        return json;
+    }
+
     Json write_events() {
         std::unordered_map<const Channel*, std::size_t> counts;
         for (const Event* event = scheduler_.events.first; event; event = event->next)
@@ -181,17 +210,7 @@ private:
             // With no other share, its object has gone and nothing can ever wait for it.
             if (channel.is_stale(*event) || channel.references == counts[&channel])
                 continue;
-            const auto number = index_.number_of(channel.identity.serial);
-            if (!number) {
-                refuse_save(fmt::format(
-                    "an event is queued on a {}{} that has no name in the save. Add that with "
-                    "names.add",
-                    word_for(channel.type->kind),
-                    channel.name.empty() ? "" : fmt::format(" ('{}')", channel.name.c_str())));
-            }
-            FieldWriter fields =
-                fields_in(events.emplace_back(Json{{"object", *number}}), index_.objects[*number]);
-            channel.event_fields(fields, event);
+            events.push_back(write_event(*event));
         }
         return events;
     }

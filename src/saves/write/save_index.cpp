@@ -53,8 +53,8 @@ SaveIndex::SaveIndex(SchedulerData& scheduler, const NameTable& names) {
     }
     for (const Identity* made = scheduler.made_in_bodies; made; made = made->links.next)
         made_.emplace(made->serial, made);
-    for (const Membership* ended = scheduler.ended_machines; ended; ended = ended->links.next)
-        last_readings_.emplace(ended->machine->id, reading(scheduler, *ended->machine));
+    for (const EndedMachine* ended = scheduler.ended_machines; ended; ended = ended->links.next)
+        ended_.emplace(ended->machine->id, ended->machine);
 }
 
 std::optional<std::size_t> SaveIndex::number_of(std::uint64_t serial) {

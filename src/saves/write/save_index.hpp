@@ -49,9 +49,9 @@ public:
     /// Null if it has been destroyed.
     IndexedMachine* find_machine(std::uint64_t id) noexcept;
 
-    /// What the clock of a destroyed machine has stopped at, if anything still refers to it.
-    [[nodiscard]] std::optional<Duration> last_reading(std::uint64_t id) const {
-        return look_up(last_readings_, id);
+    /// A machine that has been destroyed, if anything still refers to it. Else null.
+    [[nodiscard]] const MachineData* find_ended_machine(std::uint64_t id) const {
+        return look_up(ended_, id).value_or(nullptr);
     }
 
     /// By which a reference finds the frame's `Saved` locals.
@@ -71,7 +71,7 @@ public:
 private:
     std::unordered_map<std::uint64_t, std::size_t> numbers_;
     std::unordered_map<std::uint64_t, const Identity*> made_;
-    std::unordered_map<std::uint64_t, Duration> last_readings_;
+    std::unordered_map<std::uint64_t, const MachineData*> ended_;
     std::unordered_map<const Frame*, std::size_t> frame_numbers_;
     /// By the start of their storage. Few saves need it, so it is filled on first use.
     std::map<const void*, Frame*> frames_;

@@ -152,9 +152,16 @@ Json ValueWriter::take_library_value(ValueTag tag, TapeReader& tape) {
     if (tag == ValueTag::stopwatch) {
         const auto start = tape.take<Duration>();
         const auto read = tape.take<Duration>();
+        const MachineData* ended = index && !machine ? index->find_ended_machine(id) : nullptr;
+        if (ended && ended->group()) {
+            json = refer_to_object(serial_of(*saves.scheduler, ended->group()->identity),
+                                   "a Stopwatch whose machine was in a TimeGroup");
+        }
         json["start"] = start.count();
+        if (ended)
+            json["since"] = ended->extras->clock.since().count();
         if (!machine)
-            json["stopped_at"] = (index ? index->last_reading(id).value_or(read) : read).count();
+            json["stopped_at"] = (ended ? ended->extras->clock.reading_then() : read).count();
     } else if (tag == ValueTag::machine && machine) {
         machine->is_local = true;
     }

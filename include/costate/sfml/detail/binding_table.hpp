@@ -20,12 +20,6 @@
 
 namespace costate::sfml::detail {
 
-/// These let `Bindings` take the types of stick_and_wheel.hpp without declaring their names.
-template <class T>
-inline constexpr bool is_stick = false;
-template <class T>
-inline constexpr bool is_wheel = false;
-
 /// Something that a player can hold. The keyboard and the mouse count as joystick 0.
 struct Source {
     enum class Kind : std::uint8_t {
