@@ -87,6 +87,7 @@ add_executable(costate-demo
     view/picture.cpp
     view/swarm_view.cpp
     view/window.cpp)
-target_link_libraries(costate-demo PRIVATE costate_demo_game costate::sfml ${CMAKE_DL_LIBS})
+target_link_libraries(costate-demo PRIVATE
+    costate_demo_game costate::rewind_check costate::sfml ${CMAKE_DL_LIBS})
 costate_warnings(costate-demo)
 set_target_properties(costate-demo PROPERTIES ${as_one_unit})

@@ -2,8 +2,10 @@ include(${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
 list(TRANSFORM costate_layers APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE engine CONFIGURE_DEPENDS ${patterns})
 file(GLOB inspect CONFIGURE_DEPENDS diagram/*.cpp inspect/*.cpp)
+set(rewind rewind/heap_check.cpp rewind/owner_layouts.cpp rewind/quarantine.cpp rewind/refusals.cpp
+    rewind/rewind.cpp)
 
-add_library(costate ${engine} ${inspect} rewind/rewind.cpp rewind/refusals.cpp testkit/testing.cpp)
+add_library(costate ${engine} ${inspect} ${rewind} testkit/testing.cpp)
 add_library(costate::costate ALIAS costate)
 target_include_directories(costate
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -24,6 +26,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 set_source_files_properties(${engine} PROPERTIES UNITY_GROUP engine)
 set_source_files_properties(${inspect} PROPERTIES UNITY_GROUP inspect)
+set_source_files_properties(${rewind} PROPERTIES UNITY_GROUP rewind)
 
 add_library(costate_rewind_check OBJECT rewind/rewind_check.cpp)
 add_library(costate::rewind_check ALIAS costate_rewind_check)

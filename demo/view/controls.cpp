@@ -27,7 +27,6 @@ Controls::Controls() {
     bind_all(keys, Action::right, Key::D, Key::Right);
     bind_all(keys, Action::up, Key::W, Key::Up);
     bind_all(keys, Action::down, Key::S, Key::Down);
-    bind_all(keys, Action::rewind, Key::Backspace, JoystickButton{4});
     bind_all(keys, Action::sprint, Key::LShift, Key::RShift, JoystickButton{5});
     bind_all(keys, Action::attack, Key::J, JoystickButton{2});
     bind_all(keys, Action::defend, Key::I, JoystickButton{1});
@@ -47,6 +46,7 @@ Controls::Controls() {
     bind_all(keys, Action::answer_2, Key::Num2, Key::Numpad2, JoystickButton{5});
     bind_all(keys, Action::menu, Key::M, JoystickButton{7});
 
+    bind_all(shortcut_keys_, Shortcut::rewind, Key::Backspace, JoystickButton{4});
     bind_all(shortcut_keys_, Shortcut::restart, Key::R);
     bind_all(shortcut_keys_, Shortcut::next_scene, Key::Tab);
     bind_all(shortcut_keys_, Shortcut::quit, Key::Escape);
@@ -92,9 +92,12 @@ void Controls::resume(Session& session) {
 
 void Controls::feed(Session& session) {
     scheduler_.tick(0s); // delivers what has been handled
-    for (std::size_t i = 0; i < action_count && !paused(); ++i) {
+    for (std::size_t i = 0; i < action_count; ++i) {
         const auto action = static_cast<Action>(i);
-        if (fed_[i] != actions_.down(action)) {
+        const bool has_changed = action == Action::rewind
+                                     ? fed_[i] != shortcuts_.down(Shortcut::rewind)
+                                     : !paused() && fed_[i] != actions_.down(action);
+        if (has_changed) {
             fed_[i] = !fed_[i];
             session.feed(action, fed_[i]);
         }

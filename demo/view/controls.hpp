@@ -11,7 +11,7 @@ namespace demo {
 
 class Session;
 
-/// What the window does itself, even in a pause. Only the last four change the play, and are
+/// What the window does itself, even in a pause. Only the last five change the play, and are
 /// recorded.
 enum class Shortcut : std::uint8_t {
     quit,
@@ -21,6 +21,7 @@ enum class Shortcut : std::uint8_t {
     faster,
     inspect,
     pick,
+    rewind,
     restart,
     next_scene,
     save,
@@ -37,7 +38,7 @@ public:
     /// a recording can hold all that the scene saw.
     void handle(const sf::Event& event, Session& session);
 
-    /// Holds back the scene's keys until `step` or `resume`.
+    /// Holds back the scene's keys, except that of `rewind`, until `step` or `resume`.
     void pause();
     [[nodiscard]] bool paused() const { return actions_.suspended(); }
 

@@ -66,7 +66,7 @@ public:
         auto last_frame = std::chrono::steady_clock::now();
         while (!session_.finished() && handle_events()) {
             const auto now = std::chrono::steady_clock::now();
-            if (!picture_.paused)
+            if (!picture_.paused || session_.held(Action::rewind))
                 session_.advance((now - last_frame) * picture_.speed);
             last_frame = now;
             picture_.draw(window_, session_);

@@ -18,8 +18,8 @@ detail::Race<detail::WaitOf<Ts>...> race(Ts&&... branches) {
 }
 
 /// Gives the index of the winner. An empty vector is an error.
-template <detail::StateOrTask T>
-detail::VectorRace<T> race(std::vector<T>&& branches) {
+template <detail::StateOrTask T, class Allocator>
+detail::VectorRace<T> race(detail::GivenVector<T, Allocator> branches) {
     return {detail::WaitKind::race, std::move(branches)};
 }
 
@@ -36,8 +36,8 @@ detail::All<detail::WaitOf<Ts>...> all(Ts&&... branches) {
 }
 
 /// Gives a vector of the results, if the branches have any.
-template <detail::StateOrTask T>
-detail::VectorAll<T> all(std::vector<T>&& branches) {
+template <detail::StateOrTask T, class Allocator>
+detail::VectorAll<T> all(detail::GivenVector<T, Allocator> branches) {
     return {detail::WaitKind::all, std::move(branches)};
 }
 

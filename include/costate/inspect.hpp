@@ -2,7 +2,6 @@
 
 // What machines are doing now, and what they have done.
 
-#include <costate/detail/visitor.hpp>
 #include <costate/duration.hpp>
 #include <costate/machine.hpp>
 #include <costate/scheduler.hpp>
@@ -116,7 +115,6 @@ private:
     /// The machines' names and the labels, and how often each is used.
     std::map<std::string, std::size_t, std::less<>> names_;
     detail::LastingNames code_names_;
-    detail::Visitor<detail::VisitorKind::trace> visitor_;
     Watch watch_;
 };
 

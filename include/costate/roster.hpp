@@ -111,7 +111,7 @@ private:
 
     Roster(Scheduler& scheduler, void* argument, void (*make)(void* place, void* argument))
         : index_(detail::make_roster(*detail::Access::target(scheduler),
-                                     {sizeof(T), alignof(T), make,
+                                     {&detail::signature_with<T>, sizeof(T), alignof(T), make,
                                       [](void* member) noexcept { static_cast<T*>(member)->~T(); }},
                                      argument)) {
         static_assert(alignof(T) <= 64,

@@ -5,7 +5,6 @@
 #include <costate/detail/handle.hpp>
 #include <costate/detail/limits.hpp>
 #include <costate/detail/mistakes.hpp>
-#include <costate/detail/visitor.hpp>
 #include <costate/duration.hpp>
 #include <costate/error.hpp>
 #include <costate/machine.hpp>
@@ -165,7 +164,6 @@ private:
     detail::SchedulerData* scheduler_;
     /// Kept here because other threads must not read the arena, which a restore overwrites.
     detail::Posts* posts_;
-    detail::Visitor<detail::VisitorKind::scheduler> visitor_;
 };
 
 } // namespace costate

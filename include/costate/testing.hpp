@@ -105,7 +105,6 @@ private:
     std::multimap<Duration, std::function<void()>> planned_;
     /// Each entry is paired with the name of its machine.
     std::vector<std::pair<std::string, Entered>> entered_;
-    detail::Visitor<detail::VisitorKind::simulation> visitor_;
     Watch watch_;
 };
 

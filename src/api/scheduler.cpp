@@ -5,10 +5,10 @@
 #include "api/make_state.hpp"
 #include "machine/frame_layout.hpp"
 #include "machine/frames.hpp"
+#include "memory/strays.hpp"
 #include "run/runner.hpp"
 #include "run/tick.hpp"
 #include "schedule/call_scope.hpp"
-#include "schedule/heap_check.hpp"
 #include "schedule/recorder.hpp"
 
 #include <cmath>
@@ -76,12 +76,12 @@ Watch::~Watch() {
 void Watch::take(Subscription* subscription) noexcept {
     subscription_ = subscription;
     if (subscription_)
-        note_visitor(this, VisitorKind::watch);
+        note_if_in_arena(this, StrayKind::watch);
 }
 
 Subscription* Watch::release() noexcept {
     if (subscription_)
-        forget_visitor(this, VisitorKind::watch);
+        forget_if_in_arena(this);
     return std::exchange(subscription_, nullptr);
 }
 
@@ -94,11 +94,13 @@ Scheduler::Scheduler(Limits limits) {
     posts_ = &hooks->posts;
     scheduler_->hooks = hooks.release();
     scheduler_->limits = limits;
-    if (heap_check())
-        scheduler_->start_scrubbing();
+    // Stale copies of its address are common, and no copy is an owner.
+    heap_map.add_flag(number_of(scheduler_->hooks), HeapBlock::allowed);
+    note_if_in_arena(this, StrayKind::scheduler);
 }
 
 Scheduler::~Scheduler() {
+    forget_if_in_arena(this);
     close_scheduler(*scheduler_);
 }
 

@@ -3,7 +3,6 @@
 #include "base/ends.hpp"
 #include "machine/history.hpp"
 #include "memory/strays.hpp"
-#include "memory/visitors.hpp"
 
 #include <algorithm>
 
@@ -28,7 +27,7 @@ void set_held_in_arena(Ownership& home, Frame& frame, bool held) noexcept {
 void forget_loose_frame(Frame& frame) noexcept {
     Arena* home = home_of(frame);
     if (frame.is_stray && !frame.adopted)
-        note_stray(&frame, &frame, nullptr);
+        forget_stray(&frame);
     if (home && home == current_arena)
         set_held_in_arena(home->ownership, frame, true);
     else if (home)
@@ -50,24 +49,23 @@ bool register_frame(Frame& frame) noexcept {
         return saves_in_process().load(std::memory_order_relaxed) > 0;
     }
     ++home->ownership.loose_frames;
-    if (is_any_watched()) [[unlikely]] {
-        frame.may_stray = is_another_watched(home);
-        frame.tracked = frame.may_stray;
-    }
-    if (home->ownership.tracked) [[unlikely]]
+    if (home->ownership.tracked || heap_map.is_in_use()) [[unlikely]] {
         frame.tracked = true;
+        if (home->ownership.checked)
+            tag_block(TagKind::frame, &frame, 0);
+    }
     return home->ownership.recorded;
 }
 
 void track_holder(Frame& frame, const void* holder) noexcept {
     Arena* home = home_of(frame);
-    const bool is_rewound = home && home->ownership.tracked;
-    const bool is_at_home = home && (is_rewound || home == current_arena) && home->contains(holder);
-    if (is_rewound)
-        set_held_in_arena(home->ownership, frame, is_at_home);
-    const bool is_stray = !home || (frame.may_stray && !is_at_home);
-    if (is_stray || frame.is_stray)
-        note_stray(&frame, &frame, is_stray ? holder : nullptr);
+    if (home && home->ownership.tracked)
+        set_held_in_arena(home->ownership, frame, home->contains(holder));
+    const bool is_stray = !home || is_in_other_arena(holder, home);
+    if (is_stray)
+        note_stray(&frame, {StrayKind::frame, holder, &frame});
+    else if (frame.is_stray)
+        forget_stray(&frame);
     frame.is_stray = is_stray;
 }
 
@@ -75,7 +73,7 @@ void adopt_carefully(Arena& arena, Frame& frame) noexcept {
     Arena* home = home_of(frame);
     // Another scheduler's arena may be in use on another thread, so only a Rewind has it touched.
     if (frame.is_stray)
-        note_stray(&frame, &frame, nullptr);
+        forget_stray(&frame);
     if (home == &arena || (home && frame.tracked && home->ownership.tracked))
         set_held_in_arena(home->ownership, frame, home == &arena);
     if (home != &arena)

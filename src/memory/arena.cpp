@@ -1,7 +1,7 @@
 #include "memory/arena.hpp"
 
 #include "base/errors.hpp"
-#include "memory/visitors.hpp"
+#include "memory/heap_map.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -11,6 +11,18 @@
 #include <mutex>
 
 namespace costate::detail {
+namespace {
+
+/// Zeroes a free block, but for its link to the next, which it returns.
+void* scrub(void* block, std::size_t size) noexcept {
+    unpoison(block, size);
+    void* next = *static_cast<void**>(block);
+    std::memset(static_cast<char*>(block) + sizeof next, 0, size - sizeof next);
+    poison(block, size);
+    return next;
+}
+
+} // namespace
 
 constinit thread_local Arena* current_arena = nullptr;
 
@@ -27,7 +39,6 @@ struct Arena::Host {
     /// Changes that the next `collect` adds to `ownership`.
     Ownership changes;
     std::atomic<bool> has_changes = false;
-    std::atomic<std::size_t> watched_chunks = 0;
     /// Once the arena has closed, how many blocks are still lent.
     std::size_t awaited = 0;
 };
@@ -35,6 +46,8 @@ struct Arena::Host {
 Arena::Host& Arena::make_host() {
     auto host = std::make_unique<Host>();
     host->pages.take(1);
+    // Stale copies of its address are common, and no copy is an owner.
+    heap_map.add_flag(number_of(host.get()), HeapBlock::allowed);
     return *host.release();
 }
 
@@ -48,6 +61,12 @@ void Arena::move_in(Host& host, std::size_t size) noexcept {
     host_ = &host;
     used_ = sizeof(Page) + size;
     ::new (host.pages[0]) Page{.arena = this, .block_size = size, .used = used_, .live_blocks = 1};
+    map_chunks(0);
+}
+
+void Arena::map_chunks(std::size_t first) noexcept {
+    for (const std::span<const std::byte> chunk : pages().chunks().subspan(first))
+        heap_map.set_arena(chunk, this);
 }
 
 const PagePool& Arena::pages() const noexcept {
@@ -111,10 +130,9 @@ Arena::Page& Arena::open_page(std::size_t size_class, std::size_t block_size) {
     // The arena's own heap memory must not be attributed to the state that happens to be running.
     const ArenaScope outside{nullptr};
     const std::size_t count = (sizeof(Page) + block_size - 1) / page_size + 1;
+    const std::size_t chunks = pages().chunks().size();
     const std::size_t number = host_->pages.take(count);
-    if (has_watched_chunks())
-        undo_on_failure([&] { watch_new_chunks(); },
-                        [&] { host_->pages.set_taken(number, count, false); });
+    map_chunks(chunks);
     unpoison(host_->pages[number], sizeof(Page));
     std::memset(host_->pages[number], 0, sizeof(Page));
     Page& page =
@@ -130,13 +148,16 @@ Arena::Page& Arena::open_page(std::size_t size_class, std::size_t block_size) {
 }
 
 void Arena::after_give_back(Page& page) noexcept {
+    if (page.tags)
+        give_back_tagged(page);
+    else
+        tidy_after_give_back(page);
+}
+
+void Arena::tidy_after_give_back(Page& page) noexcept {
     SizeClass& size_class = classes_[page.size_class];
-    if (host_->scrubs) {
-        unpoison(page.free, page.block_size);
-        std::memset(static_cast<char*>(page.free) + sizeof(void*), 0,
-                    page.block_size - sizeof(void*));
-        poison(page.free, page.block_size);
-    }
+    if (host_->scrubs)
+        scrub(page.free, page.block_size);
     if (!page.links.place)
         push_front(size_class.listed, page);
     if (host_->before_allocation)
@@ -218,6 +239,15 @@ std::size_t Arena::peak() const noexcept {
     return std::max(host_->peak, used_);
 }
 
+std::span<const std::byte> Arena::part_at(const void* place) const noexcept {
+    std::span<const std::byte> found;
+    for_each_part([&](std::span<const std::byte> part) {
+        if (number_of(place) - number_of(part.data()) < part.size())
+            found = part;
+    });
+    return found;
+}
+
 void Arena::restore(std::span<const std::byte> image) noexcept {
     Host& host = *host_;
     host.peak = peak();
@@ -249,27 +279,13 @@ void Arena::guard() const noexcept {
 #endif
 }
 
-void Arena::watch_chunks() {
-    const ArenaScope outside{nullptr};
-    undo_on_failure([&] { watch_new_chunks(); }, [&] { unwatch_chunks(); });
-}
-
-void Arena::watch_new_chunks() {
-    for (; host_->watched_chunks < pages().chunks().size(); ++host_->watched_chunks)
-        watch_for_visitors(*this, pages().chunks()[host_->watched_chunks]);
-}
-
-void Arena::unwatch_chunks() noexcept {
-    stop_watching_for_visitors(*this);
-    host_->watched_chunks = 0;
-}
-
-bool Arena::has_watched_chunks() const noexcept {
-    return host_->watched_chunks.load(std::memory_order_relaxed) > 0;
-}
-
 void Arena::start_scrubbing() noexcept {
     careful_ = host_->scrubs = true;
+    for_each_part([](std::span<const std::byte> part) {
+        const Page& page = page_of(part.data());
+        for (void* block = page.free; block;)
+            block = scrub(block, page.block_size);
+    });
 }
 
 void Arena::before_each_allocation(void (*hook)()) noexcept {

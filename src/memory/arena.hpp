@@ -4,6 +4,7 @@
 #include "memory/ownership.hpp"
 #include "memory/page_pool.hpp"
 #include "memory/poison.hpp"
+#include "memory/tags.hpp"
 
 #include <costate/detail/link.hpp>
 
@@ -94,6 +95,9 @@ public:
         }
     }
 
+    /// The part that `place` lies in, or an empty one. This visits every page.
+    [[nodiscard]] std::span<const std::byte> part_at(const void* place) const noexcept;
+
     /// Returns the arena to what it was when `image` was made.
     void restore(std::span<const std::byte> image) noexcept;
 
@@ -101,15 +105,15 @@ public:
     void expose() const noexcept;
     void guard() const noexcept;
 
-    /// From now on, zeroes blocks that are not in use, so that no stale pointer misleads
-    /// `rewind_check`.
+    /// Zeroes the blocks that are not in use, now and from now on, so that no stale pointer
+    /// misleads the heap check.
     void start_scrubbing() noexcept;
 
-    /// Adds the arena's chunks, including future ones, to the registry of visitors, or removes
-    /// them.
-    void watch_chunks();
-    void unwatch_chunks() noexcept;
-    [[nodiscard]] bool has_watched_chunks() const noexcept;
+    /// Tags the block that `place` lies in, until it is freed. `part` is any address in the first
+    /// page of that block. The arena must be scrubbing.
+    void add_tag(const void* part, const void* place, const Tag& tag);
+    /// The newest tag of that block, if it has any.
+    static const Tag* tags_at(const void* part, const void* place) noexcept;
 
     /// Calls `hook` before each allocation from now on. Tests throw from it.
     void before_each_allocation(void (*hook)()) noexcept;
@@ -130,6 +134,11 @@ private:
             return used + block_size <= page_size;
         }
 
+        /// Which of its blocks `place` lies in.
+        [[nodiscard]] std::size_t index_of(const void* place) const noexcept {
+            return (number_of(place) - number_of(this + 1)) / block_size;
+        }
+
         Arena* arena = nullptr;
         /// Each free block starts with the address of the next.
         void* free = nullptr;
@@ -141,6 +150,8 @@ private:
         std::uint32_t number = 0;
         std::uint16_t live_blocks = 0;
         std::uint8_t size_class = 0;
+        /// Null unless one of its blocks has a tag.
+        PageTags* tags = nullptr;
     };
 
     struct SizeClass {
@@ -204,8 +215,10 @@ private:
     void* find_block(std::size_t size);
     Page* page_with_room(std::size_t size_class) noexcept;
     Page& open_page(std::size_t size_class, std::size_t block_size);
-    void watch_new_chunks();
     void after_give_back(Page& page) noexcept;
+    void give_back_tagged(Page& page) noexcept;
+    void tidy_after_give_back(Page& page) noexcept;
+    void map_chunks(std::size_t first) noexcept;
     void return_from_elsewhere(void* block) noexcept;
     void close() noexcept;
 

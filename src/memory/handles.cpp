@@ -3,7 +3,6 @@
 #include "base/inline.hpp"
 #include "memory/blocks.hpp"
 #include "memory/strays.hpp"
-#include "memory/visitors.hpp"
 
 namespace costate::detail {
 namespace {
@@ -33,7 +32,7 @@ void count_loose(Arena& home, ValueKind kind, int change) noexcept {
 /// Whether no rewind and no load needs to know where the handle stands, as is usual.
 COSTATE_INLINE bool is_only_counted(const void* block, ValueKind kind) noexcept {
     return !is_lent(kind) && !handle_observer && !Arena::of(block).ownership.tracked &&
-           !is_another_watched(&Arena::of(block));
+           !heap_map.is_in_use();
 }
 
 COSTATE_RARE bool count_carefully(const void* block, ValueKind kind, void* address) noexcept {
@@ -44,10 +43,8 @@ COSTATE_RARE bool count_carefully(const void* block, ValueKind kind, void* addre
         return true;
     if (home)
         count_loose(*home, kind, 1);
-    if (!home && kind == ValueKind::resumable)
-        note_stray(block, nullptr, address);
-    else if (is_another_watched(home)) [[unlikely]]
-        note_visitor(address, VisitorKind::handle);
+    if (!home || is_in_other_arena(address, home)) [[unlikely]]
+        note_stray(address, {home ? StrayKind::handle : StrayKind::heap_handle, address});
     return false;
 }
 
@@ -60,12 +57,8 @@ COSTATE_RARE void uncount_carefully(const void* block, ValueKind kind, const voi
     Arena* home = home_of_target(block, kind);
     if (home)
         count_loose(*home, kind, -1);
-    if (!home && kind == ValueKind::resumable)
-        note_stray(block, nullptr, nullptr);
-    // A handle that is older than its scheduler's Rewind may be in its own arena, and is no
-    // visitor.
-    else if (is_another_watched(home) && !is_in_tracked_arena(home, address))
-        forget_visitor(address, VisitorKind::handle);
+    if (!home || is_in_other_arena(address, home)) [[unlikely]]
+        forget_stray(address);
 }
 
 } // namespace

@@ -14,6 +14,10 @@ struct Frame;
 struct Ownership {
     /// True if a `Rewind` needs to know where handles and the owners of frames are stored.
     bool tracked = false;
+    /// That `Rewind` checks for heap memory, so blocks get tags.
+    bool checked = false;
+    /// Memory ran out for one of those.
+    bool lacks_tags = false;
     /// Its scheduler has a `Saves`, so new frames get histories.
     bool recorded = false;
     /// Frames allocated in this arena whose owner is not known to be in it.

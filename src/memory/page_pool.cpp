@@ -1,6 +1,7 @@
 #include "memory/page_pool.hpp"
 
 #include "base/bits.hpp"
+#include "memory/heap_map.hpp"
 #include "memory/poison.hpp"
 
 #include <algorithm>
@@ -17,6 +18,7 @@ constexpr std::size_t fewest_pages_in_chunk = 8;
 
 PagePool::~PagePool() {
     for (const std::span<const std::byte> chunk : chunks_) {
+        heap_map.set_arena(chunk, nullptr);
         unpoison(chunk.data(), chunk.size());
         ::operator delete(const_cast<std::byte*>(chunk.data()), chunk_alignment);
     }

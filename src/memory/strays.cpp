@@ -12,14 +12,9 @@ namespace costate::detail {
 namespace {
 
 struct Strays {
-    struct Stray {
-        const Frame* frame;
-        const void* holder;
-    };
-
     // Shared by all threads, since a stray belongs to no scheduler yet.
     std::mutex mutex;
-    std::map<const void*, Stray> by_block;
+    std::map<const void*, Stray> by_key;
 };
 
 constinit std::atomic<Strays*> noted_strays{nullptr};
@@ -30,23 +25,27 @@ void start_noting_strays() noexcept {
     noted_strays = &immortal<Strays>();
 }
 
-void note_stray(const void* block, const Frame* frame, const void* holder) noexcept {
-    Strays* strays = noted_strays.load(std::memory_order_acquire);
-    if (!strays)
-        return;
-    const std::scoped_lock lock{strays->mutex};
-    if (holder)
-        attempt([&] { strays->by_block[block] = {frame, holder}; }, [] {});
-    else
-        strays->by_block.erase(block);
+void note_stray(const void* key, const Stray& stray) noexcept {
+    if (Strays* strays = noted_strays.load(std::memory_order_acquire)) {
+        const ArenaScope outside{nullptr};
+        const std::scoped_lock lock{strays->mutex};
+        attempt([&] { strays->by_key.insert_or_assign(key, stray); }, [] {});
+    }
 }
 
-std::optional<const Frame*> find_stray(const Arena& arena) {
+void forget_stray(const void* key) noexcept {
+    if (Strays* strays = noted_strays.load(std::memory_order_acquire)) {
+        const std::scoped_lock lock{strays->mutex};
+        strays->by_key.erase(key);
+    }
+}
+
+std::optional<Stray> find_stray(const Arena& arena) {
     Strays& strays = *noted_strays.load(std::memory_order_acquire);
     const std::scoped_lock lock{strays.mutex};
-    for (const auto& [block, stray] : strays.by_block) {
+    for (const auto& [key, stray] : strays.by_key) {
         if (arena.contains(stray.holder))
-            return stray.frame;
+            return stray;
     }
     return std::nullopt;
 }

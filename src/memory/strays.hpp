@@ -1,26 +1,64 @@
 #pragma once
 
-// A stray is a state, task or resumable that was made on the heap, outside any scheduler, and is
-// still held by its handle; or an unstarted frame whose handle has left the frame's own arena. If
-// that handle is in a rewound arena, a restore could bring the handle back after the stray has been
-// freed.
+// A stray is one of the library's objects whose owner may stand in an arena that the object is not
+// part of. A restore of that arena could bring the owner back after the stray has been freed.
+//
+// What is made on the heap, outside any scheduler, is noted wherever its owner stands. Anything
+// else is noted only if the heap map shows that its owner stands in an arena.
+
+#include "memory/heap_map.hpp"
 
 #include <costate/detail/frame.hpp>
 
+#include <cstdint>
 #include <optional>
 
 namespace costate::detail {
 
-class Arena;
+enum class StrayKind : std::uint8_t {
+    /// An unstarted state or task, from the heap or from another arena.
+    frame,
+    /// A `Resumable`, or a wait on one or on a vector, from the heap.
+    heap_handle,
+    /// A handle or wait of another scheduler.
+    handle,
+    watch,
+    scheduler,
+    rewind,
+};
 
-/// From now on, the location of each stray's handle is recorded. Until then they cost nothing.
+struct Stray {
+    StrayKind kind;
+    /// Where its owner stands.
+    const void* holder;
+    const Frame* frame = nullptr;
+};
+
+/// Until this is called, strays cost nothing and are not noted.
 void start_noting_strays() noexcept;
 
-/// `frame` is null for a resumable. A null `holder` forgets the stray.
-void note_stray(const void* block, const Frame* frame, const void* holder) noexcept;
+/// `key` is the frame, or else the holder.
+void note_stray(const void* key, const Stray& stray) noexcept;
+void forget_stray(const void* key) noexcept;
 
-/// Finds a stray whose handle is in `arena`, and returns its frame. The frame is null if the stray
-/// is a resumable.
-std::optional<const Frame*> find_stray(const Arena& arena);
+/// Whether `address` is known to lie in an arena other than `home`, which may be null.
+inline bool is_in_other_arena(const void* address, const Arena* home = nullptr) noexcept {
+    const Arena* arena = heap_map.arena_at(number_of(address));
+    return arena && arena != home;
+}
+
+/// For an object that belongs in no arena, and that now stands at `holder`, or leaves it.
+inline void note_if_in_arena(void* holder, StrayKind kind) noexcept {
+    if (is_in_other_arena(holder)) [[unlikely]]
+        note_stray(holder, {kind, holder});
+}
+
+inline void forget_if_in_arena(const void* holder) noexcept {
+    if (is_in_other_arena(holder)) [[unlikely]]
+        forget_stray(holder);
+}
+
+/// Finds a stray whose owner stands in `arena`.
+std::optional<Stray> find_stray(const Arena& arena);
 
 } // namespace costate::detail

@@ -1,18 +1,15 @@
 #include "rewind/refusals.hpp"
 
 #include "machine/frames.hpp"
+#include "machine/qualified_names.hpp"
 #include "machine/tree.hpp"
 #include "memory/strays.hpp"
-#include "memory/visitors.hpp"
 #include "objects/kinds.hpp"
-#include "rewind/rewind_data.hpp"
-#include "schedule/heap_check.hpp"
 
 #include <fmt/format.h>
 
 #include <functional>
 #include <string>
-#include <vector>
 
 namespace costate::detail {
 namespace {
@@ -40,16 +37,42 @@ std::string describe(const Frame* frame, std::string_view otherwise) {
                : std::string{otherwise};
 }
 
-std::string frame_problem(const SchedulerData& scheduler) {
-    const std::optional<const Frame*> foreign = scheduler.ownership.foreign_frames > 0
-                                                    ? find_frame(scheduler, is_foreign)
-                                                    : find_stray(scheduler);
-    if (foreign) {
-        return fmt::format("{} was made outside the arena. Start states as spawn(fn, args...), "
-                           "go(fn, args...) or push(fn, args...), or make them inside a state or "
-                           "Rewind::make",
-                           describe(*foreign, "a Resumable"));
+std::string made_outside(std::string_view what) {
+    return fmt::format("{} was made outside the arena. Start states as spawn(fn, args...), "
+                       "go(fn, args...) or push(fn, args...), or make them inside a state or "
+                       "Rewind::make",
+                       what);
+}
+
+std::string kept_inside(std::string_view what) {
+    return fmt::format("{} is in the arena, but what it owns on the heap is not rewound. Keep it "
+                       "outside the arena",
+                       what);
+}
+
+std::string stray_problem(const Stray& stray) {
+    switch (stray.kind) {
+    case StrayKind::frame:
+        return made_outside(describe(stray.frame, {}));
+    case StrayKind::heap_handle:
+        return made_outside("a Resumable or a wait");
+    case StrayKind::handle:
+        return kept_inside("a Machine, Signal, wait or other part of another scheduler");
+    case StrayKind::watch:
+        return kept_inside("a Watch, or a Trace or Simulation that has one,");
+    case StrayKind::scheduler:
+        return kept_inside("another Scheduler");
+    case StrayKind::rewind:
+        return kept_inside("another Rewind");
     }
+    return {};
+}
+
+std::string frame_problem(const SchedulerData& scheduler) {
+    if (scheduler.ownership.foreign_frames > 0)
+        return made_outside(describe(find_frame(scheduler, is_foreign), "a Resumable"));
+    if (const std::optional<Stray> stray = find_stray(scheduler))
+        return stray_problem(*stray);
     if (scheduler.ownership.loose_frames > 0) {
         const auto named =
             std::ranges::find_if(scheduler.ownership.named_loose_frames, std::identity{});
@@ -84,71 +107,64 @@ std::string handle_problem(const SchedulerData& scheduler) {
                        machine ? ", or detach it" : "");
 }
 
-bool lies_in_kept(const void* place, const KeepAlive* kept) noexcept {
-    while (kept && !lies_in(place, {kept, kept->size}))
-        kept = kept->next;
-    return kept != nullptr;
-}
-
-/// Describes the object in the arena that contains the address `place`, for an error message.
-std::string describe_holder(const SchedulerData& scheduler, const void* place) {
-    const Frame* frame = find_frame(scheduler, [place](Frame& each) {
-        return lies_in(place, storage_of(each)) || lies_in_kept(place, each.kept);
+/// The frame that awaits the branches in `block`, or that keeps it alive.
+const Frame* find_keeper(const SchedulerData& scheduler, const Tag& block) {
+    const auto is_waiting_in_block = [&](Node& node) { return block.covers(&node); };
+    const Frame* keeper = nullptr;
+    scheduler.slots.find([&](const MachineData& machine) {
+        for_each_root(machine, [&](Frame& root) {
+            if (Node* branch = find_node(&root, is_waiting_in_block))
+                keeper = &frame_at(*branch);
+        });
+        return keeper != nullptr;
     });
-    if (frame)
-        return "a local, parameter or capture of " + describe(frame, {});
-    if (lies_in_kept(place, scheduler.rewind->made))
-        return "an object from Rewind::make";
-    for (const Event* event = scheduler.events.first; event; event = event->next) {
-        if (lies_in(place, {event, event->size}))
-            return "a queued event";
-    }
-    return "something in the arena";
+    return keeper ? keeper : find_frame(scheduler, [&](const Frame& frame) {
+        const KeepAlive* kept = frame.kept;
+        while (kept && !block.covers(kept))
+            kept = kept->next;
+        return kept != nullptr;
+    });
 }
 
-std::string heap_problem(SchedulerData& scheduler) {
-    if (!heap_check())
-        return {};
-    // Kept between calls, so that a snapshot that reuses its memory allocates nothing.
-    thread_local std::vector<std::span<const std::byte>> parts;
-    parts.clear();
-    scheduler.for_each_part([](std::span<const std::byte> part) { parts.push_back(part); });
+/// What in the arena holds the pointer of `claim`.
+std::string describe_holder(const SchedulerData& scheduler, const HeapClaim& claim) {
+    const Tag* tag = claim.holder;
+    if (!tag)
+        return "something in the arena";
+    const std::string type =
+        tag->type ? fmt::format(" of the type {}", template_argument(tag->type())) : "";
+    switch (tag->kind) {
+    case TagKind::object:
+        return fmt::format("an object{}, at its byte {},", type,
+                           number_of(claim.place) - number_of(tag->address));
+    case TagKind::event:
+        return fmt::format("a value{} in a Signal, Mailbox or Property", type);
+    case TagKind::container:
+        return "an element of a std::pmr container";
+    default:
+        const Frame* frame =
+            tag->kind == TagKind::frame ? &frame_of(*tag) : find_keeper(scheduler, *tag);
+        return "a local, parameter or capture of " + describe(frame, "a state");
+    }
+}
 
-    scheduler.expose();
-    const std::optional<HeapClaim> claim = heap_check()->find_claim(parts);
-    scheduler.guard();
+std::string heap_problem(const SchedulerData& scheduler, HeapCheck& check) {
+    if (!heap_map.is_complete() || scheduler.ownership.lacks_tags)
+        return "memory has run out, so the heap check cannot tell what the arena owns";
+    const std::optional<HeapClaim> claim = check.find_claim();
     if (!claim)
         return {};
-    return fmt::format("{} owns {} bytes on the heap{}, which a restore would free twice. Use a "
-                       "fixed array, a std::string_view or a std::pmr container on "
-                       "Rewind::resource(), and give a copy of such a container the resource too",
-                       describe_holder(scheduler, claim->pointer), claim->size,
-                       claim->site.state.empty() ? "" : ", allocated in " + describe(claim->site));
+    return fmt::format(
+        "{} {} {} bytes on the heap, which a restore would not rewind, and could free twice. Use a "
+        "fixed array, a std::string_view or a std::pmr container on Rewind::resource(), and give a "
+        "copy of such a container the resource too. If it is a plain pointer, or what is left of a "
+        "local that has ended, move that code into a plain function, or call rewind.allow(x) with "
+        "the object that it points to or the variable that holds it",
+        describe_holder(scheduler, *claim), claim->has_owner_layout ? "owns" : "may own",
+        claim->size);
 }
 
-std::string visitor_problem(const SchedulerData& scheduler, const Census* at_snapshot) {
-    static constexpr auto by_kind = std::to_array<std::string_view>(
-        {"a Watch", "another Scheduler", "another Rewind", "an Inspector",
-         "a Machine, Signal or other part of another scheduler", "a Trace", "a Simulation",
-         "a Snapshot", "a Bindings"});
-    static_assert(by_kind.size() == visitor_kinds);
-    if (const auto kind = find_unsafe_visitor(scheduler)) {
-        return fmt::format(
-            "{} stands in the arena, but owns memory on the heap, which a restore would "
-            "free twice. Keep it outside the arena",
-            by_kind[static_cast<std::size_t>(*kind)]);
-    }
-    if (const auto kind =
-            at_snapshot ? find_changed_visitor(scheduler, *at_snapshot) : std::nullopt) {
-        return fmt::format(
-            "{} in the arena has been made, moved or destroyed since the snapshot, and "
-            "what it owns is not rewound. Keep it outside the arena",
-            by_kind[static_cast<std::size_t>(*kind)]);
-    }
-    return {};
-}
-
-std::string problem_of(SchedulerData& scheduler, const Census* at_snapshot) {
+std::string problem_of(SchedulerData& scheduler, HeapCheck* check) {
     if (scheduler.closed)
         return "the Scheduler has been destroyed. Destroy the Rewind before its Scheduler";
     if (scheduler.calls > 0 || current_arena == &scheduler) {
@@ -159,16 +175,13 @@ std::string problem_of(SchedulerData& scheduler, const Census* at_snapshot) {
     std::string problem = frame_problem(scheduler);
     if (problem.empty())
         problem = handle_problem(scheduler);
-    if (problem.empty())
-        problem = visitor_problem(scheduler, at_snapshot);
-    return problem.empty() ? heap_problem(scheduler) : problem;
+    return problem.empty() && check ? heap_problem(scheduler, *check) : problem;
 }
 
 } // namespace
 
-void refuse_unless_rewindable(SchedulerData& scheduler, std::string_view call,
-                              const Census* at_snapshot) {
-    if (const std::string problem = problem_of(scheduler, at_snapshot); !problem.empty())
+void refuse_unless_rewindable(SchedulerData& scheduler, HeapCheck* check, std::string_view call) {
+    if (const std::string problem = problem_of(scheduler, check); !problem.empty())
         refuse(fmt::format("{} was refused: {}", call, problem));
 }
 

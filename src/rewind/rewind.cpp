@@ -2,7 +2,7 @@
 
 #include "api/closing.hpp"
 #include "memory/strays.hpp"
-#include "memory/visitors.hpp"
+#include "rewind/heap_check.hpp"
 #include "rewind/refusals.hpp"
 #include "rewind/rewind_data.hpp"
 #include "schedule/call_scope.hpp"
@@ -27,6 +27,8 @@ void* ArenaResource::do_allocate(std::size_t size, std::size_t alignment) {
     Arena& arena = Arena::of(this);
     const ArenaScope scope{&arena};
     void* block = detail::allocate(size, alignment);
+    if (size > 0)
+        tag_block(TagKind::container, block, size);
     // Keep the arena alive, so that a container that outlives its scheduler can still grow.
     arena.retain();
     return block;
@@ -39,7 +41,12 @@ void ArenaResource::do_deallocate(void* block, std::size_t, std::size_t) {
     arena.release();
 }
 
-Rewind::Rewind(Scheduler& scheduler) : scheduler_(Access::target(scheduler)), id_(new_rewind_id()) {
+Rewind::Rewind(Scheduler& scheduler) : Rewind(scheduler, true) {}
+
+Rewind::Rewind(Scheduler& scheduler, Unchecked) : Rewind(scheduler, false) {}
+
+Rewind::Rewind(Scheduler& scheduler, bool is_checked)
+    : scheduler_(Access::target(scheduler)), id_(new_rewind_id()) {
     check_library(*scheduler_);
     if (scheduler_->rewind && scheduler_->rewind->has_rewind)
         refuse("this Scheduler has a Rewind already. Share that one");
@@ -48,8 +55,10 @@ Rewind::Rewind(Scheduler& scheduler) : scheduler_(Access::target(scheduler)), id
         // It is part of the arena, and so must not keep the arena alive.
         scheduler_->release();
     }
+    if (is_checked)
+        check_ = std::make_unique<HeapCheck>(*scheduler_);
     start_noting_strays();
-    scheduler_->watch_chunks();
+    note_if_in_arena(this, StrayKind::rewind);
     scheduler_->rewind->has_rewind = true;
     scheduler_->ownership.tracked = true;
     scheduler_->retain();
@@ -63,9 +72,15 @@ Rewind::~Rewind() {
     while (scheduler_->rewind->made)
         delete std::exchange(scheduler_->rewind->made, scheduler_->rewind->made->next);
     scheduler_->stops_detached = false;
-    scheduler_->unwatch_chunks();
+    check_.reset();
+    forget_if_in_arena(this);
     scheduler_->rewind->has_rewind = false;
     scheduler_->release();
+}
+
+void Rewind::allow_bytes(const volatile void* bytes, std::size_t size) {
+    if (check_)
+        check_->allow(const_cast<const void*>(bytes), size);
 }
 
 KeepAlive& Rewind::keep(KeepAlive* (*create)(void* context), void* context) {
@@ -86,10 +101,12 @@ Snapshot Rewind::snapshot() const {
 }
 
 void Rewind::snapshot(Snapshot& into) const {
-    refuse_unless_rewindable(*scheduler_, "snapshot");
+    refuse_unless_rewindable(*scheduler_, check_.get(), "snapshot");
     // A snapshot that is reused gets room to spare, since the arena tends to creep upward.
     if (const std::size_t size = scheduler_->used(); size > into.bytes_.capacity())
         into.bytes_.reserve(into.bytes_.empty() ? size : size + size / 8);
+    if (check_)
+        into.pins_ = check_->pins();
 
     into.bytes_.clear();
     scheduler_->expose();
@@ -97,7 +114,6 @@ void Rewind::snapshot(Snapshot& into) const {
         into.bytes_.insert(into.bytes_.end(), part.begin(), part.end());
     });
     scheduler_->guard();
-    into.visitors_ = take_census(*scheduler_);
     into.rewind_id_ = id_;
     into.loads_ = scheduler_->hooks->loads;
     into.time_ = scheduler_->now();
@@ -110,12 +126,14 @@ void Rewind::restore(const Snapshot& snapshot) {
         refuse("restore was refused: the Snapshot is of another scheduler, or from an earlier "
                "Rewind. Restore it with the Rewind that took it");
     }
-    refuse_unless_rewindable(*scheduler_, "restore", &snapshot.visitors_);
+    refuse_unless_rewindable(*scheduler_, check_.get(), "restore");
     if (snapshot.loads_ != scheduler_->hooks->loads) {
         refuse("restore was refused: the Snapshot is from before a save was loaded. Drop the old "
                "snapshots when you load");
     }
 
+    if (check_)
+        check_->pins() = snapshot.pins_;
     scheduler_->restore(snapshot.bytes_);
     // A `Saves` may have been made or destroyed since.
     scheduler_->ownership.recorded = scheduler_->hooks->recorder != nullptr;

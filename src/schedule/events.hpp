@@ -1,5 +1,6 @@
 #pragma once
 
+#include "memory/heap_map.hpp"
 #include "memory/shared_text.hpp"
 #include "schedule/change.hpp"
 #include "schedule/fields.hpp"
@@ -15,7 +16,9 @@ namespace costate::detail {
 /// The part of a `Channel` that only the library sees. A signal needs no more than this. Other
 /// kinds keep state, through the virtual functions.
 struct ChannelData : Channel, InArena {
-    ChannelData() noexcept { is_rewound = current_arena->ownership.tracked; }
+    ChannelData() noexcept {
+        counts_waits = current_arena->ownership.tracked || heap_map.is_in_use();
+    }
     ChannelData(const ChannelData&) = delete;
     ChannelData& operator=(const ChannelData&) = delete;
     virtual ~ChannelData() = default;

@@ -232,7 +232,7 @@ TEST_CASE_METHOD(Guarded, "a guard outside the body of a state or task is refuse
 
 TEST_CASE("a restore calls no guard, and brings back which are on") {
     Scheduler scheduler;
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     std::string log;
     auto& machine = rewind.make<Machine>(scheduler);
     machine.go([&]() -> State {

@@ -39,6 +39,11 @@ eventually() {
 
 printed() { [ "$(grep -c -e "$2" played.txt)" -ge "$1" ]; }
 quit() { grep -q -e --seconds recording.txt; }
+rewind_to_start() {
+    xdotool keydown BackSpace sleep 1 keyup BackSpace
+    awk '/press rewind/ { from = $1 } /release rewind/ { held += $1 - from } END { exit held < 3.05 }' \
+        recording.txt
+}
 
 Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>display.txt 2>server.txt &
 server=$!
@@ -56,10 +61,11 @@ eventually "no window opened" xdotool search --onlyvisible --name '^costate$' wi
 xdotool key p key r keydown d key --repeat 10 period keyup d key F1 key p
 eventually "the bomb did not go off" printed 1 '^2.800 bomb Boom!$'
 
-# Rewind to before the blast, however long the wait above took, and let it happen again.
+# In a pause, hold Backspace until all three seconds are undone, and let the blast happen again.
 xdotool key p key r keydown Right key --repeat 10 period keyup Right key --repeat 20 period
 eventually "the bomb did not go off after a restart" printed 2 '^2.800 bomb Boom!$'
-xdotool keydown BackSpace key --repeat 5 period keyup BackSpace key --repeat 5 period
+eventually "Backspace did not rewind in a pause" rewind_to_start
+xdotool keydown Right key --repeat 10 period keyup Right key --repeat 20 period
 eventually "the bomb did not come back" printed 3 '^2.800 bomb Boom!$'
 
 # Save with 1 s of the fuse left, and load after the blast. The recording replays this too.

@@ -278,7 +278,7 @@ TEST_CASE("a timeline uses a track again once it is free") {
 
 TEST_CASE("slices that a rewind makes overlap go on different tracks") {
     Scheduler scheduler;
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     const Trace trace{scheduler};
     auto& machine = rewind.make<Machine>();
     machine = scheduler.spawn(nap, 1s);

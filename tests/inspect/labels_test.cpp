@@ -269,7 +269,7 @@ TEST_CASE("the live tree shows names, and the sources that have been destroyed")
 
 TEST_CASE("a rewind brings back a source with its name") {
     Scheduler scheduler;
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     auto& bell = rewind.make<std::optional<Signal<>>>(std::in_place, scheduler, "bell");
     auto& machine = rewind.make<Machine>();
     machine = scheduler.spawn([](Signal<>& signal) -> State { co_await signal; }, *bell);

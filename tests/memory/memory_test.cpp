@@ -213,7 +213,7 @@ TEST_CASE_METHOD(Scene, "an input's memory is bounded, however many presses nobo
 
 TEST_CASE("once warm, taking a snapshot into an existing one and restoring it allocate nothing") {
     Scheduler scheduler;
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     for (int i = 0; i < 1000; ++i) {
         scheduler
             .spawn([]() -> State {
@@ -248,7 +248,7 @@ TEST_CASE_METHOD(Scene, "the memory of a crowd that has gone serves frames of ot
 
 TEST_CASE("a snapshot shrinks again once a crowd has gone") {
     Scheduler scheduler;
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     auto& machines = rewind.make<std::pmr::deque<Machine>>(rewind.resource());
     while (machines.size() < 5'000)
         machines.push_back(scheduler.spawn(carrying<200>));

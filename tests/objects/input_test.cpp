@@ -768,7 +768,7 @@ TEST_CASE("a resume past the limit on events loses none of the input") {
 
 TEST_CASE("a suspension is rewound") {
     Scheduler scheduler;
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     auto& input = rewind.make<Input<Key>>(scheduler);
     input.press(Key::jump);
     input.suspend();

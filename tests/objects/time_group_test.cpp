@@ -210,7 +210,7 @@ TEST_CASE_METHOD(Grouped, "a misuse of a group is refused") {
 
 TEST_CASE("a group is rewound in the arena, and refused outside it") {
     Scheduler scheduler;
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     auto& group = rewind.make<TimeGroup>(scheduler);
     auto& machine = rewind.make<Machine>(scheduler.spawn([]() -> State { co_await 100ms; }));
     group.add(machine);

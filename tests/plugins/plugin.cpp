@@ -34,7 +34,7 @@ const Offer offer{
     .go = [](Machine& machine) { machine.go(lurking); },
     .tick = [](Scheduler& scheduler) { scheduler.tick(1s); },
     .defer = [](Scheduler& scheduler) { scheduler.defer([] {}); },
-    .rewind = [](Scheduler& scheduler) { const Rewind rewind{scheduler}; },
+    .rewind = [](Scheduler& scheduler) { const Rewind rewind{scheduler, Rewind::unchecked}; },
     .make_input = [](std::optional<Input<Order>>& input,
                      Scheduler& scheduler) { input.emplace(scheduler); },
     .send = [](Signal<int>& signal, int value) { signal.send(value); },

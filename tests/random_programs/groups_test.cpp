@@ -176,7 +176,7 @@ TEST_CASE("a restore repeats a run of guards and groups") {
     for (const std::uint64_t seed : seeds(2)) {
         CAPTURE(seed);
         Scheduler scheduler;
-        Rewind rewind{scheduler};
+        Rewind rewind{scheduler, Rewind::unchecked};
         auto& troupe = rewind.make<Troupe>(scheduler, seed);
         for (int round = 0; round < troupe_rounds; ++round) {
             const Snapshot before = rewind.snapshot();

@@ -169,7 +169,7 @@ std::size_t run_short_of_memory(std::uint64_t seed, Outside& outside, bool in_ar
     outside.scheduler = std::make_unique<Scheduler>();
     World world{outside, seed, {.fuel = 40}};
     Game game{outside, world};
-    const Rewind tracks_owners{*outside.scheduler};
+    const Rewind tracks_owners{*outside.scheduler, Rewind::unchecked};
     if (in_arena_too)
         expose_to_shortage(*outside.scheduler);
     heap::impose(shortage);
@@ -225,7 +225,7 @@ TEST_CASE("splitting ticks changes nothing for machines that wait on durations a
 TEST_CASE("a restore repeats the run, from any snapshot and in any order") {
     check_programs([](std::uint64_t seed, Outside& outside) {
         outside.scheduler = std::make_unique<Scheduler>();
-        Rewind rewind{*outside.scheduler};
+        Rewind rewind{*outside.scheduler, Rewind::unchecked};
         auto& world = rewind.make<World>(outside, seed, Rules{.rewindable = true});
         Game game{outside, world};
 

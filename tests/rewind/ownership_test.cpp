@@ -20,6 +20,8 @@ namespace {
 
 enum class Button { fire };
 
+constexpr const char* foreign = "a Machine, Signal, wait or other part of another scheduler";
+
 State asleep() {
     co_await never();
 }
@@ -56,13 +58,6 @@ struct Rewound {
     Scheduler scheduler;
     Rewind rewind{scheduler};
 
-    void check_changed(const Snapshot& snapshot, const std::string& name) {
-        CHECK_THROWS_WITH(rewind.restore(snapshot),
-                          "costate: restore was refused: " + name +
-                              " in the arena has been made, moved or destroyed since the snapshot, "
-                              "and what it owns is not rewound. Keep it outside the arena");
-    }
-
     void check_refused(const Snapshot& snapshot, const std::string& reason) {
         CHECK_THROWS_WITH(rewind.snapshot(), ContainsSubstring("snapshot was refused: " + reason));
         CHECK_THROWS_WITH(rewind.restore(snapshot),
@@ -71,36 +66,16 @@ struct Rewound {
 
     /// `fill` puts a `T` in the `std::optional` that it is given.
     template <class T, class Fill>
-    void check_safe_while_unchanged(const std::string& name, Fill fill) {
-        CAPTURE(name);
+    void check_refused_in_arena(const std::string& reason, Fill fill) {
+        CAPTURE(reason);
         auto& place = rewind.make<std::optional<T>>();
-        auto& second_place = rewind.make<std::optional<T>>();
         const Snapshot without = rewind.snapshot();
         fill(place);
-        check_changed(without, name);
+        check_refused(without, reason);
 
-        Snapshot with = rewind.snapshot();
-        scheduler.tick(1s);
-        rewind.restore(with);
-        CHECK(scheduler.now() == 0s);
-
-        if constexpr (std::is_move_constructible_v<T>) {
-            second_place.emplace(std::move(*place));
-            check_changed(with, name);
-            rewind.snapshot(with);
-        }
-        place.reset();
-        second_place.reset();
-        check_changed(with, name);
-        CHECK_NOTHROW(rewind.restore(without));
-    }
-
-    template <class T, class... Args>
-    void check_never_safe(const std::string& name, Args&... args) {
-        auto& place = rewind.make<std::optional<T>>();
-        const Snapshot without = rewind.snapshot();
-        place.emplace(args...);
-        check_refused(without, name + " stands in the arena, but owns memory on the heap");
+        std::optional<T> outside;
+        if constexpr (std::is_move_constructible_v<T>)
+            outside.emplace(std::move(*place));
         place.reset();
         CHECK_NOTHROW(rewind.restore(without));
     }
@@ -133,41 +108,65 @@ struct Rewound {
 
 } // namespace
 
-TEST_CASE_METHOD(Rewound, "what points out of the arena is safe until it comes, moves or goes") {
-    check_safe_while_unchanged<Watch>(
-        "a Watch", [&](auto& place) { place = scheduler.observe([](const Transition&) {}); });
-    check_safe_while_unchanged<Scheduler>("another Scheduler",
-                                          [](auto& place) { place.emplace(); });
-    check_safe_while_unchanged<Rewind>("another Rewind",
-                                       [&](auto& place) { place.emplace(other); });
+TEST_CASE_METHOD(Rewound, "what belongs to another scheduler is refused in the arena") {
+    check_refused_in_arena<Scheduler>("another Scheduler is in the arena",
+                                      [](auto& place) { place.emplace(); });
+    check_refused_in_arena<Rewind>("another Rewind is in the arena",
+                                   [&](auto& place) { place.emplace(other, Rewind::unchecked); });
 
-    const std::string part = "a Machine, Signal or other part of another scheduler";
-    check_safe_while_unchanged<Machine>(part, [&](auto& place) { place = other.spawn(asleep); });
-    check_safe_while_unchanged<Signal<>>(part, [&](auto& place) { place.emplace(other); });
-    check_safe_while_unchanged<Input<Button>>(part, [&](auto& place) { place.emplace(other); });
+    check_refused_in_arena<Machine>(foreign, [&](auto& place) { place = other.spawn(asleep); });
+    check_refused_in_arena<Signal<>>(foreign, [&](auto& place) { place.emplace(other); });
+    check_refused_in_arena<Input<Button>>(foreign, [&](auto& place) { place.emplace(other); });
 }
 
-TEST_CASE_METHOD(Rewound, "a Watch that ends with its state is not brought back") {
-    scheduler.spawn(watching, scheduler).detach();
-    rewind.make<Signal<>>(other);
-    const Snapshot before = rewind.snapshot();
-    scheduler.tick(2s);
-    check_changed(before, "a Watch");
-    CHECK(scheduler.now() == 2s);
+TEST_CASE("what another scheduler made before there was a Rewind is refused in the arena too") {
+    Scheduler other;
+    Signal<int> hit{other};
+    Input<Button> input{other};
+    State state;
+    other.defer([&] { state = brief(); });
+    const auto is_hard = [](int damage) { return damage > 1; };
+
+    Rewound game;
+    game.check_refused_in_arena<State>("'brief' (", [&](auto& place) { place = std::move(state); });
+    game.check_refused_in_arena<decltype(hit.when(is_hard))>(
+        foreign, [&](auto& place) { place.emplace(hit.when(is_hard)); });
+    game.check_refused_in_arena<decltype(input.pressed(Button::fire))>(
+        foreign, [&](auto& place) { place.emplace(input.pressed(Button::fire)); });
 }
 
-TEST_CASE_METHOD(Rewound, "a Watch that comes and goes between snapshot and restore is no matter") {
+TEST_CASE_METHOD(Rewound, "a mere reference into another scheduler's arena passes") {
+    Rewind other_rewind{other};
+    rewind.make<const Signal<>*>(&other_rewind.make<Signal<>>(other));
+    CHECK_NOTHROW(rewind.restore(rewind.snapshot()));
+}
+
+TEST_CASE_METHOD(Rewound, "a wait on a vector that the game loop made is refused in the arena") {
+    check_refused_in_arena<decltype(all(two_tasks()))>(
+        "a Resumable or a wait was made outside",
+        [](auto& place) { place.emplace(all(two_tasks())); });
+}
+
+TEST_CASE_METHOD(Rewound, "a Watch is refused for as long as a state has it") {
     const Snapshot before = rewind.snapshot();
     scheduler.spawn(watching, scheduler).detach();
+    check_refused(before,
+                  "a Watch, or a Trace or Simulation that has one, is in the arena, but what "
+                  "it owns on the heap is not rewound. Keep it outside the arena");
     scheduler.tick(2s);
     rewind.restore(before);
     CHECK(scheduler.now() == 0s);
 }
 
-TEST_CASE_METHOD(Rewound, "what has containers on the heap may not stand in the arena") {
-    check_never_safe<Trace>("a Trace", scheduler);
-    check_never_safe<testkit::Simulation>("a Simulation", scheduler);
-    check_never_safe<Snapshot>("a Snapshot");
+TEST_CASE_METHOD(Rewound, "the library's objects that own heap memory are refused in the arena") {
+    check_refused_in_arena<Watch>(
+        "a Watch", [&](auto& place) { place = scheduler.observe([](const Transition&) {}); });
+    check_refused_in_arena<Trace>("a Watch, or a Trace",
+                                  [&](auto& place) { place.emplace(scheduler); });
+    check_refused_in_arena<testkit::Simulation>("a Watch, or a Trace or Simulation",
+                                                [&](auto& place) { place.emplace(scheduler); });
+    check_refused_in_arena<Snapshot>("an object of the type std::optional<costate::Snapshot>",
+                                     [&](auto& place) { place = rewind.snapshot(); });
 }
 
 TEST_CASE_METHOD(Rewound, "a wait with a share is refused outside the arena, and safe inside") {

@@ -219,7 +219,7 @@ TEST_CASE_METHOD(Game, "what a restore would corrupt is refused by name, and not
     SECTION("a Resumable that was made elsewhere") {
         auto& body = rewind.make<std::optional<Resumable>>();
         body.emplace(idle());
-        check_refused("a Resumable was made outside the arena");
+        check_refused("a Resumable or a wait was made outside the arena");
         body.reset();
     }
     SECTION("a frame that is lent out") {

@@ -298,7 +298,7 @@ TEST_CASE("a clock that was set just past the end of a tick stays ahead") {
 
 TEST_CASE("a snapshot from before the Saves does not stop it recording") {
     Scheduler clock;
-    Rewind rewind{clock};
+    Rewind rewind{clock, Rewind::unchecked};
     const Snapshot before = rewind.snapshot();
     Saves saves{clock};
     rewind.restore(before);

@@ -617,7 +617,7 @@ public:
             saves.states<combine, wait_for_time, rest>();
         saves.types<Spot>();
         if (rewinds)
-            game_ = &rewind.emplace(clock).make<Game>(clock);
+            game_ = &rewind.emplace(clock, Rewind::unchecked).make<Game>(clock);
         else
             game_ = &own_game_.emplace(clock);
         game_->data = {.random = Random{seed}, .calm = 2 << Random{~seed}.below(4)};
@@ -706,7 +706,7 @@ public:
 
 private:
     /// They refer to the game, which ends before the scheduler.
-    void stop_detached() noexcept { const Rewind ends_them{clock}; }
+    void stop_detached() noexcept { const Rewind ends_them{clock, Rewind::unchecked}; }
 
     std::optional<Game> own_game_;
     Game* game_ = nullptr;

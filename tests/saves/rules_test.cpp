@@ -398,7 +398,7 @@ TEST_CASE("a rewind takes histories back, and a snapshot from before a load is r
     Scheduler scheduler;
     Saves saves{scheduler};
     saves.states<walking>();
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     int& steps = rewind.make<int>();
     Names names;
     names.add("steps", steps);

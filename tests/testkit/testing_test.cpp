@@ -84,7 +84,7 @@ TEST_CASE("a simulation refuses a bad rate or time") {
 
 TEST_CASE("a sync test finds the first tick that depends on data outside the arena") {
     Scheduler scheduler;
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     int& count = rewind.make<int>(0);
     scheduler.spawn(counting, count).detach();
     int outside = 0;

@@ -36,6 +36,11 @@ struct BoundCall final : KeepAlive {
         : KeepAlive(call_role, sizeof(BoundCall)), fn(std::forward<G>(callable)),
           args{{std::forward<Args>(values)}...} {
         note_owner(fn);
+        if constexpr (!std::is_trivially_destructible_v<F> ||
+                      (!std::is_trivially_destructible_v<Args> || ...)) {
+            tag_block(TagKind::kept, this, sizeof(BoundCall), nullptr,
+                      {borrowed_address<Args>(values)...});
+        }
     }
 
     State operator()() {

@@ -4,6 +4,7 @@
 #include <costate/detail/link.hpp>
 #include <costate/detail/memory.hpp>
 #include <costate/detail/node.hpp>
+#include <costate/detail/tags.hpp>
 #include <costate/detail/wait_share.hpp>
 
 #include <cstddef>
@@ -18,14 +19,14 @@ namespace costate::detail {
 /// waits on it.
 struct Channel {
     std::size_t references = 1;
-    /// Its scheduler had a `Rewind` when it was made.
-    bool is_rewound = false;
+    /// A `Rewind` may need to know where the waits on it stand.
+    bool counts_waits = false;
     /// The `Signal` or the like that it stands for has been destroyed.
     bool is_orphaned = false;
 };
 
 inline bool counts_waits(const Channel* channel) noexcept {
-    return channel->is_rewound;
+    return channel->counts_waits;
 }
 
 Channel* make_channel(SchedulerData& scheduler);
@@ -77,12 +78,18 @@ struct Event : Pooled {
 /// Ends the value of a mailbox or property, which has no share of its channel.
 void drop(Event& value) noexcept;
 
-/// Readies an event that holds `value` for being destroyed, and for `rewind_check`.
+/// Readies an event that holds `value` for being destroyed, and for the heap check.
 template <class Derived, class T>
 void note_value(Derived& event, const T& value) noexcept {
     note_owner(value);
-    if constexpr (!std::is_trivially_destructible_v<T>)
+    if constexpr (!std::is_trivially_destructible_v<T>) {
         event.destroy = [](Event& ended) noexcept { delete &static_cast<Derived&>(ended); };
+        tag_block(TagKind::event, detail::address_of(value), sizeof(T), &signature_with<T>);
+    } else if constexpr (!std::is_arithmetic_v<T> && alignof(T) >= alignof(void*)) {
+        // The name of its type would be part of the sender's code.
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the value may be a pointer.
+        tag_block(TagKind::event, detail::address_of(value), sizeof(T));
+    }
 }
 
 /// Queues the event that `make(context)` makes, in the channel's arena.

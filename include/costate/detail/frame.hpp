@@ -3,6 +3,7 @@
 #include <costate/detail/memory.hpp>
 #include <costate/detail/node.hpp>
 #include <costate/detail/owned.hpp>
+#include <costate/detail/tags.hpp>
 #include <costate/duration.hpp>
 
 #include <cstddef>
@@ -53,9 +54,6 @@ struct Frame : Node {
     bool held_in_arena : 1 = false;
     /// It was made outside any scheduler.
     bool on_heap : 1 = false;
-    /// Another scheduler had a `Rewind` as it was made, and its owner may come to stand in that
-    /// arena.
-    bool may_stray : 1 = false;
     /// Its owner is in the list of strays.
     bool is_stray : 1 = false;
     /// It has a history, for a `Saves`.

@@ -104,7 +104,9 @@ struct Branches {
     static constexpr std::size_t alignment = alignof(W);
 
     static Branches* make(std::size_t capacity) {
-        void* block = allocate(offset + capacity * (sizeof(W) + sizeof(Wait*)), alignment);
+        const std::size_t bytes = offset + (capacity * (sizeof(W) + sizeof(Wait*)));
+        void* block = allocate(bytes, alignment);
+        tag_block(TagKind::kept, block, bytes);
         return ::new (block) Branches;
     }
 
@@ -127,10 +129,11 @@ struct VectorGroup : Group {
     using W = WaitOf<T>;
     using Parts = PartList<W>;
 
-    VectorGroup(WaitKind which, std::vector<T>&& awaited)
+    template <class Allocator>
+    VectorGroup(WaitKind which, std::vector<T, Allocator>&& awaited)
         : Group(which), list(Branches<W>::make(awaited.size())) {
         // Taking the buffer leaves no heap memory behind in the awaiting frame.
-        for (std::vector<T> taken = std::move(awaited); T & each : taken) {
+        for (auto taken = std::move(awaited); T & each : taken) {
             ::new (static_cast<void*>(list->end())) W(WaitFor<T>::make(std::move(each)));
             ++list->size;
         }
@@ -172,6 +175,17 @@ struct [[nodiscard]] VectorAll : VectorGroup<T> {
         }
     }
 };
+
+/// How `race` and `all` take a vector. In Microsoft's Debug library even one that has been moved
+/// from owns a heap block. There a parameter ends with the call, while a temporary that a reference
+/// is bound to would stay in the awaiting frame.
+#if defined(_ITERATOR_DEBUG_LEVEL) && _ITERATOR_DEBUG_LEVEL > 0
+template <class T, class Allocator>
+using GivenVector = std::vector<T, Allocator>;
+#else
+template <class T, class Allocator>
+using GivenVector = std::vector<T, Allocator>&&;
+#endif
 
 template <class T>
 concept StateOrTask = Awaitable<T> && std::is_base_of_v<OwningCall, WaitOf<T>>;

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <new>
-#include <type_traits>
 #include <utility>
 
 namespace costate::detail {
@@ -18,22 +17,6 @@ void deallocate(void* block) noexcept;
 /// `size` is a multiple of.
 [[nodiscard]] void* allocate_frame(std::size_t size);
 void deallocate_frame(void* block) noexcept;
-
-/// Tells `rewind_check` that these bytes, now in an arena, may own the heap memory they point to.
-void note_owner(const void* object, std::size_t size) noexcept;
-
-template <class T>
-void note_owner(const T& object) noexcept {
-    if constexpr (!std::is_trivially_destructible_v<T>)
-        note_owner(detail::address_of(object), sizeof(T));
-}
-
-/// The same for an argument that was passed as an `Arg&&`, if that is an rvalue.
-template <class Arg>
-void note_if_owned([[maybe_unused]] const std::remove_reference_t<Arg>& argument) noexcept {
-    if constexpr (!std::is_reference_v<Arg>)
-        note_owner(argument);
-}
 
 /// A base that makes `new` and `delete` use `allocate` and `deallocate`.
 struct Pooled {

@@ -93,14 +93,6 @@ struct Awaiter : std::suspend_always {
     }
 };
 
-template <class T>
-const volatile void* object_address([[maybe_unused]] const T& parameter) noexcept {
-    if constexpr (std::is_function_v<T>)
-        return nullptr;
-    else
-        return static_cast<const volatile void*>(detail::address_of(parameter));
-}
-
 /// What the promises of states and tasks share.
 struct Promise : Frame {
     template <class... Parameters>

@@ -3,6 +3,7 @@
 // `Roster` with its members as plain addresses, and its ids as plain numbers.
 
 #include <costate/detail/handle.hpp>
+#include <costate/detail/tags.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -25,6 +26,7 @@ struct RosterIndex {
 };
 
 struct MemberType {
+    TypeId id;
     std::size_t size;
     std::size_t alignment;
     void (*make)(void* place, void* argument);

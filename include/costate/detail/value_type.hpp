@@ -14,12 +14,6 @@
 #include <type_traits>
 #include <utility>
 
-#if defined(_MSC_VER) && !defined(__clang__)
-#define COSTATE_DETAIL_SIGNATURE __FUNCSIG__
-#else
-#define COSTATE_DETAIL_SIGNATURE __PRETTY_FUNCTION__
-#endif
-
 namespace costate::detail {
 
 /// Owns a value that a load has made.
@@ -36,20 +30,14 @@ struct BoxOf final : Box {
         : Box(sizeof(BoxOf)), kept(std::forward<Args>(args)...) {
         value = static_cast<void*>(detail::address_of(kept));
         note_owner(kept);
+        if constexpr (!std::is_trivially_destructible_v<T>)
+            tag_block(TagKind::kept, this, sizeof(BoxOf));
     }
 
     T kept;
 };
 
 using Boxed = Owned<Box>;
-
-/// Gives a signature that holds the name of `T`. Its address stands for `T`.
-template <class T>
-const char* signature_with() noexcept {
-    return COSTATE_DETAIL_SIGNATURE;
-}
-
-using TypeId = const char* (*)() noexcept;
 
 struct ValueType {
     TypeId id;

@@ -82,7 +82,6 @@ private:
 
     Input<Action>* input_;
     detail::BindingTable table_;
-    costate::detail::Visitor<costate::detail::VisitorKind::bindings> visitor_;
 };
 
 } // namespace costate::sfml

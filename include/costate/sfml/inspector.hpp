@@ -46,7 +46,6 @@ public:
 private:
     const sf::Font* font_;
     std::unique_ptr<detail::History> history_;
-    costate::detail::Visitor<costate::detail::VisitorKind::inspector> visitor_;
 };
 
 } // namespace costate::sfml

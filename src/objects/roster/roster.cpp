@@ -181,6 +181,7 @@ void* add_member(RosterIndex& index) {
     void* member = block + roster.offset();
     const std::uint64_t id = ++scheduler.last_member;
     MemberHeader& header = *::new (&header_before(member)) MemberHeader{{nullptr, &roster}, id};
+    tag_block(TagKind::object, member, roster.type.size, roster.type.id, {roster.argument});
     roster.table.add(scheduler, id);
     roster.show_entries();
 

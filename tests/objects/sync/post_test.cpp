@@ -77,7 +77,7 @@ TEST_CASE("posts that are left when the scheduler is destroyed are dropped") {
 
 TEST_CASE("a restore neither drops posts nor brings them back") {
     Scheduler scheduler;
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     std::string called;
     scheduler.post([&] { called += 'a'; });
     const Snapshot before = rewind.snapshot();

@@ -280,7 +280,7 @@ TEST_CASE("random sharing runs the same again after a restore") {
     for (const std::uint64_t seed : random_programs::seeds(2)) {
         CAPTURE(seed);
         Scheduler scheduler;
-        Rewind rewind{scheduler};
+        Rewind rewind{scheduler, Rewind::unchecked};
         World& world = rewind.make<World>(scheduler, seed);
         Random steps{seed};
         std::vector<Snapshot> snapshots;

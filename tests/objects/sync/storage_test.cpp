@@ -50,7 +50,7 @@ private:
 
 TEST_CASE("a restore brings back values, permits and hand-overs that were still to come") {
     Scheduler scheduler;
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     auto& shared = rewind.make<Shared>(scheduler);
     shared.machine = scheduler.spawn(gather, shared);
     const Snapshot waiting = rewind.snapshot();
@@ -80,7 +80,7 @@ TEST_CASE("a restore brings back values, permits and hand-overs that were still 
 
 TEST_CASE("snapshot and restore name a mailbox, semaphore, permit or property outside the arena") {
     Scheduler scheduler;
-    Rewind rewind{scheduler};
+    Rewind rewind{scheduler, Rewind::unchecked};
     auto& shared = rewind.make<Shared>(scheduler);
     const Snapshot before = rewind.snapshot();
     const auto check_refused = [&]([[maybe_unused]] auto outside, std::string_view name) {

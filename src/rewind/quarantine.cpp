@@ -1,0 +1,266 @@
+#include "rewind/quarantine.hpp"
+
+#include "base/errors.hpp"
+#include "base/immortal.hpp"
+#include "base/two_way_list.hpp"
+#include "memory/arena.hpp"
+#include "memory/heap_map.hpp"
+
+#include <costate/heap_hooks.hpp>
+#include <costate/rewind.hpp>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <span>
+
+namespace costate::detail {
+namespace {
+
+/// If no search comes, as in a long pause, the oldest blocks that are not pinned leave at this
+/// size.
+constexpr std::size_t most_held_bytes = std::size_t{16} << 20;
+
+struct Deleted {
+    void give_back() const noexcept {
+        unpoison(block, size);
+        heap_map.remove(number_of(block));
+        release(block);
+    }
+
+    void* block;
+    std::size_t size;
+    void (*release)(void* block);
+};
+
+/// A thread collects the blocks that it deletes, so that it seldom takes the lock.
+struct Batch {
+    static constexpr std::size_t capacity = 64;
+    static constexpr std::size_t most_bytes = std::size_t{256} << 10;
+
+    void add(const Deleted& deleted) noexcept {
+        blocks[count++] = deleted;
+        bytes += deleted.size + sizeof deleted;
+    }
+
+    [[nodiscard]] bool is_full() const noexcept { return count == capacity || bytes >= most_bytes; }
+    [[nodiscard]] std::span<const Deleted> all() const noexcept { return {blocks.data(), count}; }
+
+    std::size_t count = 0;
+    std::size_t bytes = 0;
+    std::array<Deleted, capacity> blocks;
+};
+
+struct Quarantine {
+    std::mutex mutex;
+    TwoWayList<QuarantineUser> users;
+    /// Oldest first.
+    std::deque<Batch> batches;
+    std::size_t bytes = 0;
+    std::uint64_t arrivals = 0;
+    /// How many pins each block has.
+    AddressTable<std::uint32_t, std::countr_zero(HeapMap::step)> pins;
+    /// The deleted blocks that only their pins keep.
+    std::map<Address, Deleted> parked;
+};
+
+constinit std::atomic<bool> is_holding_back{false};
+
+struct ThreadState {
+    Batch batch{.blocks{}};
+    /// It is inside the quarantine, so what it deletes is freed at once.
+    bool is_busy = false;
+    bool is_exiting = false;
+};
+
+constinit thread_local ThreadState this_thread;
+
+/// Spans the use of the quarantine, whose containers and `release` functions may call `delete`.
+class Visit {
+public:
+    Visit() noexcept : was_busy_(std::exchange(this_thread.is_busy, true)) {}
+    Visit(const Visit&) = delete;
+    Visit& operator=(const Visit&) = delete;
+    ~Visit() { this_thread.is_busy = was_busy_; }
+
+    Quarantine* operator->() const noexcept { return &quarantine_; }
+
+private:
+    bool was_busy_;
+    Quarantine& quarantine_ = immortal<Quarantine>();
+};
+
+/// Takes the oldest batch if its time has come, and parks the blocks in it that are pinned.
+bool take_oldest(const Visit& held, Batch& taken) noexcept {
+    const std::scoped_lock lock{held->mutex};
+    if (held->batches.empty())
+        return false;
+    const std::uint64_t number = held->arrivals - held->batches.size();
+    for (const QuarantineUser* user = held->users.oldest; user; user = user->newer) {
+        if (user->cleared <= number && held->bytes <= most_held_bytes)
+            return false;
+    }
+    taken.count = 0;
+    for (const Deleted& deleted : held->batches.front().all()) {
+        const std::uint32_t* pins = held->pins.find(number_of(deleted.block));
+        const auto park = [&] { held->parked.emplace(number_of(deleted.block), deleted); };
+        if (!pins || *pins == 0 || !attempt(park, [] {}))
+            taken.blocks[taken.count++] = deleted;
+    }
+    held->bytes -= held->batches.front().bytes;
+    held->batches.pop_front();
+    return true;
+}
+
+void release_due(const Visit& held) noexcept {
+    for (Batch batch; take_oldest(held, batch);)
+        std::ranges::for_each(batch.all(), &Deleted::give_back);
+}
+
+/// Moves this thread's batch to the quarantine. Returns how many have arrived there.
+std::uint64_t hand_in(const Visit& held) noexcept {
+    Batch& batch = this_thread.batch;
+    const std::scoped_lock lock{held->mutex};
+    const auto add = [&] {
+        held->batches.push_back(batch);
+        held->bytes += batch.bytes;
+        ++held->arrivals;
+    };
+    if (batch.count > 0 && !attempt(add, [] {}))
+        std::ranges::for_each(batch.all(), &Deleted::give_back);
+    batch.count = batch.bytes = 0;
+    return held->arrivals;
+}
+
+void flush() noexcept {
+    const Visit held;
+    hand_in(held);
+    release_due(held);
+}
+
+void flush_as_thread_exits() noexcept {
+    struct Flush {
+        ~Flush() {
+            this_thread.is_exiting = true;
+            flush();
+        }
+    };
+    thread_local const Flush at_exit;
+}
+
+COSTATE_RARE void hold_back(void* block, void (*release)(void* block)) noexcept {
+    ThreadState& thread = this_thread;
+    const HeapBlock was = thread.is_busy ? HeapBlock{} : heap_map.retire(number_of(block));
+    // A block that is deleted twice goes on too, so that its allocator can complain.
+    if (!was.is(HeapBlock::live)) [[unlikely]]
+        return Deleted{block, 0, release}.give_back();
+    poison(block, was.size);
+    if (thread.batch.count == 0 && !thread.is_exiting) [[unlikely]]
+        flush_as_thread_exits();
+    thread.batch.add({block, was.size, release});
+    if (thread.batch.is_full() || thread.is_exiting) [[unlikely]]
+        flush();
+}
+
+void unpin(const Visit& held, std::span<const Address> blocks) noexcept {
+    for (const Address block : blocks) {
+        if (--*held->pins.find(block) > 0 || held->parked.empty())
+            continue;
+        if (const auto parked = held->parked.extract(block))
+            parked.mapped().give_back();
+    }
+}
+
+} // namespace
+
+QuarantineUser::QuarantineUser() {
+    const Visit held;
+    const std::scoped_lock lock{held->mutex};
+    cleared = held->arrivals;
+    held->users.add(*this);
+    is_holding_back = true;
+}
+
+QuarantineUser::~QuarantineUser() {
+    {
+        const Visit held;
+        const std::scoped_lock lock{held->mutex};
+        held->users.remove(*this);
+        is_holding_back = held->users.oldest != nullptr;
+    }
+    flush();
+}
+
+void QuarantineUser::begin_search() noexcept {
+    clearing_ = hand_in(Visit{});
+}
+
+void QuarantineUser::end_search() noexcept {
+    const Visit held;
+    {
+        const std::scoped_lock lock{held->mutex};
+        cleared = clearing_;
+    }
+    release_due(held);
+}
+
+void Pins::assign(const std::vector<Address>& blocks) {
+    if (blocks == blocks_)
+        return;
+    const Visit held;
+    const std::scoped_lock lock{held->mutex};
+    blocks_.reserve(blocks.size());
+    if (!std::ranges::all_of(blocks, [&](Address block) { return held->pins.make(block); }))
+        raise_out_of_memory();
+    for (const Address block : blocks)
+        ++*held->pins.find(block);
+    unpin(held, blocks_);
+    blocks_ = blocks;
+}
+
+Pins& Pins::operator=(const Pins& other) {
+    if (this != &other)
+        assign(other.blocks_);
+    return *this;
+}
+
+Pins& Pins::operator=(Pins&& other) noexcept {
+    Pins taken{std::move(other)};
+    blocks_.swap(taken.blocks_);
+    return *this;
+}
+
+Pins::~Pins() {
+    if (blocks_.empty())
+        return;
+    const Visit held;
+    const std::scoped_lock lock{held->mutex};
+    unpin(held, blocks_);
+}
+
+} // namespace costate::detail
+
+namespace costate {
+
+using namespace detail;
+
+void* note_new(void* block, std::size_t size) noexcept {
+    const bool is_owned = current_arena && current_arena->ownership.checked;
+    if (block) [[likely]]
+        heap_map.add(number_of(block), size, HeapBlock::live | (is_owned ? HeapBlock::owned : 0));
+    return block;
+}
+
+void note_delete(void* block, void (*release)(void* block)) noexcept {
+    if (!block) [[unlikely]]
+        return;
+    if (is_holding_back.load(std::memory_order_relaxed))
+        return hold_back(block, release);
+    heap_map.remove(number_of(block));
+    release(block);
+}
+
+} // namespace costate
