@@ -19,22 +19,20 @@ struct Suspect {
 
     template <class T = Address>
     [[nodiscard]] T data_at(std::size_t offset) const noexcept {
-        return offset + sizeof(T) <= size ? read_heap<T>(word(0) + offset) : T{};
+        return offset + sizeof(T) <= size ? read_heap<T>(data + offset) : T{};
     }
 
-    [[nodiscard]] bool is_in_data(Address address) const noexcept {
-        return address - word(0) < size;
-    }
+    [[nodiscard]] bool is_in_data(Address address) const noexcept { return address - data < size; }
 
     std::span<const std::byte> part;
     const std::byte* place;
+    Address data;
     std::size_t size;
 };
 
 /// Pointers to the start, the end and the end of the capacity.
 bool is_vector(const Suspect& it) noexcept {
-    return it.word(2) == it.word(0) + it.size && it.word(0) <= it.word(1) &&
-           it.word(1) <= it.word(2);
+    return it.word(2) == it.data + it.size && it.data <= it.word(1) && it.word(1) <= it.word(2);
 }
 
 bool is_string(const Suspect& it) noexcept {
@@ -84,8 +82,8 @@ bool is_hash_table(const Suspect& it) noexcept {
 bool is_deque(const Suspect& it) noexcept {
     if (it.word(1) * word_size == it.size)
         return it.is_in_data(it.word(5)) && it.is_in_data(it.word(9));
-    return it.word(3) == it.word(0) + it.size && it.word(0) <= it.word(1) &&
-           it.word(1) <= it.word(2) && it.word(2) <= it.word(3);
+    return it.word(3) == it.data + it.size && it.data <= it.word(1) && it.word(1) <= it.word(2) &&
+           it.word(2) <= it.word(3);
 }
 
 /// The object, and then the control block. That has a table of virtual functions, two counts, and
@@ -93,7 +91,7 @@ bool is_deque(const Suspect& it) noexcept {
 bool is_shared_pointer(const Suspect& it) noexcept {
     constexpr std::uint32_t most_owners = 1U << 24;
     const Address object = it.word(-1);
-    const bool has_object = (it.is_in_data(object) && object - it.word(0) >= word_size + 8) ||
+    const bool has_object = (it.is_in_data(object) && object - it.data >= word_size + 8) ||
                             object == it.data_at(word_size + 8) ||
                             object == it.data_at(3 * word_size);
     // libc++ has a word for each count, and counts from -1.
@@ -106,7 +104,7 @@ bool is_shared_pointer(const Suspect& it) noexcept {
 
 bool has_owner_layout(std::span<const std::byte> part, const std::byte* place,
                       std::size_t size) noexcept {
-    const Suspect it{part, place, size};
+    const Suspect it{part, place, read_word(place), size};
     return is_vector(it) || is_string(it) || points_back(it) || is_hash_table(it) || is_deque(it) ||
            is_shared_pointer(it);
 }

@@ -48,10 +48,18 @@ target_sources(costate-bench PRIVATE
 target_include_directories(costate-bench PRIVATE ${demo})
 target_link_libraries(costate-bench PRIVATE
     costate::saves costate_bench_msm benchmark::benchmark PkgConfig::luajit Threads::Threads)
+set(compiler
+    COSTATE_BENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
 target_compile_definitions(costate-bench PRIVATE
-    COSTATE_BENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>"
+    ${compiler}
     COSTATE_BENCH_CXX="${CMAKE_CXX_COMPILER}"
     COSTATE_BENCH_INCLUDE="${PROJECT_SOURCE_DIR}/include"
     COSTATE_BENCH_LUA="${CMAKE_CURRENT_SOURCE_DIR}/crowd.lua"
     COSTATE_BENCH_THREE_STATES="${CMAKE_CURRENT_SOURCE_DIR}/three_states.cpp")
 costate_warnings(costate-bench)
+
+add_executable(costate-bench-heap-check heap_check.cpp session.cpp states.cpp world.cpp)
+target_link_libraries(costate-bench-heap-check PRIVATE
+    costate::rewind_check benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(costate-bench-heap-check PRIVATE ${compiler})
+costate_warnings(costate-bench-heap-check)

@@ -30,6 +30,8 @@ Other costs:
   saves     recording with a Saves; saving and loading 10,000 and 100,000 flytraps
   observer idle scaling memory threads compile rewind
 
+`./dev bench heap-check` runs another program, which measures costate::rewind_check.
+
   --rivals     also run the switch, Boost.MSM and LuaJIT on the workloads of 100,000 agents
   --fastest    report the fastest repetition, not the median; steadier on a busy machine
 

@@ -1,7 +1,7 @@
 // Snapshot and restore beside a memcpy of as many bytes.
 
+#include "rewound_garden.hpp"
 #include "session.hpp"
-#include "states.hpp"
 
 #include <costate/rewind.hpp>
 
@@ -9,7 +9,6 @@
 
 #include <array>
 #include <cstring>
-#include <memory_resource>
 
 namespace bench {
 namespace {
@@ -20,26 +19,11 @@ constexpr std::array<std::size_t, 2> sizes{1'000, 100'000};
 
 enum class Operation { snapshot, restore, memcpy };
 
-/// A garden whose agents and machines are all in the arena.
-struct Garden {
-    Garden(Scheduler& scheduler, std::pmr::memory_resource* arena, const World& model)
-        : agents(model.agents.begin(), model.agents.end(), arena), machines(arena) {
-        machines.reserve(agents.size());
-        for (Agent& agent : agents)
-            machines.push_back(scheduler.spawn(open, agent, player));
-    }
-
-    Point player{10, 10};
-    std::pmr::vector<Agent> agents;
-    std::pmr::vector<Machine> machines;
-};
-
 class Copying {
 public:
     Copying(std::size_t count, Operation operation) : operation_(operation) {
         const World model{count};
-        [[maybe_unused]] const Garden& garden =
-            rewind_.make<Garden>(scheduler_, rewind_.resource(), model);
+        rewind_.make<RewoundGarden>(scheduler_, rewind_.resource(), model);
         for (int tick = 0; tick < 60; ++tick)
             scheduler_.tick(frame_time);
         rewind_.snapshot(snapshot_);
@@ -74,7 +58,7 @@ private:
 
     Operation operation_;
     Scheduler scheduler_;
-    Rewind rewind_{scheduler_};
+    Rewind rewind_{scheduler_, Rewind::unchecked};
     Snapshot snapshot_;
     std::vector<std::byte> source_;
     std::vector<std::byte> target_;

@@ -265,7 +265,11 @@ TEST_CASE_METHOD(Checked, "a padded block is refused if a state allocated it or 
     std::optional<MicrosoftBuffer> buffer;
     if (is_allocated_by_state) {
         scheduler
-            .spawn([&]() -> State { co_await pointing(buffer.emplace(5000, is_debug).data, size); })
+            .spawn([&]() -> State {
+                const char* data = buffer.emplace(5000, is_debug).data;
+                co_await 1s;
+                size = std::strlen(data);
+            })
             .detach();
     } else {
         struct Owner {
