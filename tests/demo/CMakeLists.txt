@@ -1,14 +1,14 @@
 add_compile_definitions(TRANSCRIPTS="${CMAKE_CURRENT_SOURCE_DIR}/transcripts")
 
 costate_add_test(demo_test JSON COST 3
-    UNITY characters_test.cpp garden_test.cpp play_test.cpp saves_test.cpp
-    LIBRARIES costate_demo_game)
+    UNITY characters_test.cpp garden_test.cpp play_test.cpp rewind_test.cpp saves_test.cpp
+    LIBRARIES costate_demo_game costate::rewind_check)
 
 # A program of its own, because unoptimised test code would give the whole program its slow copies
 # of the JSON library's functions.
 costate_add_test(demo_marks_test OPTIMISED COST 25
     SOURCES marks_test.cpp
-    LIBRARIES costate_demo_game)
+    LIBRARIES costate_demo_game costate::rewind_check)
 target_compile_definitions(demo_marks_test PRIVATE
     OPTIMISED=$<CONFIG:Release,RelWithDebInfo,MinSizeRel>)
 
@@ -16,11 +16,6 @@ target_compile_definitions(demo_marks_test PRIVATE
 costate_add_test(demo_keep_test
     SOURCES keep_test.cpp
     LIBRARIES costate_demo_game)
-
-# A program of its own, because the check replaces the global operator new.
-costate_add_test(demo_rewind_test
-    SOURCES rewind_test.cpp
-    LIBRARIES costate_demo_game costate::rewind_check)
 
 # Holds the starter game to the project's warnings and lint. tests/consumer/check plays it.
 if(TARGET costate_sfml)

@@ -1,6 +1,3 @@
-// Linked with costate::rewind_check, so every snapshot here also proves that the garden owns no
-// heap memory.
-
 #include "garden/garden_scene.hpp"
 #include "rig.hpp"
 #include "support/catch.hpp"

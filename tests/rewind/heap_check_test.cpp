@@ -155,6 +155,65 @@ TEMPLATE_TEST_CASE_METHOD(CheckedWith, "heap memory that the arena owns is refus
     }
 }
 
+TEST_CASE_METHOD(Checked, "a map that the game loop fills in the world is refused by its place") {
+    struct Party {
+        int gold = 0;
+        std::map<int, int> health;
+    };
+    rewind.make<Party>().health[1] = 100;
+    CHECK_THROWS_WITH(rewind.snapshot(), ContainsSubstring("Party, at its byte") &&
+                                             ContainsSubstring("bytes on the heap"));
+}
+
+TEST_CASE_METHOD(Checked, "an event that a hold keeps is checked, and is rewound") {
+    auto& said = rewind.make<Signal<std::string>>(scheduler);
+    auto& machine = rewind.make<Machine>(scheduler.spawn([&]() -> State {
+        for (;;)
+            size += (co_await said).size();
+    }));
+    auto& hold = rewind.make<Hold>(machine.hold());
+    said.send("short");
+    scheduler.tick(1s);
+    const Snapshot kept = rewind.snapshot();
+
+    said.send(long_text);
+    scheduler.tick(1s);
+    check_refused("a value of the type std::");
+    hold = {};
+    scheduler.tick(1s);
+    CHECK(size == 5 + std::strlen(long_text));
+
+    size = 0;
+    rewind.restore(kept);
+    hold = {};
+    scheduler.tick(1s);
+    CHECK(size == 5);
+}
+
+TEST_CASE_METHOD(Checked, "a state that an each_frame has given is checked, and is rewound") {
+    const bool owns = GENERATE(false, true);
+    scheduler
+        .spawn([&]() -> State {
+            const auto choose = [&](float) -> std::optional<State> {
+                return owns ? with_parameter(size, filled<std::string>()) : pointing("one", size);
+            };
+            auto chosen = co_await all(each_frame(choose), 1s);
+            co_yield std::move(std::get<0>(chosen));
+        })
+        .detach();
+    scheduler.tick(500ms);
+    if (owns)
+        return check_refused("a local, parameter or capture of 'with_parameter'");
+
+    const Snapshot waiting = rewind.snapshot();
+    for (int round = 0; round < 2; ++round) {
+        size = 0;
+        scheduler.tick(1500ms);
+        CHECK(size == 3);
+        rewind.restore(waiting);
+    }
+}
+
 TEST_CASE_METHOD(Checked, "a pmr container is fine in the arena, but not a plain copy of it") {
     auto& items = rewind.make<std::pmr::vector<int>>(std::size_t{100}, 1, rewind.resource());
     CHECK_NOTHROW(rewind.snapshot());

@@ -1,7 +1,7 @@
 costate_add_test(test_sfml
     UNITY bindings_test.cpp inspector_test.cpp rewound_test.cpp stick_test.cpp trigger_test.cpp
         wheel_test.cpp
-    LIBRARIES costate::sfml)
+    LIBRARIES costate::rewind_check costate::sfml)
 target_include_directories(test_sfml PRIVATE ${PROJECT_SOURCE_DIR}/src/sfml)
 
 # finds(<name> <mock packages> <expected output> [cmake args])
