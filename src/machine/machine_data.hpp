@@ -164,6 +164,8 @@ struct MachineStatus {
     bool paused : 1 = false;
     /// It is only held, so its waits for signals are among the `keepers` of their channels.
     bool keeping : 1 = false;
+    /// Several of its waits are being offered an event that a hold would keep.
+    bool offered : 1 = false;
     /// `go`, `stop` or destruction is running its exit actions.
     bool ending : 1 = false;
 };

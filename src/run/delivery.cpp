@@ -46,8 +46,11 @@ template <bool IsKept>
 COSTATE_INLINE void Runner::judge_offers(MachineData& listening, Event& event) noexcept {
     ChannelData& channel = data_of(event.channel);
     Listener*& offers = offers_to(listening);
-    if (offers && offers->links.next)
+    const bool are_several = offers && offers->links.next;
+    if (are_several) {
         sort_listeners(offers);
+        listening.is.offered = has_offers_to_keep(listening);
+    }
     for (std::uint64_t turn = 0; Listener* listener = offers;) {
         channel.consumed_from_buffer = false;
         if constexpr (!IsKept)
@@ -81,6 +84,8 @@ COSTATE_INLINE void Runner::judge_offers(MachineData& listening, Event& event) n
         while (offers && (!past || (turn != 0 && is_claimed(*offers, turn))))
             put_back(*offers);
     }
+    if (are_several)
+        listening.is.offered = false;
 }
 
 COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept {

@@ -9,7 +9,9 @@ namespace costate::detail {
 
 void start_keeping(SchedulerData& scheduler, MachineData& machine) noexcept {
     for_each_node(machine.root, [&](Node& node) {
-        if (!is_leaf(node) || node.progress != Progress::idle ||
+        // One that has ended, but whose frame has not resumed, is likely to be awaited again.
+        if (!is_leaf(node) ||
+            (node.progress != Progress::idle && node.progress != Progress::ready) ||
             !type_of(static_cast<Wait&>(node)).keeps_events)
             return;
         // One on a signal of another scheduler is refused as it begins.

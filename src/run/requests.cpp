@@ -44,8 +44,7 @@ enum class Request : std::uint8_t {
 /// A hold that comes in the middle of a machine's turn at a signal waits for the end of that turn.
 /// The event could not be kept for only some of its waits.
 bool does_hold_wait(const MachineData& machine) noexcept {
-    return machine.wanted_standstill() == Standstill::held && has_offers_to_keep(machine) &&
-           !(machine.page->to_offer & bit(machine.slot));
+    return machine.is.offered && machine.wanted_standstill() == Standstill::held;
 }
 
 Standstill standstill_of(const MachineData& machine) noexcept {
@@ -160,9 +159,9 @@ void Runner::apply_requests() noexcept {
     }
     // A wait that is frozen inside another resumable outlives its machine.
     end_abandoned({});
-    // These have to wait for the end of its turn at an event.
+    // What it has kept has to wait for the end of its turn at another event.
     const bool has_kept = machine().extras && machine().extras->kept.first && !machine().is.paused;
-    machine().requested.unseen = has_kept || does_hold_wait(machine());
+    machine().requested.unseen = has_kept;
     machine().requested.retime = false;
     unfinished_ = false;
 }
@@ -315,8 +314,7 @@ void Runner::set_paused(bool paused) noexcept {
         stop_keeping(scheduler_, machine(), machine().root);
     if (machine().is.paused != paused) {
         // It was waiting as the event that is being delivered came.
-        if (keeps && has_offers_to_keep(machine()) &&
-            (machine().page->to_offer & bit(machine().slot))) {
+        if (keeps && has_offers_to_keep(machine())) {
             machine().page->to_offer &= ~bit(machine().slot);
             keep(scheduler_, machine(), *scheduler_.delivery.event);
         }

@@ -41,6 +41,10 @@ State coroutines_as_updates(Hero& hero) {
     co_await each_frame([](float) { return next_frame(); });
     // error: would never run.*co_await next_update
     co_await over(1s, [](float) -> Task<> { co_await 1s; });
+    // error: each_frame would drop
+    co_await each_frame([](float dt) { return dt; });
+    // error: only time ends an over
+    co_await over(1s, [](float progress) { return progress > 0.5F; });
     // error: not a coroutine. co_await a Task
     co_await until([]() -> Task<bool> { co_return true; });
     // error: when takes a plain function
@@ -49,7 +53,7 @@ State coroutines_as_updates(Hero& hero) {
     co_await hero.input.pressed(Key::jump).when(sees_player);
 #else
     co_await each_frame([](float) {});
-    co_await each_frame([](auto dt) { return dt; });
+    co_await each_frame([](auto dt) { return dt > 1; });
     co_await next_update();
     co_await over(1s, [](float) {});
     co_await until([] { return true; });

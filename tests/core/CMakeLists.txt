@@ -2,9 +2,11 @@ costate_add_test(test_core COST 3
     UNITY
         chains_test.cpp
         crowds_test.cpp
+        dangling_test.cpp
         fast_forward_test.cpp
         faults_test.cpp
         fixed_step_test.cpp
+        flush_test.cpp
         guards_test.cpp
         machines_test.cpp
         moves_test.cpp

@@ -33,7 +33,9 @@ Task<> poll(Polled kind, F fn) {
 
 /// Small and trivial enough to live in its cell, where it changes itself though it is const.
 struct Counter {
-    bool operator()(float = 0) const {
+    void operator()(float) const { (*this)(); }
+
+    bool operator()() const {
         fixture.counts.push_back(++calls);
         fixture.on_call();
         return false;
@@ -51,7 +53,9 @@ struct Counter {
 static_assert(detail::FitsInPoll<Counter>);
 
 struct Logger {
-    bool operator()(float = 0) const {
+    void operator()(float) const { (*this)(); }
+
+    bool operator()() const {
         log->push_back(number);
         return false;
     }

@@ -114,7 +114,7 @@ TEST_CASE_METHOD(Scene, "an exception is thrown at the co_await, after the other
         play_out();
     }
     SECTION("from a tween") {
-        machine = spawn(catching(*this, over(1s, trap)));
+        machine = spawn(catching(*this, over(1s, [&](float) { trap(); })));
         play_out();
     }
     SECTION("from the function that `on` calls") {
@@ -131,8 +131,8 @@ TEST_CASE_METHOD(Scene, "an exception as a wait begins is thrown at its co_await
     };
     CHECK(after(fail("oops", 0s)) == "0: enter other, exit other, oops");
     CHECK(after(until(trap)) == "0: enter other, exit other, oops");
-    CHECK(after(over(1s, trap)) == "0: enter other, exit other, oops");
-    CHECK(after(over(0s, trap)) == "0: enter other, exit other, oops");
+    CHECK(after(over(1s, [&](float) { trap(); })) == "0: enter other, exit other, oops");
+    CHECK(after(over(0s, [&](float) { trap(); })) == "0: enter other, exit other, oops");
 }
 
 TEST_CASE_METHOD(Scene, "a resumable's exception is thrown at the wait, and ends its child") {
@@ -431,7 +431,7 @@ TEST_CASE_METHOD(Scene, "a race or all that has been awaited is refused as a bra
         co_await all(std::move(wait), busy("unstarted")); // NOLINT(bugprone-use-after-move)
     };
     const auto fault_of = [&](auto wait) {
-        spawn(reuse(std::move(wait))).detach();
+        spawn(reuse, std::move(wait)).detach();
         return faults();
     };
     std::vector<Task<int>> tasks;

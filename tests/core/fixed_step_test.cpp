@@ -34,13 +34,13 @@ struct Display : Scene {
 
 } // namespace
 
-TEST_CASE_METHOD(Display, "with jitter, a step of the display's rate runs once in each frame") {
-    step.set_jitter(1ms);
+TEST_CASE_METHOD(Display, "a step of the display's rate runs once in each frame") {
     CHECK(show(60, 3600) == std::vector<int>(3600, 1));
     CHECK(scheduler.now() == 60s);
 }
 
 TEST_CASE_METHOD(Display, "with no jitter, the same frames are uneven") {
+    step.set_jitter(0s);
     CHECK(std::ranges::count(show(60, 3600), 0) > 500);
 }
 
@@ -69,4 +69,17 @@ TEST_CASE_METHOD(Display, "jitter gains and loses no time, at any rate") {
 TEST_CASE_METHOD(Display, "a jitter that is no length of time is refused") {
     CHECK(error_of([&] { step.set_jitter(-1ms); }) == Mentioning{"set_jitter", "zero or more"});
     CHECK(error_of([&] { step.set_jitter(Seconds{std::nan("")}); }) == Mentioning{"NaN"});
+}
+
+TEST_CASE_METHOD(Scene, "a short step has a jitter of a quarter of itself") {
+    FixedStep step{scheduler, 1000};
+    CHECK(step.advance(1300us) == 1);
+    CHECK(step.alpha() == 0.05F);
+}
+
+TEST_CASE_METHOD(Scene, "advance calls one function before each tick, and another after it") {
+    FixedStep step{scheduler, 100};
+    const Machine machine = spawn(move("update"));
+    CHECK(step.advance(20ms, [&] { note("before"); }, [&] { note("after"); }) == 2);
+    CHECK(notes() == "0: before, update 0.01; 10: after, before, update 0.01; 20: after");
 }

@@ -177,10 +177,10 @@ TEST_CASE_METHOD(Scene, "a transition says when, where and why") {
 TEST_CASE_METHOD(Scene, "a transition's cause is the kind of wait that ended") {
     bool open = false;
     const auto leave_on = [&](auto wait) -> State { co_await on(std::move(wait), hear("bell")); };
-    const std::array machines{spawn(leave_on(until([&] { return open; }))),
-                              spawn(leave_on(next_frame())), spawn(leave_on(race(1h, hit))),
-                              spawn(leave_on(input.pressed(Key::jump))),
-                              spawn(leave_on(within(10ms, never())))};
+    const std::array machines{spawn(leave_on, until([&] { return open; })),
+                              spawn(leave_on, next_frame()), spawn(leave_on, race(1h, hit)),
+                              spawn(leave_on, input.pressed(Key::jump)),
+                              spawn(leave_on, within(10ms, never()))};
     const Watch watch = scheduler.observe([&](const Transition& seen) { note(seen.cause); });
     open = true;
     hit.send(1);
@@ -541,11 +541,11 @@ TEST_CASE_METHOD(Scene, "a machine can be destroyed from its own callbacks") {
         play_out("0");
     }
     SECTION("a tween") {
-        start(over(1s, destroy));
+        start(over(1s, [&](float) { destroy(); }));
         play_out("100");
     }
     SECTION("a tween's last call") {
-        start(over(50ms, destroy));
+        start(over(50ms, [&](float) { destroy(); }));
         play_out("50");
     }
 }
@@ -604,13 +604,13 @@ TEST_CASE_METHOD(Scene, "an exit action may destroy a Machine that is being assi
     CHECK(notes() == "0: enter walk, owner gone, exit walk");
 }
 
-TEST_CASE_METHOD(Scene, "a machine that fails as it is moved may destroy where it is moved to") {
+TEST_CASE_METHOD(Scene, "a machine that fails as its owner goes may destroy where it is moved to") {
     struct Enemy {
         Machine brain;
     };
     catch_faults();
     auto target = std::make_unique<Machine>();
-    Enemy enemy;
+    auto enemy = std::make_unique<Enemy>();
     const auto think = [&](Enemy&) -> State {
         auto guard = on_exit([&] {
             target.reset();
@@ -618,11 +618,11 @@ TEST_CASE_METHOD(Scene, "a machine that fails as it is moved may destroy where i
         });
         co_await never();
     };
-    enemy.brain = spawn(think(enemy));
-    *target = std::move(enemy.brain);
-    scheduler.tick(0s);
+    enemy->brain = spawn(think, *enemy);
+    *target = std::move(enemy->brain);
+    enemy.reset();
     CHECK(notes() == Mentioning{"0: target gone"});
-    CHECK(faults() == Mentioning{"moved", "std::deque"});
+    CHECK(faults() == Mentioning{"moved", "Roster"});
 }
 
 TEST_CASE_METHOD(Scene, "go from the exit action of an ordinary transition takes effect") {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 namespace {
 
@@ -68,7 +69,7 @@ TEST_CASE_METHOD(Scene, "machines may change places within their owner") {
 TEST_CASE_METHOD(Horde, "a vector that grows stops its machines as their owners go") {
     enemies.reserve(enemies.capacity() + 1);
     CHECK(notes() == "0: fault in patrol, fault in patrol, fault in patrol");
-    CHECK(faults() == Mentioning{"its Machine was moved out of an object", "std::deque"});
+    CHECK(faults() == Mentioning{"its Machine was moved out of an object", "Roster"});
 }
 
 TEST_CASE_METHOD(Horde, "an erase stops the machines that it moves, by the next tick") {
@@ -92,4 +93,27 @@ TEST_CASE_METHOD(Horde, "a moved machine is spared if it is given a state of its
     enemies[1].machine.go(patrol(*this, enemies[1]));
     scheduler.tick(1s);
     CHECK(notes() == "1000: enemy 0, enemy 1, enemy 2");
+}
+
+TEST_CASE_METHOD(Scene, "a machine may leave an owner that lasts") {
+    Squad squad;
+    auto& [a, b, c] = squad.members;
+    a = spawn(member(*this, squad, "a"));
+    b = spawn(member(*this, squad, "b"));
+    std::vector<Machine> fading;
+    fading.push_back(std::move(a));
+    const Machine old = std::exchange(b, spawn(member(*this, squad, "new b")));
+    scheduler.tick(1s);
+    CHECK(notes() == "1000: a, b, new b");
+}
+
+TEST_CASE_METHOD(Scene, "a machine that has left its owner is stopped when that goes") {
+    catch_faults();
+    auto raider = std::make_unique<Raider>();
+    raider->machine = spawn(patrol(*this, *raider));
+    const Machine stray = std::move(raider->machine);
+    scheduler.tick(500ms);
+    raider.reset();
+    scheduler.tick(1s);
+    CHECK(notes() == "500: fault in patrol");
 }

@@ -303,7 +303,7 @@ TEST_CASE_METHOD(Scene, "an exit action runs once, however its scope ends") {
     };
     catch_faults();
     const auto ended_by = [&](Way way, void (*end)(Machine&)) {
-        Machine machine = spawn(guarded(way));
+        Machine machine = spawn(guarded, way);
         run(1, 100ms);
         end(machine);
         return notes();
@@ -428,7 +428,7 @@ TEST_CASE_METHOD(Scene, "a machine fails when it is moved out of the object its 
     run(1, 100ms);
     enemies.reserve(enemies.capacity() + 1);
     run(1, 100ms);
-    CHECK(faults() == Mentioning{"patrol", "states_test.cpp:", "moved", "std::deque"});
+    CHECK(faults() == Mentioning{"patrol", "states_test.cpp:", "moved", "Roster"});
     CHECK_FALSE(enemies[0].brain.running());
     CHECK(enemies[0].laps == 1);
 }
@@ -565,9 +565,32 @@ TEST_CASE_METHOD(Scene, "cancelling a state cancels what it waits on, innermost 
         co_await std::move(inner);
         note("after a wait");
     };
-    Machine machine = spawn(around("state", around("child", brief(1000ms))));
+    Machine machine = spawn(around, "state", around("child", brief(1000ms)));
     run(3, 100ms);
     machine.stop();
     run(27, 100ms);
     CHECK(notes() == "0: enter brief; 300: exit brief, child, state");
+}
+
+namespace {
+namespace moth {
+State circling(int) {
+    co_await never();
+}
+} // namespace moth
+
+State circling(Scene& scene) {
+    co_await scene.idle();
+}
+
+} // namespace
+
+TEST_CASE_METHOD(Scene, "is_in knows a state by its function") {
+    const Machine machine = spawn(circling, *this);
+    CHECK(machine.is_in<circling>());
+    CHECK(machine.is_in<&Scene::idle>());
+    CHECK_FALSE(machine.is_in<&Scene::walk>());
+    CHECK_FALSE(machine.is_in<moth::circling>());
+    CHECK(spawn(moth::circling, 1).is_in<moth::circling>());
+    CHECK_FALSE(spawn(moth::circling, 1).is_in<circling>());
 }

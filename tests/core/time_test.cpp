@@ -232,24 +232,24 @@ TEST_CASE_METHOD(Scene, "a character moves once a tick, whichever step it change
     Machine machine;
     const auto play_out = [&] { CHECK(notes() == "0: old 0.1; 100: new 0.1"); };
     SECTION("checks") {
-        machine = spawn(from(frames(2)));
+        machine = spawn(from, frames(2));
         run(2, 100ms);
         play_out();
     }
     SECTION("events") {
-        machine = spawn(from(input.pressed(Key::jump)));
+        machine = spawn(from, input.pressed(Key::jump));
         run(1, 100ms);
         tap(Key::jump);
         run(1, 100ms);
         play_out();
     }
     SECTION("the update") {
-        machine = spawn(from(next_update()));
+        machine = spawn(from, next_update());
         run(2, 100ms);
         play_out();
     }
     SECTION("timers") {
-        machine = spawn(from(50ms));
+        machine = spawn(from, 50ms);
         run(2, 100ms);
         play_out();
     }
@@ -346,14 +346,14 @@ TEST_CASE_METHOD(Scene, "when a signal is delivered depends on the step that sen
         note("sent");
     };
     SECTION("from the checks: in the events step") {
-        const Machine sender = spawn(send_after(next_frame()));
+        const Machine sender = spawn(send_after, next_frame());
         const Machine peer = spawn(then(next_frame(), "peer"));
         const Machine update = spawn(then(next_update(), "update"));
         run(1, 100ms);
         CHECK(notes() == "0: sent, peer, heard, update");
     }
     SECTION("from an event: after those already queued") {
-        const Machine sender = spawn(send_after(input.pressed(Key::jump)));
+        const Machine sender = spawn(send_after, input.pressed(Key::jump));
         const Machine peer = spawn(feel("peer"));
         const Machine update = spawn(then(next_update(), "update"));
         input.press(Key::jump);
@@ -362,14 +362,14 @@ TEST_CASE_METHOD(Scene, "when a signal is delivered depends on the step that sen
         CHECK(notes() == "0: sent, peer 1, heard, update");
     }
     SECTION("from the update: as it ends") {
-        const Machine sender = spawn(send_after(next_update()));
+        const Machine sender = spawn(send_after, next_update());
         const Machine peer = spawn(then(next_update(), "peer"));
         const Machine timer = spawn(then(1ms, "timer"));
         run(1, 100ms);
         CHECK(notes() == "0: sent, peer, heard; 1: timer");
     }
     SECTION("from a timer: after the timers of that instant") {
-        const Machine sender = spawn(send_after(50ms));
+        const Machine sender = spawn(send_after, 50ms);
         const Machine peer = spawn(then(50ms, "peer"));
         const Machine later = spawn(then(51ms, "later"));
         run(1, 100ms);
@@ -396,9 +396,9 @@ TEST_CASE_METHOD(Scene, "machines run in spawn order, whatever order they began 
     Machine a = spawn(hear("a"));
     Machine b = spawn(hear("b"));
     removed = {};
-    Machine c = spawn(everything("c"));
-    b.go(everything("b"));
-    a.go(everything("a"));
+    Machine c = spawn(everything, "c");
+    b.go(everything, "b");
+    a.go(everything, "a");
     bell.send();
     run(1, 10ms);
     CHECK(notes() == "0: a, b, c, a, b, c, a, b, c; 10: a, b, c");
@@ -416,7 +416,8 @@ TEST_CASE_METHOD(Scene, "spawn order holds in a crowd that comes and goes during
         for (;;) {
             co_await next_update();
             for (int added = 0; added < 1000; ++added, ++spawned)
-                crowd[static_cast<std::size_t>(spawned) % crowd.size()] = spawn(member(spawned));
+                crowd[static_cast<std::size_t>(spawned) % crowd.size()] =
+                    spawn(member, int{spawned});
         }
     });
     run(9, 10ms);
@@ -429,6 +430,7 @@ TEST_CASE_METHOD(Scene, "spawn order holds in a crowd that comes and goes during
 
 TEST_CASE_METHOD(Scene, "a fixed step ticks in whole steps, and keeps the rest for drawing") {
     const Machine machine = spawn(move("dt"));
+    step.set_jitter(0s);
     FixedStep step{scheduler, 50};
     CHECK(step.advance(15ms) == 0);
     CHECK(step.alpha() == Catch::Approx(0.75));

@@ -177,8 +177,8 @@ TEST_CASE_METHOD(Scene, "take gives a press of the latest tick once, to whoever 
                 note(name);
         });
     };
-    const Machine first = spawn(poll("first"));
-    const Machine second = spawn(poll("second"));
+    const Machine first = spawn(poll, +"first");
+    const Machine second = spawn(poll, +"second");
     tap(Key::jump);
     tap(Key::attack);
     tap(Key::up);
@@ -328,7 +328,7 @@ TEST_CASE_METHOD(Scene, "an early jump is remembered for its window, and used on
         note("again", co_await within(5ms, input.pressed(Key::jump, 100ms)));
     };
     const auto land_at = [&](Duration landing) {
-        const Machine machine = spawn(fall(landing));
+        const Machine machine = spawn(fall, Duration{landing});
         run(100, 10ms);
         tap(Key::jump);
         run(100, 10ms);
@@ -477,7 +477,7 @@ TEST_CASE_METHOD(Fighting, "taps that wait in the buffer count once each") {
         }
     };
     tap_in_turn({Key::right, Key::right, Key::right, Key::right});
-    const Machine machine = spawn(dash());
+    const Machine machine = spawn(dash);
     CHECK(notes() == "160: dash, dash");
 }
 
@@ -781,4 +781,41 @@ TEST_CASE("a suspension is rewound") {
         CHECK(input.take(Key::jump));
         rewind.restore(in_menu);
     }
+}
+
+TEST_CASE_METHOD(Scene, "a buffered wait takes a press once its when turns true in the window") {
+    const int landing = GENERATE(3, 11, 12);
+    const std::string kind = GENERATE("pressed", "chord", "sequence");
+    CAPTURE(landing, kind);
+    bool on_ground = false;
+    const auto landed = [&] { return on_ground; };
+    Machine machine{scheduler};
+    if (kind == "pressed")
+        machine.go(then(input.pressed(Key::jump, 100ms).when(landed), "jump"));
+    else if (kind == "chord")
+        machine.go(then(input.chord({Key::up, Key::jump}, 1s, 100ms).when(landed), "jump"));
+    else
+        machine.go(then(input.sequence({Key::up, Key::jump}, 1s, 100ms).when(landed), "jump"));
+    input.press(Key::up);
+    run(1, 10ms);
+    input.press(Key::jump);
+    run(landing - 1, 10ms);
+    on_ground = true;
+    run(5, 10ms);
+    CHECK(notes() == (landing == 3 ? "30: jump" : landing == 11 ? "110: jump" : ""));
+    CHECK(input.take(Key::jump, 1s) == (landing == 12));
+}
+
+TEST_CASE_METHOD(Scene, "a when that turns true takes no press past a mute, or without a buffer") {
+    bool ready = false;
+    const auto is_ready = [&] { return ready; };
+    const Machine plain = spawn(then(input.pressed(Key::jump).when(is_ready), "plain"));
+    const Machine muted = spawn(then(
+        race(all(within(50ms, input.mute()), never()), input.pressed(Key::jump, 1s).when(is_ready)),
+        "unmuted"));
+    tap(Key::jump);
+    run(1, 10ms);
+    ready = true;
+    run(9, 10ms);
+    CHECK(notes() == "50: unmuted");
 }

@@ -133,7 +133,7 @@ TEST_CASE_METHOD(Scene, "a resumable remembers a deep history, across states and
         co_await body;
         note("played");
     };
-    Machine machine = spawn(play());
+    Machine machine = spawn(play);
     run(1, 200ms);
     CHECK(notes() == "0: enter brief; 100: exit brief, enter brief");
     const auto play_out = [&] {
@@ -143,13 +143,13 @@ TEST_CASE_METHOD(Scene, "a resumable remembers a deep history, across states and
     SECTION("a later state") {
         machine.go(hear("bell"));
         run(1, 800ms);
-        machine.go(play());
+        machine.go(play);
         play_out();
     }
     SECTION("a younger machine") {
         machine = {};
         run(1, 800ms);
-        machine = spawn(play());
+        machine = spawn(play);
         play_out();
     }
 }
@@ -236,8 +236,8 @@ TEST_CASE_METHOD(Scene, "two waits on one resumable at a time are an error") {
     catch_faults();
     Resumable body{brief(100ms)};
     const auto play = [&]() -> State { co_await body; };
-    const Machine first = spawn(play());
-    const Machine second = spawn(play());
+    const Machine first = spawn(play);
+    const Machine second = spawn(play);
     CHECK(faults() == Mentioning{"lambda", "resumables_test.cpp:", "being awaited already",
                                  "End the other wait first"});
     run(1, 1s);
@@ -271,7 +271,7 @@ TEST_CASE_METHOD(Scene,
         machine = {};
         CHECK(notes() == "100: exit idle");
     }
-    machine = spawn(await(outer, "outer ended"));
+    machine = spawn(await, outer, +"outer ended");
     CHECK(notes() == "100: inner ended, outer ended");
 }
 

@@ -85,7 +85,8 @@ TEST_CASE_METHOD(Grouped, "a group's pause stops all below it, and they go on in
     CHECK(third.paused());
 }
 
-TEST_CASE_METHOD(Grouped, "a group's holds add up, and do not pause the member that takes one") {
+TEST_CASE_METHOD(Grouped,
+                 "a group's holds add up, and a menu's stops the member that holds it too") {
     const Machine guard = spawn_in(enemies, then(100ms, "guard"));
     const Machine stop = spawn_in(bosses, hit_stop(enemies, 80ms));
     std::optional<Hold> menu = enemies.hold();
@@ -94,7 +95,7 @@ TEST_CASE_METHOD(Grouped, "a group's holds add up, and do not pause the member t
     CHECK(enemies.paused());
     menu.reset();
     run(1, 200ms);
-    CHECK(notes() == "80: thaw; 300: guard");
+    CHECK(notes() == "280: thaw; 380: guard");
 }
 
 TEST_CASE_METHOD(Grouped, "two members that each take a hold do not wait for each other") {
@@ -171,7 +172,9 @@ TEST_CASE_METHOD(Grouped, "a member that thaws may destroy its group and the oth
         squad.reset();
         note("disbanded");
     };
-    const Machine first = spawn_in(*squad, disband());
+    Machine first{scheduler};
+    squad->add(first);
+    first.go(disband);
     second = spawn_in(*squad, then(until([&] { return ready; }), "second"));
     squad->pause();
     ready = true;

@@ -74,6 +74,7 @@ public:
         else if (starts)
             calls = Calls::start;
     }
+    void excuse(Id machine) noexcept { calls_[machine] = Calls::after_start; }
     [[nodiscard]] bool is_excused(Id id) const noexcept {
         return machine_of(id) == 0 || calls_[machine_of(id)] == Calls::after_start;
     }

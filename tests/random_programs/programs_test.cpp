@@ -78,6 +78,8 @@ public:
             length -= part;
         }
         tick(length);
+        if (!world_.rules.splittable && world_.random.one_in(3))
+            flush();
         // Looking takes memory, and running out of it there says nothing of the program.
         surviving(world_, [&] { world_.check_at_rest(); });
     }
@@ -114,6 +116,17 @@ private:
         surviving(world_, [&] { outside_.scheduler->tick(length); });
         outside_.ticking = false;
         world_.expect(outside_.scheduler->now() == end, "a tick completes, whatever fails in it");
+    }
+
+    void flush() {
+        world_.meddle();
+        if (!outside_.scheduler)
+            return;
+        const Duration now = outside_.scheduler->now();
+        outside_.ticking = true;
+        surviving(world_, [&] { outside_.scheduler->flush(); });
+        outside_.ticking = false;
+        world_.expect(outside_.scheduler->now() == now, "a flush takes no time");
     }
 
     Outside& outside_;

@@ -73,7 +73,7 @@ Task<int> wait_for_time(World& world, Origin origin) {
 Task<int> wait_for_frames(World& world, Origin origin) {
     const Scope scope{world, origin, false};
     const Id id = scope.id;
-    const int kind = world.random.below(8);
+    const int kind = world.random.below(11);
     const auto holds = [&world, id] {
         world.wake(id, "predicate");
         return world.flags[id % world.flags.size()];
@@ -103,6 +103,15 @@ Task<int> wait_for_frames(World& world, Origin origin) {
             world.wake(id, "over", thousandths(next));
         });
         world.expect(progress == 1, "a tween ends on exactly 1");
+    } else if (kind == 7) {
+        co_await each_frame([&](float) { return holds(); });
+    } else if (kind < 10) {
+        const auto update = [&](float) -> std::optional<State> {
+            if (!holds())
+                return {};
+            return wander(world, world.ledger.successor_of(id));
+        };
+        co_yield co_await each_frame(update);
     } else {
         co_await world.random.pick(world.machines).finished();
     }
@@ -261,6 +270,16 @@ State wander(World& world, Origin origin) {
     else
         co_yield wander(world, world.ledger.successor_of(scope.id));
     world.expect(false, "no line runs after a co_yield");
+}
+
+State member::wander(World& world, const Member& self, Origin origin) {
+    const Scope scope{world, origin, true};
+    const auto check =
+        on_exit([&] { world.expect(self.mark.is_whole, "a member outlasts its exit actions"); });
+    for (;;) {
+        world.wake(scope.id, "serve", origin.machine);
+        co_await act(world, world.ledger.child_of(scope.id));
+    }
 }
 
 State extra(World& world, int number) {

@@ -22,6 +22,7 @@ World::World(Outside& outside, std::uint64_t seed, const Rules& program_rules)
     for (auto& signal : signals)
         signal.emplace(*scheduler());
     input.emplace(*scheduler());
+    roster.emplace(*scheduler());
 }
 
 void World::note(const char* what, std::int64_t value) noexcept {
@@ -89,17 +90,21 @@ void World::maybe_meddle() noexcept {
 void World::meddle() noexcept {
     if (!spend())
         return;
+    ++nested_calls_;
     try {
-        const int kind = random.below(10);
+        const int kind = random.below(11);
         if (kind < 4)
             command(random.pick(machines));
         else if (kind < 8)
             feed();
-        else
+        else if (kind < 10)
             rearrange();
+        else
+            change_roster();
     } catch (...) {
         note_exception();
     }
+    --nested_calls_;
 }
 
 Id World::id_of(const Machine& machine) const noexcept {
@@ -168,6 +173,9 @@ void World::command(Machine& machine) {
         return machine.resume();
     case 10: {
         say("hold");
+        // A machine that is held in its turn at a signal finishes that turn first.
+        if (outside_->ticking)
+            ledger.excuse(origin.machine);
         Hold hold = machine.hold();
         random.pick(holds_) = std::move(hold);
         return;
@@ -249,6 +257,28 @@ void World::spawn_crowd() {
         scheduler()->spawn(extra, *this, int{number}).detach();
 }
 
+void World::change_roster() {
+    if (!roster)
+        return;
+    costate::Id& id = random.pick(members_);
+    if (const Member* old = roster->find(id)) {
+        note("erase", id_of(old->machine));
+        // A member that runs inside another machine's call cannot be destroyed before it waits.
+        if (nested_calls_ > 1)
+            ledger.excuse(id_of(old->machine));
+        const costate::Id erased = id;
+        cancelling(old->machine, [&] { roster->erase(erased); });
+        expect(!roster->find(erased), "an erased member is absent at once");
+    } else if (scheduler() && last_machine_ + 1U < machine_ids_.size()) {
+        Member& added = roster->add();
+        id = roster->id_of(added);
+        const Origin origin{++last_machine_};
+        note("add", origin.machine);
+        machine_ids_[origin.machine] = added.machine.id();
+        added.machine.go(member::wander, *this, added, Origin{origin});
+    }
+}
+
 void World::destroy_one() noexcept {
     const int kind = random.below(8);
     note("destroy", kind);
@@ -275,6 +305,10 @@ void World::destroy_scheduler() noexcept {
 
 void World::check_at_rest() {
     ledger.settle();
+    const auto is_there = [this](costate::Id id) { return roster->find(id) != nullptr; };
+    expect(std::ranges::count_if(members_, is_there) == std::ranges::distance(*roster) &&
+               std::ranges::distance(*roster) == std::ssize(*roster),
+           "a roster has the members that were added and not erased");
     if (traced && scheduler())
         dump(*scheduler());
     expect(noticed_ >= ledger.states_alive(), "each entry is noticed");
@@ -303,6 +337,8 @@ void World::close() noexcept {
         if (!random.one_in(4))
             replace(resumable);
     }
+    if (random.one_in(2))
+        replace(roster);
     destroy_scheduler();
     for (int count = random.below(4); count > 0; --count)
         meddle();

@@ -39,6 +39,18 @@ struct Outside {
     bool ticking = false;
 };
 
+/// A member of the world's roster.
+struct Member {
+    explicit Member(costate::Scheduler& scheduler) : machine(scheduler) {}
+
+    /// Cleared after the machine's exit actions.
+    struct Mark {
+        ~Mark() { is_whole = false; }
+        volatile bool is_whole = true;
+    } mark;
+    costate::Machine machine;
+};
+
 /// The game that a random program plays. The program is not written down beforehand: each state
 /// draws its next move from `random`, so two runs agree only if all their code ran in one order.
 class World {
@@ -84,12 +96,14 @@ public:
     std::optional<costate::Input<Key>> input;
     std::array<std::optional<costate::Resumable>, 3> resumables;
     std::array<costate::Machine, 5> machines;
+    std::optional<costate::Roster<Member>> roster;
 
 private:
     void command(costate::Machine& machine);
     void feed();
     void rearrange();
     void spawn_crowd();
+    void change_roster();
     void destroy_one() noexcept;
     void destroy_scheduler() noexcept;
     template <class Call>
@@ -103,9 +117,11 @@ private:
     int fuel_;
     /// The odds against a call from inside, which differ from program to program.
     int calm_;
+    int nested_calls_ = 0;
     std::uint64_t digest_ = 0;
     costate::Duration now_{};
     std::array<costate::Hold, 2> holds_;
+    std::array<costate::Id, 3> members_;
     /// `Machine::id` for each of the ledger's machines, once `spawn` has returned.
     std::array<std::uint64_t, Ledger::most_machines> machine_ids_{};
     Id last_machine_ = 0;
@@ -116,6 +132,11 @@ private:
 
 /// A state that does anything.
 costate::State wander(World& world, Origin origin);
+
+namespace member {
+/// The same, as the first state of a member. It has the same name, for the observer.
+costate::State wander(World& world, const Member& self, Origin origin);
+} // namespace member
 
 /// A short-lived state that the ledger does not follow. Many of them make slots move.
 costate::State extra(World& world, int number);

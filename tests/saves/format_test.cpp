@@ -153,7 +153,9 @@ TEST_CASE("a long wait on another line is reported, unless the compiler gave its
 TEST_CASE("every compiler and platform writes the same save, but for its lines") {
     const std::string compiler = GENERATE("gcc", "clang");
     const auto difference = [&](const char* game, const Json& written) {
-        return Json::diff(without_lines(read_version1(game, compiler)), without_lines(written));
+        Json old = read_version1(game, compiler);
+        old["machines"]["version"] = 2;
+        return Json::diff(without_lines(old), without_lines(written));
     };
     CHECK(difference("quest", save_quest()) == Json::array());
     CHECK(difference("battle", play_battle()->save()) == Json::array());

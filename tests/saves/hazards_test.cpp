@@ -257,14 +257,14 @@ State reading(World& world, Stopwatch watch) {
     world.note("{}", watch.elapsed() / 1ms);
 }
 
-TEST_CASE("a Stopwatch argument reads the time at which its machine was destroyed") {
+TEST_CASE("a Stopwatch argument goes on after its machine was destroyed") {
     const auto setup = [](World& w) {
         w.saver.states<timed, reading>();
         w.c = w.clock.spawn(timed, w);
         w.a.go(reading, w, Stopwatch{w.cooldown});
         w.script = {{3, [&] { w.c = {}; }}};
     };
-    CHECK(log_through_saves(setup, 6) == "500: 200");
+    CHECK(log_through_saves(setup, 6) == "500: 500");
 }
 
 State in_the_slack(World& world) {

@@ -333,7 +333,8 @@ TEST_CASE("a save is refused for what no load could make, and the error names th
     {
         Signal<> nameless{w.clock, "alarm"};
         nameless.send();
-        CHECK(contains(error_of([&] { w.save(); }), "an event is queued on a Signal ('alarm')"));
+        CHECK(contains(error_of([&] { w.save(); }),
+                       "an event is queued or kept on a Signal ('alarm')"));
     }
     w.a.go(saving_inside, w);
     w.run(1);
@@ -358,7 +359,7 @@ TEST_CASE("a load is refused for an unknown object, a newer format, damage or ex
     CHECK(contains(
         refusal([](Json& doc) { doc["machines"][0]["frame"]["arguments"][0]["name"] = "x"; }),
         "World 'x', which has no name in this game"));
-    CHECK(contains(refusal([](Json& doc) { doc["version"] = 2; }), "format version 2"));
+    CHECK(contains(refusal([](Json& doc) { doc["version"] = 3; }), "format version 3"));
     CHECK(contains(refusal([](Json& doc) { doc = "text"; }), "not a costate save"));
     CHECK(contains(refusal([](Json& doc) { doc.erase("events"); }), "\"events\" is missing"));
     CHECK(contains(refusal([](Json& doc) { doc["now"] = -1; }), "\"now\" is not a whole number"));

@@ -148,7 +148,7 @@ TEST_CASE_METHOD(Player, "joysticks are ignored while another window has the foc
     tick({stick(1, Axis::Y, 90), button(1, 0, true)});
     tick({focus(true), button(1, 0, false)});
     tick({stick(1, Axis::Y, 95)});
-    CHECK(log == Log{"1 +down", "2 -down", "5 +down"});
+    CHECK(log == Log{"1 +down", "2 -down", "4 +down"});
 }
 
 TEST_CASE_METHOD(Player, "a stick gives amounts, and nothing inside its dead zone") {

@@ -51,12 +51,13 @@ TEST_CASE_METHOD(Pad, "a held trigger that is given another action waits until i
     CHECK(edges == Edges{"1 +left", "2 -left", "3 +right"});
 }
 
-TEST_CASE_METHOD(Pad, "a trigger that could never work is refused, but half an axis is not") {
+TEST_CASE_METHOD(Pad, "a trigger or half an axis that could never work is refused") {
     JoystickAxis axis{Axis::Z, Direction::whole, 0, std::numeric_limits<float>::quiet_NaN()};
     CHECK_THROWS_WITH(keys.bind(axis, Move::left),
-                      ContainsSubstring("a JoystickAxis with Direction::whole has a dead zone of "
+                      ContainsSubstring("a JoystickAxis has a dead zone of "
                                         "nan. Pass a part of the full travel"));
     axis = {Axis::Z, Direction::whole, 8};
     CHECK_THROWS_WITH(keys.bind(axis, Move::left), ContainsSubstring("Pass 0 to 7"));
-    CHECK_NOTHROW(keys.bind(JoystickAxis{Axis::Z, Direction::plus, 8, 1}, Move::left));
+    axis = {Axis::Z, Direction::plus, 0, 1};
+    CHECK_THROWS_WITH(keys.bind(axis, Move::left), ContainsSubstring("a dead zone of 1"));
 }

@@ -103,7 +103,7 @@ struct Mentioning {
 template <class E = Error, class F>
 std::string error_of(F fn) {
     try {
-        fn();
+        static_cast<void>(fn());
     } catch (const E& error) {
         return error.what();
     }

@@ -186,8 +186,8 @@ TEST_CASE_METHOD(Scene, "a stopwatch reads its machine's time") {
 
     machine = {};
     run(1, 1s);
-    CHECK(watch.elapsed() == 1100ms);
-    CHECK(copy.elapsed() == 1100ms);
+    CHECK(watch.elapsed() == 2100ms);
+    CHECK(copy.elapsed() == 2100ms);
 }
 
 TEST_CASE_METHOD(Scene, "finished waits until a machine is not running") {

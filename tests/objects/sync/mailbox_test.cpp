@@ -139,7 +139,7 @@ TEST_CASE_METHOD(Office, "a machine's conditions are checked before it is handed
     CHECK(notes() == "100: dead, b 1");
 }
 
-TEST_CASE_METHOD(Office, "each branch of an all takes a value, and a cancelled all drops them") {
+TEST_CASE_METHOD(Office, "each branch of an all takes a value, and a cancelled all returns them") {
     Machine machine = spawn([&]() -> State {
         for (;;) {
             const auto both = co_await all(box, box);
@@ -151,6 +151,33 @@ TEST_CASE_METHOD(Office, "each branch of an all takes a value, and a cancelled a
     scheduler.tick(0s);
     machine.stop();
     CHECK(notes() == "0: both 12");
+    CHECK(box.try_take() == 3);
+}
+
+TEST_CASE_METHOD(Office, "an all that times out puts back what it took, in the old order") {
+    Mailbox<> tokens{scheduler};
+    Semaphore anvil{scheduler, 1};
+    auto recipe = all(box, race(never(), box), all(tokens, box), anvil.acquire(), bell);
+    const Machine crafter = spawn(then(within(1s, std::move(recipe)), "gave up"));
+    tokens.send();
+    for (const int value : {1, 2, 3, 4})
+        box.send(value);
+    scheduler.tick(500ms);
+    CHECK(box.size() == 1);
+    const Machine next = spawn(then(all(tokens), "token"));
+    scheduler.tick(1s);
+    CHECK(notes() == "1000: gave up, token");
+    CHECK(anvil.available() == 1);
+    for (const int value : {1, 2, 3, 4})
+        CHECK(box.try_take() == value);
+}
+
+TEST_CASE_METHOD(Office, "an all that ends keeps what it took, as the winner of a race too") {
+    const Machine crafter = spawn(then(race(all(box, box), all(box, never())), "made"));
+    for (const int value : {1, 2})
+        box.send(value);
+    scheduler.tick(0s);
+    CHECK(notes() == "0: made");
     CHECK(box.size() == 0);
 }
 
