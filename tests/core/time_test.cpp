@@ -430,8 +430,8 @@ TEST_CASE_METHOD(Scene, "spawn order holds in a crowd that comes and goes during
 
 TEST_CASE_METHOD(Scene, "a fixed step ticks in whole steps, and keeps the rest for drawing") {
     const Machine machine = spawn(move("dt"));
-    step.set_jitter(0s);
     FixedStep step{scheduler, 50};
+    step.set_jitter(0s);
     CHECK(step.advance(15ms) == 0);
     CHECK(step.alpha() == Catch::Approx(0.75));
     CHECK(step.advance(30ms, [&] { note("before"); }) == 2);

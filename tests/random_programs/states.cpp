@@ -220,7 +220,9 @@ Task<int> run_child(World& world, Origin origin) {
     try {
         co_await wander(world, world.ledger.child_of(scope.id));
     } catch (...) {
-        world.ledger.wake(scope.id);
+        // An exception that is on its way arrives before an erased member is destroyed.
+        if (!world.is_member[origin.machine])
+            world.ledger.wake(scope.id);
         world.note_exception();
         co_return 1;
     }

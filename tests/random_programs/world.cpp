@@ -274,6 +274,7 @@ void World::change_roster() {
         id = roster->id_of(added);
         const Origin origin{++last_machine_};
         note("add", origin.machine);
+        is_member[origin.machine] = true;
         machine_ids_[origin.machine] = added.machine.id();
         added.machine.go(member::wander, *this, added, Origin{origin});
     }

@@ -97,6 +97,8 @@ public:
     std::array<std::optional<costate::Resumable>, 3> resumables;
     std::array<costate::Machine, 5> machines;
     std::optional<costate::Roster<Member>> roster;
+    /// By the number of its machine in the ledger.
+    std::array<bool, Ledger::most_machines> is_member{};
 
 private:
     void command(costate::Machine& machine);
