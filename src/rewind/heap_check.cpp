@@ -34,9 +34,9 @@ void refuse_unless_heap_is_seen() {
            "that would corrupt the heap. Link the check into the executable: "
            "target_link_libraries(game PRIVATE costate::rewind_check). If the game has its own "
            "operator new and delete, call costate::note_new and costate::note_delete from every "
-           "form of them instead. With clang's ThreadSanitizer, also link with "
-           "-fno-sanitize-link-c++-runtime. A shipping build that has been tested with the check "
-           "may use Rewind{scheduler, Rewind::unchecked}");
+           "form of them instead. With clang's ThreadSanitizer, also link with -shared-libsan. A "
+           "shipping build that has been tested with the check may use "
+           "Rewind{scheduler, Rewind::unchecked}");
 }
 
 /// Tags the frames that are older than the check.

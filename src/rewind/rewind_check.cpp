@@ -11,8 +11,7 @@
 #include <limits>
 #include <new>
 
-// clang links its ThreadSanitizer's own operators into a program, unless it is told
-// -fno-sanitize-link-c++-runtime. These yield to them, so that `Rewind` can say so.
+// clang links its ThreadSanitizer's own operators into a program, unless told -shared-libsan.
 #ifdef __has_feature
 #if __has_feature(thread_sanitizer)
 #define COSTATE_REPLACEMENT [[gnu::weak]]
