@@ -8,6 +8,7 @@ test_packages=(catch2 "${display_packages[@]}" graphviz jq gdb libx11-dev)
 bench_packages=(nlohmann-json3-dev libbenchmark-dev libboost-dev libluajit-5.1-dev pkg-config)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 graph_packages=(clang-19 libclang-19-dev llvm-19-dev)
+box2d_packages=(libbox2d-dev)
 # SFML brings Xlib.h, which a test includes, but not the X.h that it needs.
 conda_packages=(gxx 'fmt>=12' 'catch2>=3' 'sfml=2.6' nlohmann_json cxxopts utfcpp xorg-xorgproto)
 emscripten_packages=('emscripten=4')

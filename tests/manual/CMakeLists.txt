@@ -1,6 +1,6 @@
 costate_add_test(test_manual
     SOURCES tutorial_test.cpp guide_test.cpp groups_test.cpp sync_test.cpp tools_test.cpp
-        combat_test.cpp structure_test.cpp ecs_test.cpp
+        combat_test.cpp player_test.cpp structure_test.cpp ecs_test.cpp
     LIBRARIES costate::rewind_check)
 if(TARGET costate_sfml)
     target_link_libraries(test_manual PRIVATE costate::sfml)
@@ -11,6 +11,11 @@ if(COSTATE_TEST_ENTT)
     find_package(EnTT 3 REQUIRED)
     costate_add_test(test_entt SOURCES ecs_test.cpp LIBRARIES EnTT::EnTT)
     target_compile_definitions(test_entt PRIVATE COSTATE_MANUAL_HAS_ENTT)
+endif()
+
+if(COSTATE_TEST_BOX2D)
+    find_package(box2d 2.4 REQUIRED)
+    costate_add_test(test_box2d SOURCES physics_test.cpp LIBRARIES box2d::box2d)
 endif()
 
 add_test(NAME manual_listings

@@ -3,11 +3,7 @@
 // The listings of docs/recipes-combat.md, and the cutscene of docs/recipes.md.
 
 #include <costate/costate.hpp>
-#include <costate/guards.hpp>
-#include <costate/saved.hpp>
-#include <costate/sync.hpp>
 #include <costate/testing.hpp>
-#include <costate/time_group.hpp>
 
 namespace combat {
 
@@ -27,14 +23,14 @@ struct Hitbox {
 };
 
 struct Fighter {
-    explicit Fighter(Scheduler& scheduler)
-        : hitbox{scheduler}, cues(scheduler), heavy_hits(scheduler), machine(scheduler) {}
-
+    Scheduler& scheduler;
     int health = 100;
-    Hitbox hitbox;
-    Mailbox<> cues;
-    Mailbox<> heavy_hits;
-    Machine machine;
+    Hitbox hitbox{scheduler};
+    Signal<int> blows{scheduler};
+    Mailbox<> cues{scheduler};
+    Mailbox<> heavy_hits{scheduler};
+    Machine machine{scheduler};
+    Machine wounds{scheduler};
 };
 
 // listing: attack
@@ -80,22 +76,31 @@ State alive(Fighter& fighter) {
 }
 // end listing
 
-State hit_stop(TimeGroup& fighters) {
-    const Hold hold = fighters.hold();
-    co_await 80ms;
+// listing: blows
+State taking_blows(Fighter& fighter, Signal<>& impact) {
+    for (;;) {
+        checkpoint();
+        hurt(fighter, co_await fighter.blows);
+        impact.send();
+    }
 }
+// end listing
 
-// listing: land_blow
-void land_blow(Scheduler& scheduler, TimeGroup& fighters, Fighter& victim, int damage) {
-    hurt(victim, damage);
-    Machine stop = scheduler.spawn(hit_stop, fighters);
-    fighters.remove(stop); // if a fighter spawned it, it began in the group
-    stop.detach();
+// listing: hit_stops
+State hit_stops(TimeGroup& fighters, Signal<>& impact) {
+    for (;;) {
+        checkpoint();
+        co_await impact;
+        const Hold hold = fighters.hold();
+        while (co_await within(80ms, impact)) {
+        } // another impact starts the 80 ms again
+    }
 }
 // end listing
 
 struct Knight {
-    explicit Knight(Scheduler& scheduler) : alarms(scheduler), footing(scheduler, 1) {}
+    explicit Knight(Scheduler& scheduler)
+        : alarms(scheduler), footing(scheduler, 1), machine(scheduler) {}
 
     int blows = 0;
     Mailbox<> alarms;
@@ -110,7 +115,7 @@ State dodge() {
 // listing: committed
 State swinging(Knight& knight) {
     for (;;) {
-        checkpoint();   // only for saves
+        checkpoint();
         co_await 200ms; // the wind-up can be interrupted
         const Permit committed = co_await knight.footing.acquire();
         co_await 300ms;
@@ -148,7 +153,6 @@ State opening(Gate& gate) {
 State cutscene(Scheduler& scheduler, TimeGroup& fighters, Gate& gate) {
     const Hold hold = fighters.hold();
     Machine scene = scheduler.spawn(opening, gate);
-    fighters.remove(scene); // if a fighter began the cutscene, the hold would stop the scene too
     while ((co_await race(scene.finished(), gate.input.pressed(Action::skip))).index() == 1)
         scene.fast_forward();
 }

@@ -5,7 +5,8 @@
 
 #include <costate/costate.hpp>
 #include <costate/testing.hpp>
-#include <costate/time_group.hpp>
+
+#include <algorithm>
 
 using namespace combat;
 using namespace costate;
@@ -17,8 +18,11 @@ namespace {
 
 struct Fight {
     Fight() {
-        fighters.add(hero.machine);
-        fighters.add(boss.machine);
+        for (Fighter* fighter : {&hero, &boss}) {
+            fighters.add(fighter->machine);
+            fighter->wounds.go(taking_blows, *fighter, impact);
+        }
+        stopper.go(hit_stops, fighters, impact);
     }
 
     void cue_at(Duration time) {
@@ -28,16 +32,25 @@ struct Fight {
     // The hero's own state lands the blow, and then takes 100 ms to recover.
     State striking(Duration delay, int damage) {
         co_await delay;
-        land_blow(scheduler, fighters, boss, damage);
+        boss.blows.send(damage);
         co_await 100ms;
         co_yield recovered();
     }
 
     static State recovered() { co_await never(); }
 
+    // Leaves out the three states that the constructor starts.
+    [[nodiscard]] Timeline entered() const {
+        Timeline all = simulation.entered();
+        all.erase(all.begin(), all.begin() + 3);
+        return all;
+    }
+
     Scheduler scheduler;
     Simulation simulation{scheduler, GENERATE(50.0, 100.0, 1000.0)};
     TimeGroup fighters{scheduler};
+    Signal<> impact{scheduler};
+    Machine stopper{scheduler};
     Fighter hero{scheduler};
     Fighter boss{scheduler};
 };
@@ -49,11 +62,8 @@ TEST_CASE_METHOD(Fight, "combat: a heavy blow staggers, with the hitbox off thro
     hero.machine.go(striking(200ms, 20));
     cue_at(100ms);
     simulation.run_for(2s);
-    CHECK(simulation.entered() == Timeline{{0s, "attack"},
-                                           {0s, "striking"},
-                                           {200ms, "stagger"},
-                                           {200ms, "hit_stop"},
-                                           {380ms, "recovered"}});
+    CHECK(entered() ==
+          Timeline{{0s, "attack"}, {0s, "striking"}, {200ms, "stagger"}, {380ms, "recovered"}});
     CHECK(boss.hitbox.switched ==
           Timeline{{100ms, "on"}, {200ms, "off"}, {780ms, "on"}, {980ms, "off"}});
 }
@@ -80,14 +90,10 @@ TEST_CASE_METHOD(Fight, "combat: a blow in a hit-stop freezes at once, and stagg
     boss.machine.go(attack, boss);
     hero.machine.go(striking(200ms, 1));
     cue_at(100ms);
-    simulation.at(240ms, [&] { land_blow(scheduler, fighters, boss, 20); });
+    simulation.at(240ms, [&] { boss.blows.send(20); });
     simulation.run_for(2s);
-    CHECK(simulation.entered() == Timeline{{0s, "attack"},
-                                           {0s, "striking"},
-                                           {200ms, "hit_stop"},
-                                           {240ms, "hit_stop"},
-                                           {320ms, "stagger"},
-                                           {420ms, "recovered"}});
+    CHECK(entered() ==
+          Timeline{{0s, "attack"}, {0s, "striking"}, {320ms, "stagger"}, {420ms, "recovered"}});
     CHECK(boss.hitbox.switched ==
           Timeline{{100ms, "on"}, {240ms, "off"}, {820ms, "on"}, {1020ms, "off"}});
 }
@@ -96,14 +102,13 @@ TEST_CASE_METHOD(Fight, "combat: two blows of one swing make one hit-stop of 80 
     fighters.set_speed(0.5);
     hero.machine.go([&]() -> State {
         co_await 100ms;
-        land_blow(scheduler, fighters, boss, 1);
-        land_blow(scheduler, fighters, boss, 1);
+        boss.blows.send(1);
+        boss.blows.send(1);
         co_await 100ms;
         co_yield recovered();
     });
     simulation.run_for(2s);
-    CHECK(simulation.entered() ==
-          Timeline{{0s, "lambda"}, {200ms, "hit_stop"}, {200ms, "hit_stop"}, {480ms, "recovered"}});
+    CHECK(entered() == Timeline{{0s, "lambda"}, {480ms, "recovered"}});
 }
 
 TEST_CASE_METHOD(Fight, "combat: death during two pushed staggers comes at its very instant") {
@@ -111,46 +116,66 @@ TEST_CASE_METHOD(Fight, "combat: death during two pushed staggers comes at its v
     hero.machine.go(striking(333ms, 60)); // 493 ms with the two hit-stops, which is inside a tick
     cue_at(100ms);
     for (const auto time : {200ms, 300ms})
-        simulation.at(time, [&] { land_blow(scheduler, fighters, boss, 20); });
+        simulation.at(time, [&] { boss.blows.send(20); });
     simulation.at(1s, [&] { hurt(boss, 20); });
     simulation.run_for(3s);
-    CHECK(simulation.entered() == Timeline{{0s, "attack"},
-                                           {0s, "striking"},
-                                           {200ms, "stagger"},
-                                           {200ms, "hit_stop"},
-                                           {300ms, "stagger"},
-                                           {300ms, "hit_stop"},
-                                           {493ms, "dead"},
-                                           {493ms, "hit_stop"},
-                                           {673ms, "recovered"}});
+    CHECK(entered() == Timeline{{0s, "attack"},
+                                {0s, "striking"},
+                                {200ms, "stagger"},
+                                {300ms, "stagger"},
+                                {493ms, "dead"},
+                                {673ms, "recovered"}});
     CHECK(boss.hitbox.switched == Timeline{{100ms, "on"}, {200ms, "off"}});
+}
+
+TEST_CASE_METHOD(Fight, "combat: lethal blows trade if they are of one instant, and only then") {
+    const auto kill = [](Fighter& victim, Duration delay) -> State {
+        co_await delay;
+        victim.blows.send(100);
+    };
+    const Duration heros_delay = GENERATE(204ms, 205ms, 206ms);
+    hero.machine.go(kill, boss, heros_delay);
+    boss.machine.go(kill, hero, 205ms);
+    simulation.run_for(1s);
+    CHECK(hero.health == (heros_delay < 205ms ? 100 : 0));
+    CHECK(boss.health == (heros_delay > 205ms ? 100 : 0));
+    Timeline expected{{0s, "lambda"}, {0s, "lambda"}};
+    expected.resize(heros_delay == 205ms ? 4 : 3, {std::min<Duration>(heros_delay, 205ms), "dead"});
+    CHECK(entered() == expected);
+}
+
+TEST_CASE_METHOD(Fight, "combat: lethal blows of one update trade") {
+    const auto kill = [](Fighter& victim) -> State {
+        co_await next_update();
+        victim.blows.send(100);
+    };
+    hero.machine.go(kill, boss);
+    boss.machine.go(kill, hero);
+    simulation.run_for(1s);
+    CHECK(entered() == Timeline{{0s, "lambda"}, {0s, "lambda"}, {0s, "dead"}, {0s, "dead"}});
 }
 
 TEST_CASE_METHOD(Fight, "combat: death in a hit-stop ends the attack at once") {
     boss.machine.go(attack, boss);
     cue_at(100ms);
-    simulation.at(200ms, [&] { land_blow(scheduler, fighters, boss, 1); });
+    simulation.at(200ms, [&] { boss.blows.send(1); });
     simulation.at(240ms, [&] { hurt(boss, 99); });
     simulation.run_for(1s);
-    CHECK(simulation.entered() == Timeline{{0s, "attack"}, {200ms, "hit_stop"}, {280ms, "dead"}});
+    CHECK(entered() == Timeline{{0s, "attack"}, {280ms, "dead"}});
     CHECK(boss.hitbox.switched == Timeline{{100ms, "on"}, {240ms, "off"}});
 }
 
 TEST_CASE_METHOD(Fight, "combat: a stagger from inside comes after the hit-stop, before the cue") {
     boss.machine.go(alive, boss);
-    simulation.at(200ms, [&] {
-        boss.heavy_hits.send();
-        land_blow(scheduler, fighters, boss, 1);
-    });
+    simulation.at(200ms, [&] { boss.blows.send(1); });
+    simulation.at(220ms, [&] { boss.heavy_hits.send(); });
     cue_at(240ms);
     simulation.at(400ms, [&] { boss.heavy_hits.send(); });
     simulation.run_for(2s);
-    CHECK(simulation.entered() == Timeline{{0s, "alive"},
-                                           {0s, "sturdy"},
-                                           {0s, "attack"},
-                                           {200ms, "hit_stop"},
-                                           {280ms, "stagger"},
-                                           {780ms, "stagger"}});
+    CHECK(
+        entered() ==
+        Timeline{
+            {0s, "alive"}, {0s, "sturdy"}, {0s, "attack"}, {280ms, "stagger"}, {780ms, "stagger"}});
     CHECK(boss.hitbox.switched == Timeline{{1280ms, "on"}, {1580ms, "off"}});
 }
 
@@ -161,11 +186,11 @@ TEST_CASE_METHOD(Fight, "combat: a parent's rule of death sees through all but a
     simulation.at(200ms, [&] { is_pushed ? boss.machine.push(stagger) : boss.heavy_hits.send(); });
     simulation.at(300ms, [&] { boss.health = 0; });
     simulation.run_for(2s);
-    CHECK(simulation.entered() == Timeline{{0s, "alive"},
-                                           {0s, "sturdy"},
-                                           {0s, "attack"},
-                                           {200ms, "stagger"},
-                                           {is_pushed ? 700ms : 300ms, "dead"}});
+    CHECK(entered() == Timeline{{0s, "alive"},
+                                {0s, "sturdy"},
+                                {0s, "attack"},
+                                {200ms, "stagger"},
+                                {is_pushed ? 700ms : 300ms, "dead"}});
 }
 
 TEST_CASE("combat: an interruption waits for the committed part of a swing") {
@@ -178,7 +203,7 @@ TEST_CASE("combat: an interruption waits for the committed part of a swing") {
     Scheduler scheduler;
     Simulation simulation{scheduler, 100};
     Knight knight{scheduler};
-    knight.machine = scheduler.spawn(duelling(knight));
+    knight.machine.go(duelling, knight);
     simulation.at(expected.alarm, [&] { knight.alarms.send(); });
     simulation.run_for(2s);
     CHECK(simulation.entered() ==
@@ -191,7 +216,7 @@ TEST_CASE("combat: an interruption outlasts a pushed stagger, and go does not wa
     Scheduler scheduler;
     Simulation simulation{scheduler, 100};
     Knight knight{scheduler};
-    knight.machine = scheduler.spawn(duelling(knight));
+    knight.machine.go(duelling, knight);
     const bool dies = GENERATE(false, true);
     simulation.at(300ms, [&] { knight.alarms.send(); });
     simulation.at(400ms, [&] { knight.machine.push(stagger); });
@@ -208,7 +233,8 @@ TEST_CASE_METHOD(Fight, "cutscene: it has one outcome, and the fight goes on as 
     Gate gate{scheduler};
     const bool is_begun_by_a_fighter = GENERATE(false, true);
     const Duration end = GENERATE(1s, 5s, 7s);
-    const auto begin = [&] { scheduler.spawn(cutscene, scheduler, fighters, gate).detach(); };
+    Machine director{scheduler};
+    const auto begin = [&] { director.go(cutscene, scheduler, fighters, gate); };
     hero.machine.go([&]() -> State {
         if (is_begun_by_a_fighter)
             begin();
@@ -220,7 +246,7 @@ TEST_CASE_METHOD(Fight, "cutscene: it has one outcome, and the fight goes on as 
     if (end < 7s)
         simulation.tap(end, gate.input, Action::skip);
     simulation.run_for(8s);
-    CHECK(simulation.entered() ==
+    CHECK(entered() ==
           Timeline{{0s, "lambda"}, {0s, "cutscene"}, {0s, "opening"}, {end + 100ms, "recovered"}});
     CHECK(gate.has_key);
     CHECK(gate.height == 1);

@@ -76,7 +76,7 @@ State fading(World& world, Entity self, Duration life) {
 Entity add_wisp(World& world, int colour, Duration life) {
     const Entity id = world.registry.create();
     world.registry.emplace<Light>(id, colour);
-    world.registry.emplace<Machine>(id, world.scheduler).go(fading(world, id, life));
+    world.registry.emplace<Machine>(id, world.scheduler).go(fading, world, id, life);
     return id;
 }
 // end listing

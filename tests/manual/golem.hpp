@@ -14,21 +14,20 @@ using namespace std::chrono_literals;
 
 // listing: golem
 struct Golem {
-    explicit Golem(Scheduler& scheduler) : hit(scheduler) {}
-
     void hurt(int damage) {
         health -= damage;
         hit.send(damage);
     }
 
+    Scheduler& scheduler;
     float distance = 20; // to the player
     float arm = 0;       // 1 when raised
     bool glowing = false;
     int health = 100;
     int slams = 0;
     int rocks = 0;
-    Signal<int> hit;
-    Machine machine; // last, so that it stops before the rest is destroyed
+    Signal<int> hit{scheduler};
+    Machine machine{scheduler}; // last, so that it stops before the rest is destroyed
 };
 // end listing
 
@@ -105,6 +104,13 @@ State crumbling() {
 
 State boss(Golem& golem) {
     co_await race(on(until([&] { return golem.health <= 0; }), crumbling), calm(golem));
+}
+// end listing
+
+// listing: living
+State living(Roster<Golem>& golems, Golem& golem) {
+    co_await boss(golem);
+    golems.erase(golem);
 }
 // end listing
 

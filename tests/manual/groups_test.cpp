@@ -3,8 +3,6 @@
 #include "support/catch.hpp"
 
 #include <costate/costate.hpp>
-#include <costate/guards.hpp>
-#include <costate/time_group.hpp>
 
 using namespace costate;
 using namespace std::chrono_literals;
@@ -12,10 +10,11 @@ using namespace std::chrono_literals;
 namespace {
 
 struct Ogre {
+    Scheduler& scheduler;
     bool hitbox = false;
     int mana = 10;
     int spells = 0;
-    Machine machine;
+    Machine machine{scheduler};
 };
 
 // listing: swing
@@ -47,22 +46,17 @@ State hit_stop(TimeGroup& fighters) {
 // end listing
 
 struct Gate {
-    float camera = 0;
+    float distance = 5;
     float height = 0;
-    bool has_key = false;
+    int creaks = 0;
 };
 
 // listing: cutscene
 State opening(Gate& gate) {
-    co_await over(2s, [&](float progress) { gate.camera = progress; });
-    gate.has_key = true;
+    co_await each_frame([&](float dt) { return (gate.distance -= 2 * dt) <= 0; });
+    if (!skipping())
+        ++gate.creaks;
     co_await over(3s, [&](float progress) { gate.height = progress; });
-}
-
-State skippable(Scheduler& scheduler, Gate& gate, Signal<>& skip) {
-    Machine scene = scheduler.spawn(opening, gate);
-    co_await race(scene.finished(), skip);
-    scene.fast_forward();
 }
 // end listing
 
@@ -70,16 +64,14 @@ State skippable(Scheduler& scheduler, Gate& gate, Signal<>& skip) {
 
 TEST_CASE("a stagger switches the hitbox off, and the swing then goes on") {
     Scheduler scheduler;
-    Ogre ogre;
-    // listing: staggered
-    ogre.machine = scheduler.spawn(swing, ogre);
+    Ogre ogre{scheduler};
+    ogre.machine.go(swing, ogre);
     scheduler.tick(300ms);
     CHECK(ogre.hitbox);
     ogre.machine.push(stagger); // it takes 400 ms
     CHECK(!ogre.hitbox);
     scheduler.tick(400ms);
     CHECK(ogre.hitbox); // for the 200 ms that the swing had left
-    // end listing
     scheduler.tick(199ms);
     CHECK(ogre.hitbox);
     scheduler.tick(1ms);
@@ -88,8 +80,8 @@ TEST_CASE("a stagger switches the hitbox off, and the swing then goes on") {
 
 TEST_CASE("only a spell that is cancelled gives its mana back") {
     Scheduler scheduler;
-    Ogre ogre;
-    ogre.machine = scheduler.spawn(cast, ogre);
+    Ogre ogre{scheduler};
+    ogre.machine.go(cast, ogre);
     scheduler.tick(999ms);
     ogre.machine.go(cast, ogre);
     scheduler.tick(1s);
@@ -99,8 +91,8 @@ TEST_CASE("only a spell that is cancelled gives its mana back") {
 
 TEST_CASE("frost stacks with slow motion, and a hit-stop holds the group") {
     Scheduler scheduler;
-    Ogre ogre;
-    ogre.machine = scheduler.spawn(swing, ogre);
+    Ogre ogre{scheduler};
+    ogre.machine.go(swing, ogre);
     // listing: groups
     TimeGroup fighters{scheduler};
     TimeGroup enemies{scheduler, fighters};
@@ -117,17 +109,16 @@ TEST_CASE("frost stacks with slow motion, and a hit-stop holds the group") {
     CHECK(ogre.machine.time_in_state() == 110ms);
 }
 
-TEST_CASE("a cutscene has one outcome, watched or skipped") {
+TEST_CASE("a cutscene has one outcome, watched or skipped, but a skip is quiet") {
     Scheduler scheduler;
     Gate gate;
-    Signal<> skip{scheduler};
-    const Machine machine = scheduler.spawn(skippable, scheduler, gate, skip);
-    scheduler.tick(1s);
+    Machine scene = scheduler.spawn(opening, gate);
     const bool is_skipped = GENERATE(false, true);
     if (is_skipped)
-        skip.send();
-    scheduler.tick(is_skipped ? 0s : 4s);
-    CHECK(gate.camera == 1);
+        CHECK(scene.fast_forward());
+    for (int tick = 0; tick < 6; ++tick)
+        scheduler.tick(1s);
+    CHECK(gate.distance <= 0);
     CHECK(gate.height == 1);
-    CHECK(gate.has_key);
+    CHECK(gate.creaks == (is_skipped ? 0 : 1));
 }

@@ -9,10 +9,8 @@
 #include "sfml/events.hpp"
 
 #include <costate/sfml.hpp>
-#include <costate/sfml/stick_and_wheel.hpp>
 #endif
 
-#include <list>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -35,22 +33,18 @@ struct Scene {
     Input<Action> input{scheduler};
 };
 
-// listing: metronome
 State metronome(const Scheduler& scheduler, std::vector<Duration>& beats) {
     for (;;) {
         co_await 300ms;
         beats.push_back(scheduler.now());
     }
 }
-// end listing
 
 TEST_CASE_METHOD(Scene, "time: a long tick catches up") {
-    // listing: catch_up
     std::vector<Duration> beats;
-    const Machine machine = scheduler.spawn(metronome(scheduler, beats));
+    const Machine machine = scheduler.spawn(metronome, scheduler, beats);
     scheduler.tick(1s);
     CHECK(beats == std::vector<Duration>{300ms, 600ms, 900ms});
-    // end listing
 }
 
 TEST_CASE_METHOD(Scene, "time: 2 s is twice the rate in ticks") {
@@ -89,8 +83,8 @@ State by_tween(float& x) {
 TEST_CASE_METHOD(Scene, "time: each_frame moves in whole ticks, and over is exact") {
     float stepped = 0;
     float tweened = 0;
-    const Machine first = scheduler.spawn(by_frames(stepped));
-    const Machine second = scheduler.spawn(by_tween(tweened));
+    const Machine first = scheduler.spawn(by_frames, stepped);
+    const Machine second = scheduler.spawn(by_tween, tweened);
     for (int i = 0; i < 5; ++i)
         scheduler.tick(100ms);
     CHECK(stepped == Catch::Approx(1.2));
@@ -100,19 +94,9 @@ TEST_CASE_METHOD(Scene, "time: each_frame moves in whole ticks, and over is exac
 TEST_CASE_METHOD(Scene, "time: FixedStep") {
     // listing: fixed_step
     FixedStep step{scheduler, 60};
-    CHECK(step.advance(40ms) == 2); // two ticks of 1/60 s
-    CHECK(step.alpha() == Catch::Approx(0.4));
-    CHECK(step.advance(5s) == 15); // a hitch: all but 250 ms is dropped
-    // end listing
-}
-
-TEST_CASE("jitter keeps frames even") {
-    Scheduler scheduler;
-    // listing: jitter
-    FixedStep step{scheduler, 60};
-    step.set_jitter(1ms);
     CHECK(step.advance(16'600us) == 1); // a little short of 1/60 s
-    CHECK(step.advance(16'733us) == 1);
+    CHECK(step.advance(40ms) == 2);
+    CHECK(step.advance(5s) == 15); // a hitch: all but 250 ms is dropped
     // end listing
 }
 
@@ -140,7 +124,7 @@ TEST_CASE_METHOD(Scene, "events: a signal") {
     // listing: send
     Signal<int> hit{scheduler};
     int absorbed = 0;
-    const Machine machine = scheduler.spawn(armour(hit, absorbed));
+    const Machine machine = scheduler.spawn(armour, hit, absorbed);
 
     hit.send(3);
     hit.send(4);
@@ -174,8 +158,8 @@ State parent_first(Input<Action>& input) { // a press leads to jump
 // end listing
 
 TEST_CASE_METHOD(Scene, "events: argument order is priority") {
-    const Machine first = scheduler.spawn(child_first(input));
-    const Machine second = scheduler.spawn(parent_first(input));
+    const Machine first = scheduler.spawn(child_first, input);
+    const Machine second = scheduler.spawn(parent_first, input);
     input.press(Action::jump);
     scheduler.tick(0s);
     CHECK(first.state() == "wall_jump");
@@ -190,9 +174,40 @@ State landing(Input<Action>& input) {
 }
 // end listing
 
+TEST_CASE_METHOD(Scene, "events: a buffered press waits for its when") {
+    const auto pressed_at = GENERATE(90ms, 100ms);
+    const auto grounded = [&] { return scheduler.now() >= 200ms; };
+    const Machine machine = scheduler.spawn(
+        [&]() -> State { co_await on(input.pressed(Action::jump, 100ms).when(grounded), jump); });
+    simulation.tap(pressed_at, input, Action::jump);
+    simulation.run_for(1s);
+    CHECK(machine.is_in<jump>() == (pressed_at == 100ms));
+}
+
+TEST_CASE_METHOD(Scene, "time: a hold keeps signals, and a pause or a push misses them") {
+    Signal<int> hit{scheduler};
+    int absorbed = 0;
+    Machine machine = scheduler.spawn(armour, hit, absorbed);
+    const auto send_and_tick = [&](int damage) {
+        hit.send(damage);
+        scheduler.tick(1s);
+    };
+    machine.pause();
+    send_and_tick(1);
+    machine.resume();
+    machine.push([]() -> State { co_await 1s; });
+    send_and_tick(2);
+    Hold hold = machine.hold();
+    send_and_tick(4);
+    send_and_tick(8);
+    CHECK(absorbed == 0);
+    hold = {};
+    CHECK(absorbed == 12);
+}
+
 TEST_CASE_METHOD(Scene, "events: a press is buffered for its window") {
     const auto pressed_at = GENERATE(90ms, 100ms);
-    const Machine machine = scheduler.spawn(landing(input));
+    const Machine machine = scheduler.spawn(landing, input);
     simulation.tap(pressed_at, input, Action::jump);
     simulation.run_for(1s);
     CHECK(machine.state() == (pressed_at == 100ms ? "jump" : "landing"));
@@ -210,7 +225,7 @@ State on_ground(Input<Action>& input) {
 // end listing
 
 TEST_CASE_METHOD(Scene, "events: mute keeps presses from the parent") {
-    const Machine machine = scheduler.spawn(on_ground(input));
+    const Machine machine = scheduler.spawn(on_ground, input);
     simulation.tap(190ms, input, Action::jump);
     simulation.tap(300ms, input, Action::jump);
     simulation.run_for(1s);
@@ -253,34 +268,33 @@ TEST_CASE_METHOD(Scene, "events: a stick, a trigger and the wheel") {
 
 // listing: owner
 struct Spark {
+    Scheduler& scheduler;
     float brightness = 1;
-    Machine machine;
+    Machine machine{scheduler};
 };
 
-struct Sparks {
-    Scheduler scheduler;
-    std::list<Spark> live;
-};
-
-State fading(Sparks& sparks, std::list<Spark>::iterator self) {
-    co_await over(1s, [&](float progress) { self->brightness = 1 - progress; });
-    sparks.scheduler.defer([&sparks, self] { sparks.live.erase(self); });
+State fading(Roster<Spark>& sparks, Spark& spark) {
+    co_await over(1s, [&](float progress) { spark.brightness = 1 - ease::in_quad(progress); });
+    sparks.erase(spark);
 }
 
-void add_spark(Sparks& sparks) {
-    const auto spark = sparks.live.emplace(sparks.live.end());
-    spark->machine = sparks.scheduler.spawn(fading(sparks, spark));
+Id add_spark(Roster<Spark>& sparks) {
+    Spark& spark = sparks.add();
+    const Id id = sparks.id_of(spark);
+    spark.machine.go(fading, sparks, spark);
+    return id;
 }
 // end listing
 
-TEST_CASE("lifetimes: a state removes its own owner") {
-    Sparks sparks;
-    add_spark(sparks);
-    sparks.scheduler.tick(500ms);
-    add_spark(sparks);
-    sparks.scheduler.tick(500ms);
-    REQUIRE(sparks.live.size() == 1);
-    CHECK(sparks.live.front().brightness == 0.5F);
+TEST_CASE_METHOD(Scene, "lifetimes: a state removes its own owner") {
+    Roster<Spark> sparks{scheduler};
+    const Id first = add_spark(sparks);
+    scheduler.tick(500ms);
+    const Id second = add_spark(sparks);
+    scheduler.tick(500ms);
+    CHECK(sparks.size() == 1);
+    CHECK(sparks.find(first) == nullptr);
+    CHECK(sparks.at(second).brightness == 0.75F);
 }
 
 // listing: dangling
@@ -295,7 +309,7 @@ State aim() {
 // end listing
 
 TEST_CASE_METHOD(Scene, "lifetimes: a successor that would dangle is refused") {
-    CHECK_THROWS_WITH(scheduler.spawn(aim()),
+    CHECK_THROWS_WITH(scheduler.spawn(aim),
                       ContainsSubstring("its successor 'shoot' takes a reference or pointer to a "
                                         "local of 'aim', which would dangle once 'aim' has ended"));
 }
@@ -341,7 +355,7 @@ State travelling(int& steps) {
 
 TEST_CASE_METHOD(Scene, "errors: an exception arrives at the co_await") {
     int steps = -1;
-    const Machine machine = scheduler.spawn(travelling(steps));
+    const Machine machine = scheduler.spawn(travelling, steps);
     scheduler.tick(100ms);
     CHECK(steps == 0);
 }
@@ -351,8 +365,8 @@ State lost() {
 }
 
 TEST_CASE_METHOD(Scene, "errors: a fault stops its machine alone") {
-    const Machine faulty = scheduler.spawn("scout", lost());
-    const Machine other = scheduler.spawn(jump());
+    const Machine faulty = scheduler.spawn("scout", lost);
+    const Machine other = scheduler.spawn(jump);
 
     SECTION("and tick throws it") {
         CHECK_THROWS_WITH(scheduler.tick(1s), "no path");
@@ -390,7 +404,7 @@ State pong() {
 
 TEST_CASE("errors: a cycle with no wait is stopped") {
     Scheduler scheduler{Scheduler::Limits{.instant_steps = 100}};
-    CHECK_THROWS_WITH(scheduler.spawn(ping()),
+    CHECK_THROWS_WITH(scheduler.spawn(ping),
                       ContainsSubstring("it took more than 100 steps without waiting") &&
                           ContainsSubstring("'ping'") && ContainsSubstring("'pong'"));
 }

@@ -3,8 +3,6 @@
 // The cooldown, attack tokens and pause menu of docs/recipes.md.
 
 #include <costate/costate.hpp>
-#include <costate/saved.hpp>
-#include <costate/sync.hpp>
 
 namespace recipes {
 
@@ -17,7 +15,7 @@ using namespace std::chrono_literals;
 enum class Action { dash, menu };
 
 struct Hero {
-    explicit Hero(Scheduler& scheduler) : input(scheduler) {}
+    explicit Hero(Scheduler& scheduler) : input(scheduler), machine(scheduler) {}
 
     Input<Action> input;
     Stopwatch since_dash;
@@ -40,7 +38,6 @@ State dash(Hero& hero) {
 }
 // end listing
 
-// listing: tokens
 struct Enemy {
     int attacks = 0;
     Machine machine;
@@ -48,6 +45,7 @@ struct Enemy {
 
 State attacking(Enemy& enemy, Semaphore& tokens, Permit token);
 
+// listing: tokens
 State circling(Enemy& enemy, Semaphore& tokens) {
     co_await on(tokens.acquire(), attacking, enemy, tokens);
 }
@@ -59,11 +57,14 @@ State attacking(Enemy& enemy, Semaphore& tokens, [[maybe_unused]] Permit token) 
 }
 // end listing
 
+struct Game;
+State pause_menu(Game& game);
+
 // listing: pause_menu
 struct Game {
     void frame(Duration dt) {
         ui.tick(dt);
-        if (!menus.is_in("pause_menu"))
+        if (!menus.is_in<pause_menu>())
             world.tick(dt);
     }
 
@@ -71,7 +72,7 @@ struct Game {
     Scheduler ui;
     Input<Action> world_input{world};
     Input<Action> ui_input{ui};
-    Machine menus;
+    Machine menus{ui};
 };
 
 State pause_menu(Game& game) {

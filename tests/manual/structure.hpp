@@ -3,8 +3,6 @@
 // The listings of docs/recipes-structure.md.
 
 #include <costate/costate.hpp>
-#include <costate/saved.hpp>
-#include <costate/sync.hpp>
 
 #include <algorithm>
 #include <array>

@@ -4,9 +4,7 @@
 #include "support/catch.hpp"
 
 #include <costate/costate.hpp>
-#include <costate/sync.hpp>
 #include <costate/testing.hpp>
-#include <costate/time_group.hpp>
 
 #include <memory>
 #include <random>

@@ -4,7 +4,6 @@
 
 #include <costate/costate.hpp>
 #include <costate/rewind.hpp>
-#include <costate/sync.hpp>
 
 #include <string>
 
@@ -40,10 +39,9 @@ State last_stand(const Property<int>& health, int& lowest) {
 
 TEST_CASE("sync: a mailbox keeps hits") {
     Scheduler scheduler;
-    // listing: send
     Mailbox<int> hits{scheduler};
     int health = 100;
-    const Machine machine = scheduler.spawn(taking_hits(hits, health));
+    const Machine machine = scheduler.spawn(taking_hits, hits, health);
 
     hits.send(10);
     hits.send(5);
@@ -51,19 +49,16 @@ TEST_CASE("sync: a mailbox keeps hits") {
     CHECK(health == 90);
     scheduler.tick(1ms);
     CHECK(health == 85);
-    // end listing
 }
 
 TEST_CASE("sync: a semaphore lets two cross at a time") {
     Scheduler scheduler;
-    // listing: bridge
     Semaphore bridge{scheduler, 2};
     int crossed = 0;
     for (int cart = 0; cart < 5; ++cart)
-        scheduler.spawn(crossing(bridge, crossed)).detach();
+        scheduler.spawn(crossing, bridge, crossed).detach();
     scheduler.tick(2s);
     CHECK(crossed == 4);
-    // end listing
 }
 
 TEST_CASE("sync: a property's waiter sees a brief value") {
@@ -71,7 +66,7 @@ TEST_CASE("sync: a property's waiter sees a brief value") {
     // listing: set
     Property<int> health{scheduler, 100};
     int lowest = 0;
-    const Machine machine = scheduler.spawn(last_stand(health, lowest));
+    const Machine machine = scheduler.spawn(last_stand, health, lowest);
 
     health.set(15);
     health.set(60); // healed before the tick

@@ -54,7 +54,7 @@ TEST_CASE("inspection: the live tree and the trace") {
     Input<Action> input{scheduler};
     // listing: inspect
     const Trace trace{scheduler};
-    const Machine door = scheduler.spawn("door", closed(input));
+    const Machine door = scheduler.spawn("door", closed, input);
     input.press(Action::use);
     scheduler.tick(500ms);
 
@@ -100,7 +100,7 @@ TEST_CASE("inspection: labels and names") {
     const Trace trace{scheduler};
     // listing: names
     Sentry sentry{Signal<>{scheduler, "alarm"}};
-    const Machine machine = scheduler.spawn("sentry", keep_watch(sentry));
+    const Machine machine = scheduler.spawn("sentry", keep_watch, sentry);
     // end listing
     CHECK(without_places(to_string(machine)) == "sentry\n"
                                                 "  keep_watch at @, for 0.000 s\n"
@@ -120,7 +120,7 @@ TEST_CASE("a door closes 2 s after it was opened") {
     Scheduler scheduler;
     testkit::Simulation simulation{scheduler, GENERATE(30.0, 60.0, 144.0)};
     Input<Action> input{scheduler};
-    const Machine door = scheduler.spawn(closed(input));
+    const Machine door = scheduler.spawn(closed, input);
 
     simulation.tap(1s, input, Action::use);
     simulation.run_for(5s);
@@ -133,9 +133,7 @@ TEST_CASE("testing: run_until") {
     testkit::Simulation simulation{scheduler};
     Input<Action> input{scheduler};
     const Machine door = scheduler.spawn("door", open(input));
-    // listing: run_until
-    CHECK(simulation.run_until([&] { return door.is_in("closed"); }) == 120);
-    // end listing
+    CHECK(simulation.run_until([&] { return door.is_in<closed>(); }) == 120);
     CHECK_THROWS_WITH(simulation.run_until([&] { return door.is_in("open"); }, 1s),
                       ContainsSubstring("run_until gave up after 60 ticks") &&
                           ContainsSubstring("pressed action 0"));

@@ -7,6 +7,7 @@
 #include <costate/testing.hpp>
 
 #include <array>
+#include <optional>
 #include <stdexcept>
 
 // listing: includes
@@ -24,8 +25,9 @@ namespace tutorial {
 TEST_CASE("tutorial: a timer") {
     // listing: run
     Scheduler scheduler;
-    Golem golem{scheduler};
-    golem.machine = scheduler.spawn(pounding(golem));
+    Roster<Golem> golems{scheduler};
+    Golem& golem = golems.add();
+    golem.machine.go(pounding, golem);
 
     for (int frame = 0; frame < 600; ++frame)
         scheduler.tick(1s / 60.0);
@@ -39,7 +41,7 @@ TEST_CASE("tutorial: chase and slam") {
     Scheduler scheduler;
     Simulation simulation{scheduler, 64};
     Golem golem{scheduler};
-    golem.machine = scheduler.spawn(chase(golem));
+    golem.machine.go(chase, golem);
     simulation.run_for(4750ms);
     CHECK(golem.arm == 0.5F);
     CHECK(golem.glowing);
@@ -53,11 +55,11 @@ TEST_CASE("tutorial: a heavy hit interrupts the slam") {
     Scheduler scheduler;
     Golem golem{scheduler};
     golem.distance = 1;
-    golem.machine = scheduler.spawn(fighting(golem));
+    golem.machine.go(fighting, golem);
     golem.hurt(5);
     scheduler.tick(100ms);
     CHECK(golem.machine.state() == "slam");
-    CHECK(golem.machine.is_in("fighting"));
+    CHECK(golem.machine.is_in<fighting>());
 
     golem.hurt(30);
     scheduler.tick(299ms);
@@ -73,9 +75,10 @@ TEST_CASE("tutorial: the whole fight") {
     // listing: fight
     Scheduler scheduler;
     Simulation simulation{scheduler};
-    Golem golem{scheduler};
+    Roster<Golem> golems{scheduler};
+    Golem& golem = golems.add();
     golem.distance = 1;
-    golem.machine = scheduler.spawn(boss(golem));
+    golem.machine.go(living, golems, golem);
 
     simulation.at(200ms, [&] { golem.hurt(30); });
     simulation.at(1s, [&] { golem.hurt(30); });
@@ -83,14 +86,27 @@ TEST_CASE("tutorial: the whole fight") {
     simulation.run_for(5s);
 
     CHECK(simulation.entered() == Timeline{
-        {0s, "boss"}, {0s, "calm"}, {0s, "fighting"}, {0s, "chase"}, {0s, "slam"},
+        {0s, "living"}, {0s, "boss"}, {0s, "calm"},
+        {0s, "fighting"}, {0s, "chase"}, {0s, "slam"},
         {200ms, "staggered"},
         {500ms, "fighting"}, {500ms, "chase"}, {500ms, "slam"},
         {1s, "enraged"}, {1s, "chase"}, {1s, "slam"}, {1s, "barrage"},
         {2s, "crumbling"}});
-    CHECK_FALSE(golem.machine.running());
+    CHECK(golems.empty());
     // end listing
     // clang-format on
+}
+
+TEST_CASE("tutorial: an enraged golem throws rocks, and its death puts out its glow") {
+    Scheduler scheduler;
+    Golem golem{scheduler};
+    golem.distance = 1;
+    golem.health = 50;
+    golem.machine.go(boss, golem);
+    scheduler.tick(1s);
+    CHECK(golem.glowing);
+    golem.hurt(50);
+    scheduler.tick(0s);
     CHECK(golem.rocks == 3);
     CHECK_FALSE(golem.glowing);
 }
@@ -162,6 +178,31 @@ State fuse(Bomb& bomb) {
 }
 // end listing
 
+// listing: update
+State rolling(Bomb& bomb, float speed) {
+    co_yield co_await each_frame([&](float dt) -> std::optional<State> {
+        speed -= 2 * dt;
+        if (bomb.close)
+            return fuse(bomb);
+        if (speed <= 0)
+            return waiting(bomb);
+        return {}; // stay
+    });
+}
+// end listing
+
+TEST_CASE("migrating: an update returns the next state") {
+    Scheduler scheduler;
+    Simulation simulation{scheduler, 8};
+    Bomb bomb;
+    const Machine machine = scheduler.spawn(rolling, bomb, 1.0F);
+    const bool is_met = GENERATE(false, true);
+    simulation.at(250ms, [&] { bomb.close = is_met; });
+    simulation.run_for(1s);
+    CHECK(simulation.entered() ==
+          Timeline{{0s, "rolling"}, {is_met ? 250ms : 375ms, is_met ? "fuse" : "waiting"}});
+}
+
 TEST_CASE("migrating: both bombs do the same, but the classes take a tick to change state") {
     Bomb old_bomb;
     Waiting old_waiting;
@@ -172,7 +213,7 @@ TEST_CASE("migrating: both bombs do the same, but the classes take a tick to cha
 
     Scheduler scheduler;
     Bomb bomb;
-    const Machine machine = scheduler.spawn(waiting(bomb));
+    const Machine machine = scheduler.spawn(waiting, bomb);
 
     for (int tick = 1; tick <= 30; ++tick) {
         bomb.close = old_bomb.close = tick != 5;
@@ -204,7 +245,7 @@ struct Stage {
 };
 
 TEST_CASE_METHOD(Stage, "recipes: cooldown") {
-    hero.machine = scheduler.spawn(ready(hero));
+    hero.machine.go(ready, hero);
     for (const auto time : {0ms, 990ms, 1000ms})
         simulation.tap(time, hero.input, Action::dash);
     simulation.run_for(1100ms);
@@ -217,7 +258,7 @@ TEST_CASE("recipes: attack tokens") {
     Semaphore tokens{scheduler, 1};
     std::array<Enemy, 4> enemies;
     for (Enemy& enemy : enemies)
-        enemy.machine = scheduler.spawn(circling(enemy, tokens));
+        enemy.machine = scheduler.spawn(circling, enemy, tokens);
     const auto attacks = [&] {
         return std::array{enemies[0].attacks, enemies[1].attacks, enemies[2].attacks,
                           enemies[3].attacks};
@@ -236,7 +277,7 @@ TEST_CASE("recipes: attack tokens") {
 
 TEST_CASE("recipes: pause menu") {
     Game game;
-    game.menus = game.ui.spawn(playing(game));
+    game.menus.go(playing, game);
     const auto frame_with_menu_key = [&] {
         game.ui_input.press(Action::menu);
         game.ui_input.release(Action::menu);

@@ -109,7 +109,7 @@ struct Fight final : Play {
     Fight() {
         list_states(saver);
         golem.distance = 3;
-        golem.machine = clock.spawn(boss(golem));
+        golem.machine.go(boss, golem);
         at({10, 44}, [this] { golem.hurt(30); });
         at({105}, [this] { golem.hurt(40); });
     }
@@ -137,7 +137,7 @@ namespace {
 struct Dashes final : Play {
     Dashes() {
         saver.states<ready, dash>();
-        hero.machine = clock.spawn(ready(hero));
+        hero.machine.go(ready, hero);
         tap({3, 15, 22, 23, 45, 53}, hero.input, Action::dash);
         at({30}, [this] { hero.machine.set_speed(0.5); });
         at({50}, [this] { hero.machine.set_speed(1); });
@@ -160,15 +160,20 @@ TEST_CASE("the cooldown can be saved at any tick") {
           "100 dash, 300 ready, 1100 dash, 1300 ready, 2600 dash, 2800 ready");
 }
 
+State hit_stop(TimeGroup& squad) {
+    const Hold hold = squad.hold();
+    co_await 80ms;
+}
+
 struct Squad final : Play {
     Squad() {
-        saver.states<circling, attacking, combat::stagger, combat::hit_stop>();
+        saver.states<circling, attacking, combat::stagger, hit_stop>();
         for (Enemy& enemy : enemies) {
             enemy.machine = clock.spawn(circling(enemy, tokens));
             squad.add(enemy.machine);
         }
         at({4}, [this] { enemies[0].machine.push(combat::stagger); }); // it keeps its token
-        at({4, 25}, [this] { clock.spawn(combat::hit_stop, squad).detach(); });
+        at({4, 25}, [this] { clock.spawn(hit_stop, squad).detach(); });
         at({15}, [this] { enemies[1].machine.push(combat::stagger); }); // it misses its turn
         at({36}, [this] { squad.set_speed(2); });
         at({45}, [this] { enemies[0].machine.stop(); });
@@ -209,7 +214,7 @@ struct Paused final : testkit::SavedGame {
     explicit Paused(bool is_ui) : tests_ui(is_ui) {
         ui_saves.states<playing>();
         world_saves.states<hopping>();
-        game.menus = game.ui.spawn(playing(game));
+        game.menus.go(playing, game);
         hopper = game.world.spawn(hopping(game));
     }
 
@@ -327,16 +332,17 @@ namespace {
 /// A hero whose own state lands blows on a boss, and a knight, all in one group.
 struct Brawl : Play {
     Brawl() {
-        saver.states<attack, stagger, dead, alive, hit_stop, duelling, dodge, cutscene, opening,
-                     &Brawl::striking>();
-        knight.machine = Machine{clock};
+        saver.states<attack, stagger, dead, alive, taking_blows, hit_stops, duelling, dodge,
+                     cutscene, opening, &Brawl::striking>();
+        boss.wounds.go(taking_blows, boss, impact);
+        stopper.go(hit_stops, fighters, impact);
         for (Machine* machine : {&hero, &boss.machine, &knight.machine})
             fighters.add(*machine);
     }
 
     State striking(Duration delay, int damage, int blows) {
         co_await delay;
-        land_blow(clock, fighters, boss, damage);
+        boss.blows.send(damage);
         co_await 100ms;
         if (blows > 1)
             co_yield striking(delay, damage, blows - 1);
@@ -350,6 +356,10 @@ struct Brawl : Play {
         all.add("hero", hero);
         all.add("boss", boss);
         all.add("boss", boss.machine);
+        all.add("wounds", boss.wounds);
+        all.add("blows", boss.blows);
+        all.add("impact", impact);
+        all.add("stopper", stopper);
         all.add("cues", boss.cues);
         all.add("heavy_hits", boss.heavy_hits);
         all.add("knight", knight);
@@ -377,6 +387,8 @@ struct Brawl : Play {
     }
 
     TimeGroup fighters{clock};
+    Signal<> impact{clock};
+    Machine stopper{clock};
     Gate gate{clock};
     Fighter boss{clock};
     Knight knight{clock};
@@ -394,33 +406,29 @@ struct Staggered final : Brawl {
 };
 
 TEST_CASE("a stagger with a hit-stop can be saved at any tick, in slow motion too") {
-    CHECK(play_through_saves<Staggered>(25, 1) == "150 stagger, 150 hit_stop");
+    CHECK(play_through_saves<Staggered>(25, 1) == "150 stagger");
 }
 
 TEST_CASE("a death during two pushed staggers can be saved at any tick") {
     CHECK(play_through_saves<Staggered>(25, 3) ==
-          "150 stagger, 150 hit_stop, 430 striking, 615 stagger, 615 hit_stop, 795 striking, 945 "
-          "dead, 945 hit_stop");
+          "150 stagger, 430 striking, 615 stagger, 795 striking, 945 "
+          "dead");
 }
 
 struct Sturdy final : Brawl {
     explicit Sturdy(bool dies) {
         boss.machine.go(alive, boss);
         at({2}, [this] { boss.cues.send(); });
-        at({4, 8}, [this] {
-            boss.heavy_hits.send();
-            land_blow(clock, fighters, boss, 1);
-        });
+        at({4, 8}, [this] { boss.blows.send(1); });
+        at({5, 9}, [this] { boss.heavy_hits.send(); });
         if (dies)
             at({20}, [this] { boss.health = 0; });
     }
 };
 
 TEST_CASE("a stagger from inside, under a rule of death, can be saved at any tick") {
-    CHECK(play_through_saves<Sturdy>(36, false) ==
-          "150 hit_stop, 230 stagger, 350 hit_stop, 810 stagger");
-    CHECK(play_through_saves<Sturdy>(24, true) ==
-          "150 hit_stop, 230 stagger, 350 hit_stop, 810 stagger, 950 dead");
+    CHECK(play_through_saves<Sturdy>(36, false) == "230 stagger, 810 stagger");
+    CHECK(play_through_saves<Sturdy>(24, true) == "230 stagger, 810 stagger, 950 dead");
 }
 
 struct Committed final : Brawl {
@@ -430,17 +438,17 @@ struct Committed final : Brawl {
         at({30}, [this] { fighters.set_speed(1); });
         at({33}, [this] { knight.alarms.send(); });
         at({34}, [this] { knight.machine.push(stagger); });
-        at({34}, [this] { land_blow(clock, fighters, boss, 1); });
+        at({34}, [this] { boss.blows.send(1); });
     }
 };
 
 TEST_CASE("a committed swing can be saved at any tick, with its interruption waiting") {
-    CHECK(play_through_saves<Committed>(52) == "1650 stagger, 1650 hit_stop, 2430 dodge");
+    CHECK(play_through_saves<Committed>(52) == "1650 stagger, 2430 dodge");
 }
 
 struct Watched final : Brawl {
     explicit Watched(int skip_at) {
-        hero.go(striking(200ms, 1, 1));
+        hero.go(striking(200ms, 20, 1));
         at({2}, [this] { clock.spawn(cutscene, clock, fighters, gate).detach(); });
         tap({6}, gate.input, Action::next);
         tap({skip_at}, gate.input, Action::skip);
@@ -448,9 +456,9 @@ struct Watched final : Brawl {
 };
 
 TEST_CASE("a cutscene can be saved at any tick, watched or skipped") {
-    CHECK(play_through_saves<Watched>(72, 100) == "50 cutscene, 50 opening, 3400 hit_stop");
-    CHECK(play_through_saves<Watched>(16, 10) == "50 cutscene, 50 opening, 600 hit_stop");
-    CHECK(play_through_saves<Watched>(10, 4) == "50 cutscene, 50 opening, 300 hit_stop");
+    CHECK(play_through_saves<Watched>(72, 100) == "50 cutscene, 50 opening, 3400 stagger");
+    CHECK(play_through_saves<Watched>(16, 10) == "50 cutscene, 50 opening, 600 stagger");
+    CHECK(play_through_saves<Watched>(10, 4) == "50 cutscene, 50 opening, 300 stagger");
 }
 
 } // namespace
