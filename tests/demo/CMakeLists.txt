@@ -1,7 +1,9 @@
-add_compile_definitions(TRANSCRIPTS="${CMAKE_CURRENT_SOURCE_DIR}/transcripts")
+add_compile_definitions(TRANSCRIPTS="${CMAKE_CURRENT_SOURCE_DIR}/transcripts"
+    VERSION_1="${CMAKE_CURRENT_SOURCE_DIR}/version1")
 
 costate_add_test(demo_test JSON COST 3
     UNITY characters_test.cpp garden_test.cpp play_test.cpp rewind_test.cpp saves_test.cpp
+        version1_test.cpp
     LIBRARIES costate_demo_game costate::rewind_check)
 
 # A program of its own, because unoptimised test code would give the whole program its slow copies

@@ -142,7 +142,7 @@ TEST_CASE_METHOD(Duel, "blows that land together, in a hit-stop or in a stagger 
     play_to(5s);
     CHECK(times_of("holding", lines("hit_stop")) == Lines{"0.000", "0.100", "0.150", "0.500"});
     CHECK(lines("boss") == Lines{"0.000 fighting", "0.000 one_move", "0.000 whirl",
-                                 "0.100 staggered", "0.950 staggered", "1.550 staggered",
+                                 "0.250 staggered", "0.950 staggered", "1.550 staggered",
                                  "4.150 done"});
     CHECK(boss.health.get() == Boss::full_health - 10);
 }
@@ -152,7 +152,7 @@ TEST_CASE_METHOD(Duel, "the hero reels from each of two blows that land together
     game.land(hero, {});
     play_to(1s);
     CHECK(lines("hero") ==
-          Lines{"0.050 hurt", "0.350 alive", "0.350 hurt", "0.600 alive", "0.600 ready"});
+          Lines{"0.100 hurt", "0.350 alive", "0.350 hurt", "0.600 alive", "0.600 ready"});
 }
 
 TEST_CASE_METHOD(Duel, "a boss that is defeated in a stagger falls at once, with its hitbox off") {
