@@ -3,19 +3,20 @@
 namespace demo {
 
 ArenaScene::ArenaScene(const Stage& stage)
-    : duelist(stage.scheduler), orc(stage.scheduler, duelist.position), stage_(stage) {
-    duelist.machine = stage.scheduler.spawn("duelist", duelist::idle(duelist));
-    orc.machine = stage.scheduler.spawn("orc", orc::idle(orc));
-    referee = stage.scheduler.spawn("referee", judging());
+    : duelist(stage.scheduler), orc(stage.scheduler, duelist.position),
+      referee(stage.scheduler, "referee"), stage_(stage) {
+    duelist.machine.go(duelist::idle, duelist);
+    orc.machine.go(orc::idle, orc);
+    referee.go(&ArenaScene::judging, this);
 }
 
 void ArenaScene::feed(Action action, bool down) {
     if (down && action == Action::orc_walk)
-        orc.machine.go(orc::walk(orc));
+        orc.machine.go(orc::walk, orc);
     else if (down && action == Action::orc_run)
-        orc.machine.go(orc::run(orc));
+        orc.machine.go(orc::run, orc);
     else if (down && action == Action::orc_attack)
-        orc.machine.go(orc::attack(orc));
+        orc.machine.go(orc::attack, orc);
     else
         duelist.input.set(action, down ? 1.0F : 0.0F);
 }

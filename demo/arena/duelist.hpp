@@ -8,7 +8,8 @@ namespace demo {
 inline constexpr Vec2 arena_corner{10, 3.6F};
 
 struct Duelist {
-    explicit Duelist(Scheduler& scheduler) : input(scheduler), struck(scheduler, "struck") {}
+    explicit Duelist(Scheduler& scheduler)
+        : input(scheduler), struck(scheduler, "struck"), machine(scheduler, "duelist") {}
 
     Input<Action> input;
     Signal<> struck; ///< Sent as a blow lands.

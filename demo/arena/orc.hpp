@@ -6,7 +6,8 @@ namespace demo {
 
 /// It reads no input. Its attack ends by itself, and the scene picks all else with `Machine::go`.
 struct Orc {
-    Orc(Scheduler& scheduler, const Vec2& enemy) : target(enemy), struck(scheduler, "struck") {}
+    Orc(Scheduler& scheduler, const Vec2& enemy)
+        : target(enemy), struck(scheduler, "struck"), machine(scheduler, "orc") {}
 
     const Vec2& target;
     Signal<> struck; ///< Sent as a blow lands.

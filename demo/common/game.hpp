@@ -6,7 +6,6 @@
 #include "common/vec2.hpp"
 
 #include <costate/costate.hpp>
-#include <costate/saved.hpp>
 
 #include <chrono>
 

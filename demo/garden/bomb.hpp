@@ -3,6 +3,8 @@
 #include "common/game.hpp"
 #include "garden/surroundings.hpp"
 
+#include <string_view>
+
 namespace demo {
 
 struct Bomb {
@@ -10,9 +12,10 @@ struct Bomb {
     static constexpr Duration fuse_time = 2s;
     static constexpr Duration lit_time = 500ms;
 
-    Bomb(Scheduler& scheduler, Surroundings& surroundings, const Vec2& target, Vec2 place)
+    Bomb(Scheduler& scheduler, Surroundings& surroundings, const Vec2& target,
+         std::string_view name, Vec2 place)
         : world(surroundings), player(target), position(place),
-          blast_nearby(scheduler, "blast nearby") {}
+          blast_nearby(scheduler, "blast nearby"), machine(scheduler, name) {}
 
     [[nodiscard]] bool player_near() const { return nearer_than(reach, position, player); }
     void explode() { world.explode(*this); }

@@ -4,6 +4,8 @@
 #include "common/game.hpp"
 #include "garden/surroundings.hpp"
 
+#include <string_view>
+
 namespace demo {
 
 struct Flytrap {
@@ -11,8 +13,9 @@ struct Flytrap {
     static constexpr Duration snap_time = 500ms;
     static constexpr Duration chew_time = 3s;
 
-    Flytrap(Surroundings& surroundings, const Vec2& target, Vec2 place)
-        : world(surroundings), player(target), position(place) {}
+    Flytrap(Scheduler& scheduler, Surroundings& surroundings, const Vec2& target,
+            std::string_view name, Vec2 place)
+        : world(surroundings), player(target), position(place), machine(scheduler, name) {}
 
     [[nodiscard]] bool player_in_reach() const { return nearer_than(reach, position, player); }
     void bite() const { world.bite(*this); }

@@ -1,35 +1,28 @@
 #include "garden/garden.hpp"
 
-#include <string>
-
 namespace demo {
-namespace {
 
 // The bombs of each row are in reach of one another's blasts.
-constexpr auto bomb_places =
-    std::to_array<Vec2>({{6, 0}, {2, 6.2F}, {4.6F, 5.6F}, {7.2F, 6.5F}, {7, -6}, {9.6F, -5.4F}});
-
-/// `bomb`, `bomb2`, `bomb3` and so on.
-std::string numbered(const char* name, std::size_t index) {
-    return index == 0 ? name : name + std::to_string(index + 1);
+Garden::Garden(Scheduler& scheduler, Transcript& transcript)
+    : player(scheduler),
+      plots{plot_at(scheduler, "bomb", {6, 0}),        plot_at(scheduler, "bomb2", {2, 6.2F}),
+            plot_at(scheduler, "bomb3", {4.6F, 5.6F}), plot_at(scheduler, "bomb4", {7.2F, 6.5F}),
+            plot_at(scheduler, "bomb5", {7, -6}),      plot_at(scheduler, "bomb6", {9.6F, -5.4F})},
+      flytraps{{{scheduler, *this, player.position, "flytrap", {-6, 0}},
+                {scheduler, *this, player.position, "flytrap2", {-5.4F, 5.8F}},
+                {scheduler, *this, player.position, "flytrap3", {-11.2F, -5.6F}},
+                {scheduler, *this, player.position, "flytrap4", {-2, -6}}}},
+      scheduler_(scheduler), transcript_(transcript) {
+    player.machine.go(picking, player);
+    for (Plot& plot : plots)
+        plot.bomb->machine.go(waiting, *plot.bomb);
+    for (Flytrap& flytrap : flytraps)
+        flytrap.machine.go(open, flytrap);
 }
 
-} // namespace
-
-Garden::Garden(Scheduler& scheduler, Transcript& transcript)
-    : player(scheduler), flytraps{{{*this, player.position, {-6, 0}},
-                                   {*this, player.position, {-5.4F, 5.8F}},
-                                   {*this, player.position, {-11.2F, -5.6F}},
-                                   {*this, player.position, {-2, -6}}}},
-      scheduler_(scheduler), transcript_(transcript) {
-    player.machine = scheduler.spawn("player", picking, player);
-    for (std::size_t i = 0; i < plots.size(); ++i) {
-        plots[i].position = bomb_places[i];
-        Bomb& bomb = plots[i].bomb.emplace(scheduler, *this, player.position, bomb_places[i]);
-        bomb.machine = scheduler.spawn(numbered("bomb", i), waiting, bomb);
-    }
-    for (std::size_t i = 0; i < flytraps.size(); ++i)
-        flytraps[i].machine = scheduler.spawn(numbered("flytrap", i), open, flytraps[i]);
+Garden::Plot Garden::plot_at(Scheduler& scheduler, std::string_view name, Vec2 place) {
+    return {.position = place,
+            .bomb = std::make_optional<Bomb>(scheduler, *this, player.position, name, place)};
 }
 
 void Garden::explode(Bomb& bomb) {

@@ -33,6 +33,8 @@ public:
     std::array<Flytrap, 4> flytraps;
 
 private:
+    Plot plot_at(Scheduler& scheduler, std::string_view name, Vec2 place);
+
     Scheduler& scheduler_;
     Transcript& transcript_;
 };

@@ -16,7 +16,7 @@ struct Player {
     static constexpr int full_health = 3;
     static constexpr Vec2 hedge{15, 7.5F}; ///< The corner of the lawn.
 
-    explicit Player(Scheduler& scheduler) : input(scheduler) {}
+    explicit Player(Scheduler& scheduler) : input(scheduler), machine(scheduler, "player") {}
 
     Input<Action> input;
     Vec2 position;

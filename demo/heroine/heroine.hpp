@@ -13,7 +13,7 @@ struct Arrow {
 };
 
 struct Heroine {
-    explicit Heroine(Scheduler& scheduler) : input(scheduler) {}
+    explicit Heroine(Scheduler& scheduler) : input(scheduler), machine(scheduler, "heroine") {}
 
     void shoot() { arrows.push_back({body.position + Vec2{body.facing, 1.15F}, body.facing}); }
 

@@ -14,7 +14,7 @@ public:
     static constexpr float balloon_radius = 0.5F;
 
     explicit HeroineScene(const Stage& stage) : heroine(stage.scheduler), stage_(stage) {
-        heroine.machine = stage.scheduler.spawn("heroine", heroine::alive(heroine));
+        heroine.machine.go(heroine::alive, heroine);
     }
 
     void feed(Action action, bool down) override { heroine.input.set(action, down ? 1.0F : 0.0F); }

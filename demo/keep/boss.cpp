@@ -113,7 +113,7 @@ State summon(Boss& boss) {
     co_await Boss::summon_time;
     for (const float y : {yard.high.y - 0.5F, yard.low.y + 0.5F})
         if (Guard* guard = boss.keep.add_guard({boss.position.x, y}))
-            guard->machine.go(on_duty(*guard, arriving(*guard)));
+            guard->machine.go(on_duty, *guard, arriving(*guard));
 }
 
 State gloating(Boss& /*boss*/) {

@@ -3,8 +3,6 @@
 #include "common/game.hpp"
 #include "keep/grounds.hpp"
 
-#include <costate/sync.hpp>
-
 namespace demo::keep {
 
 struct Keep;

@@ -40,6 +40,10 @@ Hero::Hero(Keep& world)
     left_limit = meadow.low.x;
 }
 
+bool Hero::can_be_hit() const {
+    return standing() && !machine.is_in<dodge>();
+}
+
 // A skip runs the rest of the story at once, so the outcome need not be repeated here.
 State watching(Hero& hero) {
     Machine& story = hero.keep.story.machine;

@@ -28,7 +28,7 @@ struct Hero : Fighter {
 
     explicit Hero(Keep& world);
 
-    [[nodiscard]] bool can_be_hit() const { return standing() && !machine.is_in("dodge"); }
+    [[nodiscard]] bool can_be_hit() const;
 
     Machine machine;
 };

@@ -17,7 +17,7 @@ struct HitStop {
     explicit HitStop(Keep& world);
 
     Keep& keep;
-    Mailbox<Impact> impacts; ///< Blows that land together have their stops one after another.
+    Mailbox<Impact> impacts; ///< Blows that land together have their stops with no gap between.
     Impact latest;
     Stopwatch since_latest;
     Machine machine;

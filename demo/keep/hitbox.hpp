@@ -2,8 +2,6 @@
 
 #include "keep/fighter.hpp"
 
-#include <costate/guards.hpp>
-
 namespace demo::keep {
 
 /// A circle around the boss that hurts the hero. Like a physics engine's, it knows nothing of the

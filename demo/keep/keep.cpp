@@ -20,16 +20,16 @@ Keep::Keep(Scheduler& clock, Transcript& lines) : scheduler(clock), transcript(l
     enemies.add(boss.machine);
     enemies.add(hitbox.machine);
 
-    menu.machine.go(closed(menu));
-    story.machine.go(cutscene(story));
-    hit_stop.machine.go(idle(hit_stop));
-    hero.machine.go(watching(hero));
-    boss.machine.go(waiting(boss));
-    hitbox.machine.go(armed(hitbox));
+    menu.machine.go(closed, menu);
+    story.machine.go(cutscene, story);
+    hit_stop.machine.go(idle, hit_stop);
+    hero.machine.go(watching, hero);
+    boss.machine.go(waiting, boss);
+    hitbox.machine.go(armed, hitbox);
     for (const Vec2 post : guard_posts) {
         Guard& guard = *add_guard(post);
         enemies.add(guard.machine);
-        guard.machine.go(on_duty(guard, patrol(guard)));
+        guard.machine.go(on_duty, guard, patrol(guard));
     }
 }
 

@@ -10,8 +10,6 @@
 #include "keep/menu.hpp"
 #include "keep/story.hpp"
 
-#include <costate/time_group.hpp>
-
 #include <array>
 #include <optional>
 #include <vector>

@@ -53,7 +53,7 @@ State rebuke(Story& story) {
 
 State gift(Story& story) {
     co_await say(story, "hermit", "Take this hourglass. It slows all who stand against you.");
-    story.keep.hourglass.machine.go(full(story.keep.hourglass));
+    story.keep.hourglass.machine.go(full, story.keep.hourglass);
     co_yield opening_gate(story);
 }
 

@@ -10,7 +10,7 @@ namespace demo::keep {
 
 struct Keep;
 
-/// The opening cutscene and the talk with the hermit. Every wait in it has a deadline, so
+/// The opening cutscene and the talk with the hermit. No wait in it needs a key, so
 /// `fast_forward` can run it to its end.
 struct Story {
     static constexpr Duration pan_time = 1500ms;

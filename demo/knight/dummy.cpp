@@ -4,15 +4,15 @@ namespace demo {
 namespace {
 
 std::string_view name_of_blow(const Knight& knight) {
-    if (knight.combat.is_in("special"))
+    if (knight.combat.is_in<combat::special>())
         return "Special!";
-    if (knight.movement.is_in("jump"))
+    if (knight.movement.is_in<movement::jump>())
         return "Jump attack!";
     return knight.crouched() ? "Sneak attack!" : "Attack!";
 }
 
 std::string_view name_of_guard(const Dummy& dummy) {
-    if (!dummy.knight.combat.is_in("defend") || !dummy.knight_faces_it())
+    if (!dummy.knight.combat.is_in<combat::defend>() || !dummy.knight_faces_it())
         return "Bonk!";
     return dummy.knight.crouched() ? "Crouching guard!" : "Standing guard!";
 }

@@ -18,7 +18,8 @@ struct Dummy {
     static constexpr Duration swing_time = 400ms;
     static constexpr Duration reel_time = 400ms;
 
-    Dummy(Transcript& lines, Knight& pupil) : transcript(lines), knight(pupil) {}
+    Dummy(Scheduler& scheduler, Transcript& lines, Knight& pupil)
+        : transcript(lines), knight(pupil), machine(scheduler, "dummy") {}
 
     [[nodiscard]] bool knight_near() const {
         return std::abs(knight.position.x - position.x) < reach;

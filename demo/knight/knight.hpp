@@ -2,22 +2,19 @@
 
 #include "common/game.hpp"
 
-#include <string_view>
-
 namespace demo {
 
 /// One body and one `Input`, driven by two machines that know nothing of each other.
 struct Knight {
     static constexpr float wall = 7.5F; ///< The yard runs from `-wall` to `wall`.
 
-    explicit Knight(Scheduler& scheduler) : input(scheduler), struck(scheduler, "struck") {}
+    explicit Knight(Scheduler& scheduler)
+        : input(scheduler), struck(scheduler, "struck"), movement(scheduler, "movement"),
+          combat(scheduler, "combat") {}
 
     [[nodiscard]] float steering() const { return input.axis(Action::left, Action::right); }
 
-    [[nodiscard]] bool crouched() const {
-        return movement.is_in("crouching") || movement.is_in("crouch") ||
-               movement.is_in("crouch_walk");
-    }
+    [[nodiscard]] bool crouched() const;
 
     Input<Action> input;
     Signal<> struck; ///< Sent as the sword comes down.
@@ -44,5 +41,10 @@ State attack(Knight& knight);
 State defend(Knight& knight);
 State special(Knight& knight);
 } // namespace combat
+
+inline bool Knight::crouched() const {
+    return movement.is_in<movement::crouching>() || movement.is_in<movement::crouch>() ||
+           movement.is_in<movement::crouch_walk>();
+}
 
 } // namespace demo

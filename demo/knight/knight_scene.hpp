@@ -10,10 +10,10 @@ namespace demo {
 class KnightScene final : public Scene {
 public:
     explicit KnightScene(const Stage& stage)
-        : knight(stage.scheduler), dummy(stage.transcript, knight), stage_(stage) {
-        knight.movement = stage.scheduler.spawn("movement", movement::idle(knight));
-        knight.combat = stage.scheduler.spawn("combat", combat::ready(knight));
-        dummy.machine = stage.scheduler.spawn("dummy", resting(dummy));
+        : knight(stage.scheduler), dummy(stage.scheduler, stage.transcript, knight), stage_(stage) {
+        knight.movement.go(movement::idle, knight);
+        knight.combat.go(combat::ready, knight);
+        dummy.machine.go(resting, dummy);
     }
 
     void feed(Action action, bool down) override { knight.input.set(action, down ? 1.0F : 0.0F); }

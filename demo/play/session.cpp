@@ -13,8 +13,7 @@
 namespace demo {
 namespace {
 
-constexpr auto epilogue = 10s;     // played headless after the script's last line
-constexpr auto frame_jitter = 1ms; // how far a frame's timestamp may be off
+constexpr auto epilogue = 10s; // played headless after the script's last line
 
 Script load_script(const Options& options) {
     if (options.script.empty())
@@ -58,7 +57,6 @@ Session::Session(Options options, Print print, Prepare prepare)
     : options_(std::move(options)), print_(std::move(print)), prepare_(std::move(prepare)),
       script_(load_script(options_)), pace_(wall_clock_, options_.fps) {
     check_files(options_);
-    pace_.set_jitter(frame_jitter);
     if (options_.seconds)
         last_tick_ = first_tick_from(*options_.seconds, options_.fps);
     else if (options_.headless)

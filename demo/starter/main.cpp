@@ -19,6 +19,7 @@ enum class Action { left, right, quit };
 
 struct World {
     float player_x = 200;
+    float player_x_before = player_x; // where the latest tick found the player
     float bomb_x = 600;
     float bomb_radius = 24;
     sf::Color bomb_colour;
@@ -51,7 +52,8 @@ State fuse(World& world) {
 
 State exploding(World& world) {
     world.bomb_colour = sf::Color::Yellow;
-    co_await over(400ms, [&](float progress) { world.bomb_radius = 24 + 96 * progress; });
+    co_await over(400ms,
+                  [&](float progress) { world.bomb_radius = 24 + 96 * ease::out_cubic(progress); });
     world = World{}; // start again
     co_yield waiting(world);
 }
@@ -81,8 +83,10 @@ int main() {
         if (!transition.to.empty())
             fmt::print(stderr, "{} enters {}\n", transition.machine, transition.to);
     });
-    const Machine player = scheduler.spawn("player", walking(world, input));
-    const Machine bomb = scheduler.spawn("bomb", waiting(world));
+    Machine player{scheduler, "player"};
+    Machine bomb{scheduler, "bomb"};
+    player.go(walking, world, input);
+    bomb.go(waiting, world);
 
 #if SFML_VERSION_MAJOR >= 3
     sf::RenderWindow window{sf::VideoMode{{800, 540}}, "starter"};
@@ -112,11 +116,14 @@ int main() {
             keys.handle(event);
         }
 #endif
-        step.advance(std::chrono::microseconds{clock.restart().asMicroseconds()});
+        step.advance(std::chrono::microseconds{clock.restart().asMicroseconds()},
+                     [&] { world.player_x_before = world.player_x; });
+        // A frame falls between two ticks, so this moves evenly on a screen of any rate.
+        const float player_x = std::lerp(world.player_x_before, world.player_x, step.alpha());
 
         window.clear(sf::Color{30, 50, 45});
         draw_disc(window, world.bomb_x, world.bomb_radius, world.bomb_colour);
-        draw_disc(window, world.player_x, 16, sf::Color::Cyan);
+        draw_disc(window, player_x, 16, sf::Color::Cyan);
         inspector.draw(window, bomb);
         window.display();
     }

@@ -20,13 +20,21 @@ State regrowing(Bomb& bomb) {
 
 } // namespace
 
+SwarmScene::NumberedBomb::NumberedBomb(SwarmScene& scene)
+    : Bomb(scene.stage_.scheduler, scene, scene.player,
+           "bomb" + std::to_string(scene.bombs.size() + 1), {}) {}
+
+SwarmScene::NumberedFlytrap::NumberedFlytrap(SwarmScene& scene)
+    : Flytrap(scene.stage_.scheduler, scene, scene.player,
+              "flytrap" + std::to_string(scene.flytraps.size() + 1), {}) {}
+
 SwarmScene::SwarmScene(const Stage& stage)
-    : stage_(stage), columns_(static_cast<int>(std::ceil(std::sqrt(stage.count * field_shape)))),
+    : bombs(stage.scheduler, *this), flytraps(stage.scheduler, *this), stage_(stage),
+      columns_(static_cast<int>(std::ceil(std::sqrt(stage.count * field_shape)))),
       rows_((stage.count + columns_ - 1) / columns_),
       cells_(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_)),
-      input_(stage.scheduler) {
-    Scheduler& scheduler = stage.scheduler;
-    player_machine_ = scheduler.spawn("player", roaming());
+      input_(stage.scheduler), player_machine_(stage.scheduler, "player") {
+    player_machine_.go(&SwarmScene::roaming, this);
     for (int cell = 0; cell < stage.count; ++cell) {
         const int row = cell / columns_;
         const int column = cell % columns_;
@@ -34,13 +42,14 @@ SwarmScene::SwarmScene(const Stage& stage)
         const Vec2 place =
             Vec2{static_cast<float>(column), static_cast<float>(row)} - corner() + stray;
         if ((row + column) % 2 == 0) {
-            Bomb& bomb = bombs.emplace_back(scheduler, *this, player, place);
-            bomb.machine = scheduler.spawn("bomb" + std::to_string(bombs.size()), waiting(bomb));
+            Bomb& bomb = bombs.add();
+            bomb.position = place;
+            bomb.machine.go(waiting, bomb);
             cells_[static_cast<std::size_t>(cell)] = &bomb;
         } else {
-            Flytrap& flytrap = flytraps.emplace_back(*this, player, place);
-            flytrap.machine =
-                scheduler.spawn("flytrap" + std::to_string(flytraps.size()), open(flytrap));
+            Flytrap& flytrap = flytraps.add();
+            flytrap.position = place;
+            flytrap.machine.go(open, flytrap);
         }
     }
 }
@@ -65,7 +74,7 @@ void SwarmScene::tick() {
 
 void SwarmScene::explode(Bomb& bomb) {
     stage_.transcript.say(bomb.machine.name(), "Boom!");
-    bomb.machine.go(regrowing(bomb));
+    bomb.machine.go(regrowing, bomb);
 
     const int reach = static_cast<int>(Bomb::reach);
     const int column = static_cast<int>(std::lround(bomb.position.x + corner().x));

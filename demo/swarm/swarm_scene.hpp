@@ -4,7 +4,6 @@
 #include "garden/bomb.hpp"
 #include "garden/flytrap.hpp"
 
-#include <deque>
 #include <vector>
 
 namespace demo {
@@ -13,6 +12,14 @@ namespace demo {
 /// cannot be hurt here, and a blown bomb grows back.
 class SwarmScene final : public Scene, public Surroundings {
 public:
+    // A roster makes each member from the scene alone, so these take their numbers from it.
+    struct NumberedBomb : Bomb {
+        explicit NumberedBomb(SwarmScene& scene);
+    };
+    struct NumberedFlytrap : Flytrap {
+        explicit NumberedFlytrap(SwarmScene& scene);
+    };
+
     explicit SwarmScene(const Stage& stage);
 
     void feed(Action action, bool down) override { input_.set(action, down ? 1.0F : 0.0F); }
@@ -29,8 +36,8 @@ public:
     [[nodiscard]] Seconds tick_cost() const { return tick_cost_; }
 
     Vec2 player;
-    std::deque<Bomb> bombs; // a deque never moves them, and their states refer to them
-    std::deque<Flytrap> flytraps;
+    Roster<NumberedBomb> bombs;
+    Roster<NumberedFlytrap> flytraps;
 
 private:
     State roaming();

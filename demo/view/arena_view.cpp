@@ -48,7 +48,7 @@ void draw_stands(const Pen& pen, float now) {
 void draw_timeline(const Pen& pen, const Duelist& duelist) {
     const auto x = [](float part) { return -1.1F + (2.2F * part); };
     pen.rounded({x(0) - 0.07F, -0.15F}, {x(1) + 0.07F, 0.15F}, 0.07F, faded(ink, 0.82F));
-    if (duelist.machine.is_in("jump"))
+    if (duelist.machine.is_in<duelist::jump>())
         pen.box({x(0.2F), -0.09F}, {x(0.7F), 0.09F}, faded(blue, 0.9F));
     pen.box({x(0), -0.04F}, {x(duelist.animation), 0.04F}, gold);
     pen.box({x(0.9F), -0.12F}, {x(0.9F) + 0.04F, 0.12F}, white);
@@ -64,16 +64,16 @@ void draw_duelist(const Pen& world, const Duelist& duelist, float now) {
     compass.polygon({{0.85F, -0.3F}, {1.35F, 0}, {0.85F, 0.3F}}, blue);
     draw_shadow(ground, {}, 0.5F);
 
-    Pose pose{.stride = machine.is_in("run") ? 0.36F : 0, .phase = now * 13};
+    Pose pose{.stride = machine.is_in<duelist::run>() ? 0.36F : 0, .phase = now * 13};
     Pen pen = ground.scaled(duelist.facing.x < 0 ? -1.15F : 1.15F, 1.15F);
     float height = 0;
-    if (machine.is_in("jump")) {
+    if (machine.is_in<duelist::jump>()) {
         const float flight = std::clamp((part - 0.2F) / 0.5F, 0.0F, 1.0F);
         pose.airborne = flight > 0 && flight < 1;
         pose.crouch = pose.airborne ? 0 : std::sin(pi * (flight == 0 ? part : part - 0.7F) / 0.2F);
         height = 1.4F * std::sin(pi * flight);
         pen = pen.at({0, height});
-    } else if (machine.is_in("attack_a")) { // a thrust
+    } else if (machine.is_in<duelist::attack_a>()) { // a thrust
         const float out = std::sin(pi * part);
         pose = {.crouch = 0.4F * out,
                 .stride = 0.45F * out,
@@ -81,10 +81,10 @@ void draw_duelist(const Pen& world, const Duelist& duelist, float now) {
                 .lean = 0.2F * out,
                 .arm = -0.9F + (1.25F * out),
                 .wrist = 1.5F * (1 - out)};
-    } else if (machine.is_in("attack_b")) { // a cut
+    } else if (machine.is_in<duelist::attack_b>()) { // a cut
         const float trail = pose_swing(pose, part);
         draw_trail(pen, pose, trail, white);
-    } else if (machine.is_in("attack_c")) { // a whirl
+    } else if (machine.is_in<duelist::attack_c>()) { // a whirl
         pose.arm = pose.wrist = 0;
         pen.at({0, 1.15F})
             .scaled(1, 0.3F)
@@ -94,7 +94,7 @@ void draw_duelist(const Pen& world, const Duelist& duelist, float now) {
     }
     draw_figure(pen, fencer, pose);
     ground.tag({0, 2.85F + height}, machine.state());
-    if (!machine.is_in("idle") && !machine.is_in("run"))
+    if (!machine.is_in<duelist::idle>() && !machine.is_in<duelist::run>())
         draw_timeline(ground.at({0, -0.8F}), duelist);
 }
 
@@ -102,11 +102,11 @@ void draw_orc(const Pen& world, const Orc& orc, float now) {
     const Machine& machine = orc.machine;
     const Pen ground = world.at(orc.position);
     const Pen pen = ground.scaled(orc.target.x < orc.position.x ? -1.6F : 1.6F, 1.4F);
-    Pose pose{.crouch = 0.25F, .phase = now * (machine.is_in("run") ? 13.0F : 6.0F)};
-    if (machine.is_in("walk") || machine.is_in("run"))
-        pose.stride = machine.is_in("run") ? 0.36F : 0.22F;
+    Pose pose{.crouch = 0.25F, .phase = now * (machine.is_in<orc::run>() ? 13.0F : 6.0F)};
+    if (machine.is_in<orc::walk>() || machine.is_in<orc::run>())
+        pose.stride = machine.is_in<orc::run>() ? 0.36F : 0.22F;
     draw_shadow(ground, {}, 0.8F);
-    if (machine.is_in("attack")) {
+    if (machine.is_in<orc::attack>()) {
         const float trail = pose_swing(pose, progress(machine, 1s));
         draw_trail(pen.scaled(0.85F, 0.95F), pose, trail, white);
     }

@@ -66,9 +66,9 @@ void draw_fruit(const Pen& pen) {
 
 /// How much of the fuse has burnt, or nothing if it is not burning.
 std::optional<float> burnt(const Bomb& bomb) {
-    if (bomb.machine.is_in("waiting"))
+    if (bomb.machine.is_in<waiting>())
         return std::nullopt;
-    return progress(bomb.machine, bomb.machine.is_in("lit") ? Bomb::lit_time : Bomb::fuse_time);
+    return progress(bomb.machine, bomb.machine.is_in<lit>() ? Bomb::lit_time : Bomb::fuse_time);
 }
 
 void draw_bomb(const Pen& ground, const Bomb& bomb, float now) {
@@ -130,9 +130,9 @@ void draw_jaw(const Pen& pen, Colour colour) {
 void draw_flytrap(const Pen& pen, const Flytrap& flytrap, float now) {
     const float time = seconds(flytrap.machine.time_in_state());
     float gape = 0.62F * std::fmin(1.0F, 0.2F + (time * 4)) + (0.05F * std::sin(now * 2));
-    if (flytrap.machine.is_in("snap"))
+    if (flytrap.machine.is_in<snap>())
         gape = 0.95F * (1 - std::pow(progress(flytrap.machine, Flytrap::snap_time), 4.0F));
-    else if (flytrap.machine.is_in("chew"))
+    else if (flytrap.machine.is_in<chew>())
         gape = 0.1F * (1 - std::cos(time * 14));
 
     draw_shadow(pen, {0, -0.75F}, 0.9F);
@@ -152,9 +152,9 @@ void draw_flytrap(const Pen& pen, const Flytrap& flytrap, float now) {
 void draw_player(const Pen& pen, const Player& player, float now) {
     Pose pose{.phase = now * 14, .arm = -1.0F, .wrist = -0.55F};
     Pen body = pen.at({0, -0.55F}).scaled(player.facing.x < 0 ? -0.8F : 0.8F, 0.8F);
-    if (player.machine.is_in("fainted")) {
+    if (player.machine.is_in<fainted>()) {
         body = body.at({0.8F, 0.3F}).turned(pi / 2);
-    } else if (player.machine.is_in("cheering")) {
+    } else if (player.machine.is_in<cheering>()) {
         body = body.at({0, 0.5F * std::abs(std::sin(now * 7))});
         pose.arm = 1.0F;
         pose.wrist = -2.5F;
@@ -197,15 +197,15 @@ void draw_words(const Pen& pen, const Garden& garden) {
     for (const Flytrap& flytrap : garden.flytraps) {
         const Machine& machine = flytrap.machine;
         pen.tag(flytrap.position + Vec2{0, 1.75F}, machine.state(),
-                machine.is_in("open") ? white : gold);
-        if (machine.is_in("chew") && machine.time_in_state() < 1s)
+                machine.is_in<open>() ? white : gold);
+        if (machine.is_in<chew>() && machine.time_in_state() < 1s)
             pen.shout(flytrap.position + Vec2{0, -1.4F}, "Chomp!");
     }
     const Machine& player = garden.player.machine;
     pen.tag(garden.player.position + Vec2{0, 1.5F}, player.state());
-    if (player.is_in("cheering"))
+    if (player.is_in<cheering>())
         pen.shout({0, 3}, "All the fruit!");
-    else if (player.is_in("fainted"))
+    else if (player.is_in<fainted>())
         pen.shout({0, 3}, "Hold Backspace to turn back time, or press R");
 }
 
@@ -224,7 +224,7 @@ void draw_garden_scene(const Pen& pen, const Scene& any_scene, float now) {
     }
     for (const Flytrap& flytrap : garden.flytraps)
         draw_reach(pen.at(flytrap.position), Flytrap::reach, mix(flytrap.colour, white, 0.3F),
-                   !flytrap.machine.is_in("open"));
+                   !flytrap.machine.is_in<open>());
     for (const Fruit& fruit : garden.player.fruit) {
         if (fruit.picked)
             continue;

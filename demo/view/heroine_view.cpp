@@ -54,25 +54,25 @@ void draw_platform(const Pen& pen, const Platform& platform) {
 void draw_heroine(const Pen& world, const Heroine& heroine, float now) {
     const Machine& machine = heroine.machine;
     const Body& body = heroine.body;
-    Pose pose{.phase = now * (machine.is_in("sneak") ? 8.0F : 15.0F),
+    Pose pose{.phase = now * (machine.is_in<heroine::sneak>() ? 8.0F : 15.0F),
               .arm = -0.8F,
               .wrist = 0.2F,
               .airborne = !body.grounded()};
-    if (machine.is_in("on_ground") && heroine.input.axis(Action::left, Action::right) != 0)
-        pose.stride = machine.is_in("sneak") ? 0.22F : 0.38F;
-    pose.crouch = machine.is_in("sneak") ? 1.0F : 0.0F;
-    if (machine.is_in("firing"))
+    if (machine.is_in<heroine::on_ground>() && heroine.input.axis(Action::left, Action::right) != 0)
+        pose.stride = machine.is_in<heroine::sneak>() ? 0.22F : 0.38F;
+    pose.crouch = machine.is_in<heroine::sneak>() ? 1.0F : 0.0F;
+    if (machine.is_in<heroine::firing>())
         pose.arm = pose.wrist = 0;
 
     draw_shadow(world, {body.position.x, body.floor_below() - 0.04F}, 0.45F);
     Pen pen = world.at(body.position).scaled(body.facing, 1);
-    if (machine.is_in("dive")) {
+    if (machine.is_in<heroine::dive>()) {
         for (const float x : {-0.35F, 0.0F, 0.35F})
             pen.line({x, 2}, {x, 3 - std::abs(x)}, 0.05F, white);
         pen = pen.at({-0.2F, 1.8F}).turned(-2.9F);
     }
     draw_figure(pen, ranger, pose);
-    const std::string parent = machine.is_in("on_ground") ? "on_ground > " : "";
+    const std::string parent = machine.is_in<heroine::on_ground>() ? "on_ground > " : "";
     world.tag(body.position + Vec2{0, 2.35F}, parent + std::string(machine.state()));
 }
 

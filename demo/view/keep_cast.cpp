@@ -58,15 +58,15 @@ void draw_lane(const Pen& pen, float span, float half, float part) {
 void draw_guard_marks(const Pen& pen, const Guard& guard) {
     const Pen ahead = pen.at(guard.position).turned(heading(guard));
     const Machine& machine = guard.machine;
-    if (machine.is_in("patrol") || machine.is_in("investigate")) {
-        const Colour colour = machine.is_in("patrol") ? white : gold;
+    if (machine.is_in<patrol>() || machine.is_in<investigate>()) {
+        const Colour colour = machine.is_in<patrol>() ? white : gold;
         ahead.slice({}, Guard::sight, -Guard::field_of_view, Guard::field_of_view,
                     faded(colour, 0.06F));
         ahead.arc({}, Guard::sight, 0.04F, -Guard::field_of_view, Guard::field_of_view,
                   faded(colour, 0.25F));
-    } else if (machine.is_in("attack") && machine.time_in_state() < Guard::wind_up) {
+    } else if (machine.is_in<attack>() && machine.time_in_state() < Guard::wind_up) {
         draw_lane(ahead, Guard::lunge_length + 1, 0.5F, progress(machine, Guard::wind_up));
-    } else if (machine.is_in("arriving")) {
+    } else if (machine.is_in<arriving>()) {
         ahead.glow({}, 1.6F, rgb(0xb877ff, 0.7F));
         ahead.ring({}, 1.4F - (0.7F * progress(machine, Guard::arrival_time)), 0.08F,
                    rgb(0xd9b3ff));
@@ -85,14 +85,14 @@ void draw_boss_marks(const Pen& world, const Boss& boss) {
                 pen.arc({}, radius * 0.85F, 0.3F / (1 + tail), angle, angle + tail,
                         faded(gold, 0.4F));
         }
-    } else if (machine.is_in("whirl")) {
+    } else if (machine.is_in<whirl>()) {
         draw_warning(pen, Boss::whirl_radius, progress(machine, Boss::wind_up));
-    } else if (machine.is_in("charge")) {
+    } else if (machine.is_in<charge>()) {
         draw_lane(pen.turned(heading(boss)), Boss::charge_length, Boss::charge_radius,
                   progress(machine, Boss::wind_up));
-    } else if (machine.is_in("slam") && time < Boss::slam_wind_up) {
+    } else if (machine.is_in<slam>() && time < Boss::slam_wind_up) {
         draw_warning(pen, Boss::slam_radius, progress(machine, Boss::slam_wind_up));
-    } else if (machine.is_in("slam")) {
+    } else if (machine.is_in<slam>()) {
         const float left = 1 - (seconds(time - Boss::slam_wind_up) / seconds(Boss::slam_recovery));
         pen.glow({}, Boss::slam_radius * 1.2F, faded(gold, 0.7F * left));
         pen.ring({}, Boss::slam_radius, 0.3F * left, faded(white, left));
@@ -101,7 +101,7 @@ void draw_boss_marks(const Pen& world, const Boss& boss) {
             crack.polygon({{0.6F, -0.12F}, {2.2F + (1.6F * noise(i)), 0}, {0.6F, 0.12F}},
                           faded(ink, left));
         }
-    } else if (machine.is_in("summon")) {
+    } else if (machine.is_in<summon>()) {
         pen.glow({}, 1.5F + (2.5F * progress(machine, Boss::summon_time)), rgb(0xb877ff, 0.7F));
     }
 }
@@ -114,51 +114,51 @@ void draw_hero(const Pen& pen, const Hero& hero, float now) {
     const auto pose_for = [&](const Swing& swing) {
         return pose_swing(pose, swing_progress(machine, swing.wind_up, swing.recovery));
     };
-    if (machine.is_in("slash")) {
+    if (machine.is_in<slash>()) {
         trail = pose_for(Hero::light);
-    } else if (machine.is_in("smash")) {
+    } else if (machine.is_in<smash>()) {
         trail = pose_for(Hero::heavy);
-    } else if (machine.is_in("cleave")) {
+    } else if (machine.is_in<cleave>()) {
         pose.crouch = 0.5F;
         trail = pose_for(Hero::special);
-    } else if (machine.is_in("dodge")) {
+    } else if (machine.is_in<dodge>()) {
         pose.crouch = 1;
         body =
             body.at({0, 0.7F}).turned(-2 * pi * progress(machine, Hero::dodge_time)).at({0, -0.7F});
-    } else if (machine.is_in("hurt")) {
+    } else if (machine.is_in<hurt>()) {
         pose.lean = -0.45F;
     } else if (machine.is_in("fallen")) {
         body = lying(body);
-    } else if (machine.is_in("victorious")) {
+    } else if (machine.is_in<victorious>()) {
         body = body.at({0, 0.5F * std::abs(std::sin(now * 7))});
         pose = {.arm = 1.1F, .wrist = 0.4F};
-    } else if (machine.is_in("watching")
-                   ? hero.keep.story.machine.is_in("cutscene") && hero.position != road_start
+    } else if (machine.is_in<watching>()
+                   ? hero.keep.story.machine.is_in<cutscene>() && hero.position != road_start
                    : steering(hero.keep.input) != Vec2{}) {
         pose = walking(hero);
     }
     draw_shadow(pen, hero.position, 0.55F);
     pen.at(hero.position).scaled(1, 0.4F).ring({}, 0.7F, 0.1F, faded(hero_outfit.shirt, 0.9F));
     draw_figure(body, hero_outfit, pose);
-    draw_trail(body.scaled(1.3F, 1.1F), pose, trail, machine.is_in("smash") ? gold : white);
+    draw_trail(body.scaled(1.3F, 1.1F), pose, trail, machine.is_in<smash>() ? gold : white);
 }
 
 void draw_guard(const Pen& pen, const Guard& guard) {
     const Machine& machine = guard.machine;
     Pen body = body_pen(pen, guard, 0.95F);
     Pose pose = walking(guard);
-    pose.wrist = machine.is_in("patrol") ? 2.3F : 1.5F;
-    if (machine.is_in("attack")) {
+    pose.wrist = machine.is_in<patrol>() ? 2.3F : 1.5F;
+    if (machine.is_in<attack>()) {
         const bool thrust = machine.time_in_state() >= Guard::wind_up;
         const float arm = thrust ? -0.2F : -0.9F - (1.5F * progress(machine, Guard::wind_up));
         pose = {.crouch = 0.35F, .lean = thrust ? 0.25F : -0.1F, .arm = arm, .wrist = 0.2F - arm};
-    } else if (machine.is_in("flinch")) {
+    } else if (machine.is_in<flinch>()) {
         pose = {.lean = -0.5F};
     } else if (machine.is_in("fallen")) {
         const float size = std::fmin(1.0F, 5 * (1 - progress(machine, Guard::fade_time)));
         body = lying(body.scaled(size, size));
         pose = {.wrist = 2.3F};
-    } else if (machine.is_in("arriving")) {
+    } else if (machine.is_in<arriving>()) {
         body = body.scaled(1, progress(machine, Guard::arrival_time));
     }
     draw_shadow(pen, guard.position, 0.55F);
@@ -172,26 +172,26 @@ void draw_boss(const Pen& pen, const Boss& boss) {
     Pen body = body_pen(pen, boss, boss_size);
     Pose pose;
     float trail = 0;
-    if (machine.is_in("stalk")) {
+    if (machine.is_in<stalk>()) {
         pose = walking(boss);
         pose.phase /= boss_size;
-    } else if (machine.is_in("whirl")) {
+    } else if (machine.is_in<whirl>()) {
         pose = {.crouch = 0.4F, .arm = striking ? -0.1F : -0.9F - (time * 2.5F), .wrist = 0.1F};
         body = body.scaled(striking && std::sin(time * 20) < 0 ? -1.0F : 1.0F, 1);
-    } else if (machine.is_in("charge")) {
+    } else if (machine.is_in<charge>()) {
         pose = walking(boss);
         pose.lean = 0.6F * progress(machine, Boss::wind_up);
-    } else if (machine.is_in("slam")) {
+    } else if (machine.is_in<slam>()) {
         trail = pose_swing(pose, swing_progress(machine, Boss::slam_wind_up, Boss::slam_recovery));
-    } else if (machine.is_in("summon") || machine.is_in("gloating")) {
+    } else if (machine.is_in<summon>() || machine.is_in<gloating>()) {
         pose = {.lean = -0.15F, .arm = 0.9F, .wrist = 0.4F + (0.15F * std::sin(time * 9))};
-    } else if (machine.is_in("staggered")) {
+    } else if (machine.is_in<staggered>()) {
         pose = {.crouch = 0.4F, .lean = -0.5F, .arm = -1.3F, .wrist = 0.6F};
-    } else if (machine.is_in("defeated")) {
+    } else if (machine.is_in<defeated>()) {
         body = lying(body);
     }
     Outfit outfit = boss_outfit;
-    if (machine.is_in("enraged")) {
+    if (machine.is_in<enraged>()) {
         outfit.trim = danger;
         pen.glow(boss.position + Vec2{0, 1.6F}, 2.8F, faded(danger, 0.4F));
     }
@@ -201,7 +201,7 @@ void draw_boss(const Pen& pen, const Boss& boss) {
         .polygon({{0, 0.62F}, {-0.25F, 0.58F}, {-0.7F, -0.5F}, {0, -0.42F}}, rgb(0xb32d40));
     draw_figure(body, outfit, pose);
     draw_trail(body, pose, trail, danger);
-    if (machine.is_in("staggered"))
+    if (machine.is_in<staggered>())
         for (const float offset : {0.0F, 2.1F, 4.2F}) {
             const Vec2 orbit = polar(offset + (time * 9), 0.5F);
             body.disc({orbit.x - 0.3F, 1.95F + (orbit.y * 0.25F)}, 0.06F, gold);
@@ -234,7 +234,7 @@ void draw_state_names(const Pen& pen, const Keep& keep) {
     for (const std::optional<Guard>& guard : keep.guards)
         if (guard && guard->machine.running())
             pen.tag(guard->position + Vec2{0, guard->machine.is_in("fallen") ? 1.1F : 2.35F},
-                    guard->machine.state(), guard->machine.is_in("attack") ? gold : white);
+                    guard->machine.state(), guard->machine.is_in<attack>() ? gold : white);
     pen.tag(keep.boss.position + Vec2{0, keep.boss.standing() ? 4.4F : 2.2F},
             keep.boss.machine.state(), gold);
     pen.tag(keep.hero.position + Vec2{0, -0.7F}, keep.hero.machine.state());

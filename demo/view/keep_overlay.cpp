@@ -26,11 +26,11 @@ void draw_hearts(const Pen& pen, const Hero& hero) {
 
 void draw_hourglass(const Pen& pen, const Machine& machine) {
     float sand = 1;
-    if (machine.is_in("running"))
+    if (machine.is_in<running>())
         sand = 1 - progress(machine, Hourglass::running_time);
-    else if (machine.is_in("refilling"))
+    else if (machine.is_in<refilling>())
         sand = progress(machine, Hourglass::refill_time);
-    const Colour colour = machine.is_in("refilling") ? pale : frost;
+    const Colour colour = machine.is_in<refilling>() ? pale : frost;
     pen.rounded({0, -21}, {136, 21}, 11, faded(ink, 0.8F));
     for (const float side : {-1.0F, 1.0F}) {
         const Pen bulb = pen.at({24, 0}).scaled(1, side);
@@ -58,7 +58,7 @@ void draw_dialogue(const Pen& pen, const Story& story) {
     draw_panel(pen, {-380, -58}, {380, 58});
     pen.text({-356, -34}, story.speaker, 16, gold, Align::left);
     pen.text({-356, -3}, story.words, 22, white, Align::left);
-    if (!story.machine.is_in("question")) {
+    if (!story.machine.is_in<question>()) {
         pen.text({356, 36}, "J  next", 14, pale, Align::right);
         return;
     }
@@ -102,15 +102,15 @@ void draw_overlay(const Pen& pen, const Keep& keep) {
     draw_hearts(pen.at({16, top}), keep.hero);
     if (keep.hourglass.machine.running())
         draw_hourglass(pen.at({284, top}), keep.hourglass.machine);
-    if (!keep.boss.machine.is_in("waiting"))
+    if (!keep.boss.machine.is_in<waiting>())
         draw_boss_health(pen.at({screen.x - 452, top}), keep.boss);
     if (!keep.story.words.empty())
         draw_dialogue(pen.at(caption), keep.story);
-    if (keep.hero.machine.is_in("victorious"))
+    if (keep.hero.machine.is_in<victorious>())
         draw_ending(pen.at(caption), "The keep is yours!");
     else if (keep.hero.machine.is_in("fallen"))
         draw_ending(pen.at(caption), "You have fallen");
-    if (keep.menu.machine.is_in("open"))
+    if (keep.menu.machine.is_in<open>())
         draw_menu(pen.at(screen * 0.5F), keep.menu);
 }
 

@@ -24,7 +24,7 @@ Pen keep_camera(const Pen& pixels, const Scene& scene) {
     constexpr float rightmost = 1.2F;
     const keep::Keep& game = keep_of(scene);
     const float on_hero = std::clamp(game.hero.position.x + 3, leftmost, rightmost);
-    const float pan = game.story.pan * game.story.pan * (3 - (2 * game.story.pan));
+    const float pan = ease::in_out_sine(game.story.pan);
     return pixels.at(screen * 0.5F).scaled(44, -44).at({-std::lerp(on_hero, rightmost, pan), 0});
 }
 

@@ -51,13 +51,13 @@ void draw_dummy(const Pen& ground, const Dummy& dummy) {
     const Machine& machine = dummy.machine;
     float tilt = 0;
     float arm = -0.5F;
-    if (machine.is_in("reeling")) {
+    if (machine.is_in<reeling>()) {
         const float part = progress(machine, Dummy::reel_time);
         tilt = 0.4F * (1 - part) * std::sin(part * 9);
-    } else if (machine.is_in("winding_up")) {
+    } else if (machine.is_in<winding_up>()) {
         const float part = progress(machine, Dummy::wind_up_time);
         arm = -0.5F + (2 * std::fmin(1.0F, part / 0.8F)) - (15 * std::fmax(0.0F, part - 0.9F));
-    } else if (machine.is_in("swinging")) {
+    } else if (machine.is_in<swinging>()) {
         arm = -0.5F * progress(machine, Dummy::swing_time);
     }
     draw_shadow(ground, {}, 0.65F);
@@ -81,24 +81,25 @@ void draw_dummy(const Pen& ground, const Dummy& dummy) {
 
 void draw_knight(const Pen& world, const Knight& knight, float now) {
     const Machine& movement = knight.movement;
-    Pose pose{.shield = 0, .airborne = movement.is_in("jump")};
+    Pose pose{.shield = 0, .airborne = movement.is_in<movement::jump>()};
     if (knight.crouched())
-        pose.crouch = movement.is_in("crouching") ? progress(movement, 200ms) : 1;
-    pose.phase = now * (movement.is_in("run") ? 17.0F : 11.0F);
-    if (movement.is_in("run"))
+        pose.crouch = movement.is_in<movement::crouching>() ? progress(movement, 200ms) : 1;
+    pose.phase = now * (movement.is_in<movement::run>() ? 17.0F : 11.0F);
+    if (movement.is_in<movement::run>())
         pose.lean = 0.2F;
-    if (movement.is_in("run") || movement.is_in("walk") || movement.is_in("crouch_walk"))
-        pose.stride = movement.is_in("run") ? 0.42F : 0.25F;
+    if (movement.is_in<movement::run>() || movement.is_in<movement::walk>() ||
+        movement.is_in<movement::crouch_walk>())
+        pose.stride = movement.is_in<movement::run>() ? 0.42F : 0.25F;
 
     const Pen pen = world.at(knight.position).scaled(knight.facing, 1);
     draw_shadow(world, {knight.position.x, 0}, 0.55F / (1 + (knight.position.y * 0.3F)));
     const float part = progress(knight.combat, 500ms);
-    if (knight.combat.is_in("defend")) {
+    if (knight.combat.is_in<combat::defend>()) {
         pose.shield = progress(knight.combat, 60ms);
         pose.arm = -1.9F;
         pose.wrist = 3.8F;
-    } else if (!knight.combat.is_in("ready")) {
-        const bool special = knight.combat.is_in("special");
+    } else if (!knight.combat.is_in<combat::ready>()) {
+        const bool special = knight.combat.is_in<combat::special>();
         const float trail =
             pose_swing(pose, part < 0.3F ? part / 0.6F : 0.5F + ((part - 0.3F) / 1.4F));
         draw_trail(pen, pose, trail, special ? gold : white);
@@ -135,7 +136,7 @@ void draw_knight_scene(const Pen& pen, const Scene& any_scene, float now) {
     pen.tag(scene.knight.position + Vec2{0, 2.75F}, scene.knight.combat.state(), gold);
     pen.tag(scene.knight.position + Vec2{0, 2.4F}, scene.knight.movement.state());
     pen.tag(Dummy::position + Vec2{0.3F, 2.35F}, dummy.state());
-    if (dummy.is_in("reeling") || dummy.is_in("swinging"))
+    if (dummy.is_in<reeling>() || dummy.is_in<swinging>())
         pen.shout(Dummy::position + Vec2{2.2F, 1.9F + seconds(dummy.time_in_state())},
                   scene.dummy.verdict);
     draw_checklist(pen.pixels(), scene.dummy);

@@ -24,10 +24,10 @@ State counting(Signal<>& signal, std::uint32_t& count) {
 
 /// A third machine hears the blows, as the dummy does in the demo.
 struct Knight : demo::Knight {
-    explicit Knight(Scheduler& scheduler) : demo::Knight(scheduler) {
-        movement = scheduler.spawn(demo::movement::idle(*this));
-        combat = scheduler.spawn(demo::combat::ready(*this));
-        target = scheduler.spawn(counting(struck, blows));
+    explicit Knight(Scheduler& scheduler) : demo::Knight(scheduler), target(scheduler) {
+        movement.go(demo::movement::idle, *this);
+        combat.go(demo::combat::ready, *this);
+        target.go(counting, struck, blows);
     }
 
     [[nodiscard]] double checksum() const {
@@ -41,7 +41,7 @@ struct Knight : demo::Knight {
 
 struct Heroine : demo::Heroine {
     explicit Heroine(Scheduler& scheduler) : demo::Heroine(scheduler) {
-        machine = scheduler.spawn(demo::heroine::alive(*this));
+        machine.go(demo::heroine::alive, *this);
     }
 
     [[nodiscard]] double checksum() const {
