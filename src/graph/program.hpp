@@ -26,12 +26,13 @@ struct Place {
 struct Value {
     enum class Kind {
         unknown,
-        wait,      ///< One that can end, and that runs no state.
+        wait,      ///< One that can end, and runs no state. It gives `parts[0]`, if it has one.
         endless,   ///< A wait that never ends.
         race,      ///< Of `parts`. `within` is one too.
         all,       ///< Of `parts`.
         on,        ///< `parts` are the wait and the successor.
         exit,      ///< `exit_to(parts[0])`.
+        result,    ///< What the wait `parts[0]` gives.
         function,  ///< Names `function`.
         dispatch,  ///< Names `function`, or whatever overrides it.
         call,      ///< `parts` are the callee and then the arguments.
@@ -56,6 +57,8 @@ struct Value {
     std::string cause{};
     /// A race or `all` whose one part is a vector of branches.
     bool of_vector = false;
+    /// What a `co_await` of it gives may hold a state, or a way to make one.
+    bool gives_state = false;
 };
 
 /// A local, a global, or a field of all the objects of a class.
@@ -126,9 +129,11 @@ struct Function {
     }
 };
 
-/// A constant name given to `is_in`.
+/// A constant name or a function that is given to `is_in`.
 struct NameQuery {
     std::string name;
+    /// The call, as a message quotes it.
+    std::string text;
     Place place;
 };
 

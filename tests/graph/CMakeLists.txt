@@ -1,6 +1,7 @@
-# The games are read by the tool. The first is also played, for a trace.
+# The games are read by the tool. The first two are also played, for their traces.
 add_executable(graph_games
-    games/edges.cpp games/conditions.cpp games/targets.cpp games/mistakes.cpp games/play.cpp)
+    games/edges.cpp games/updates.cpp games/conditions.cpp games/targets.cpp games/mistakes.cpp
+    games/play.cpp)
 set_target_properties(graph_games PROPERTIES UNITY_BUILD ON)
 target_link_libraries(graph_games PRIVATE costate::costate)
 costate_warnings(graph_games)

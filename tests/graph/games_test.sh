@@ -31,6 +31,27 @@ for name in edges conditions targets; do
     draws "$work/out"
 done
 
+# Updates that end their waits. Each transition of a play is an edge.
+"$2" updates >"$work/updates.json" || exit 1
+game 0 --check --format text --taken "$work/updates.json" updates.cpp
+is err "covered 16 of 22 edges (72%)"
+gives updates.txt
+
+# What a mailbox or a task gives is unknown, even beside an update.
+cat >"$work/beside.cpp" <<'END'
+State a() { co_await never(); }
+std::optional<State> update(float) { return a(); }
+Task<State> ask() { co_return a(); }
+State mailed(Mailbox<State>& m) { co_yield std::get<0>(co_await race(m, each_frame(update))); }
+State asked() { co_yield std::get<0>(co_await race(ask(), each_frame(update))); }
+END
+game 0 --format text "$work/beside.cpp"
+is out "asked -> (unknown) : ask() or each_frame update, to std::get<0>(co_await race(ask(), \
+each_frame(update)))
+asked -> a : ask() or each_frame update
+mailed -> (unknown) : m or each_frame update, to std::get<0>(co_await race(m, each_frame(update)))
+mailed -> a : m or each_frame update"
+
 # Labels stay text.
 game 0 --format dot --from labelled conditions.cpp
 gives labelled.dot

@@ -102,7 +102,7 @@ std::string problems_in(const Graph& graph, const Program& program) {
         };
         if (std::ranges::none_of(graph.states, has_name))
             found.emplace(query.place.file, query.place.line,
-                          "is_in(\"" + query.name + "\") is never true, as no state has that name" +
+                          query.text + " is never true, as no state has that name" +
                               suggestion(graph, query.name));
     }
 

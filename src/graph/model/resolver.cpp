@@ -43,6 +43,9 @@ public:
         case Value::Kind::call:
             follow_call(at);
             break;
+        case Value::Kind::result:
+            follow_result(at, *value.parts[0], at.context);
+            break;
         case Value::Kind::dispatch:
             follow_overriders(at, *value.function);
             follow(at, &resolver_.unknown_);
@@ -122,7 +125,11 @@ private:
                 continue;
             }
 
-            next.context = resolver_.inside(*function, at.value, at.context);
+            // An update is passed nothing, but sees the parameters of the function around it.
+            const bool only_captures =
+                function->plain_name == "lambda" && at.value->parts.size() == 1;
+            next.context =
+                only_captures ? callee.context : resolver_.inside(*function, at.value, at.context);
             next.helper = at.helper ? at.helper : at.value;
             for (const Step& step : function->steps) {
                 if (step.kind != Step::Kind::give)
@@ -130,6 +137,30 @@ private:
                 Found result = next;
                 llvm::append_range(result.conditions, certain_conditions(step));
                 follow(std::move(result), step.value);
+            }
+        }
+    }
+
+    void follow_result(const Found& at, const Value& wait, const Context* context) {
+        if (!wait.gives_state || !awaited_.emplace(&wait, context).second)
+            return;
+        const std::vector<Found> waits = resolver_.resolve(&wait, context);
+        if (waits.empty())
+            follow(at, &resolver_.unknown_);
+        for (const Found& found : waits) {
+            const Value& value = *found.value;
+            Found next = at;
+            next.context = found.context;
+            llvm::append_range(next.conditions, found.conditions);
+            const bool has_branches =
+                value.kind == Value::Kind::race || value.kind == Value::Kind::all;
+            if (has_branches && !value.of_vector) {
+                for (const Value* branch : value.parts)
+                    follow_result(next, *branch, found.context);
+            } else if (value.kind == Value::Kind::wait && !value.parts.empty()) {
+                follow(next, value.parts[0]);
+            } else {
+                follow(at, &resolver_.unknown_);
             }
         }
     }
@@ -146,6 +177,7 @@ private:
 
     Resolver& resolver_;
     std::set<Visit> visited_;
+    std::set<Visit> awaited_;
 };
 
 std::vector<Found> Resolver::resolve(const Value* value, const Context* context) {

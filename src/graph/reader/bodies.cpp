@@ -121,12 +121,8 @@ private:
             starts_states_ = true;
             return;
         }
-        if (call.home == Home::costate && call.name == "is_in") {
-            for (const std::string& name : constant_strings(call.arguments.front()))
-                unit_.program.queries.push_back(
-                    {name, unit_.spelling.place(expression.getExprLoc())});
-            return;
-        }
+        if (call.home == Home::costate && call.name == "is_in")
+            return note_query(call, unit_.spelling.place(expression.getExprLoc()));
         if (!any_carries(call.arguments))
             return;
 
@@ -155,6 +151,22 @@ private:
         for (const clang::Expr* argument : overwritten_by(call))
             if (values_.carries(argument->getType()))
                 store(argument, values_.unknown());
+    }
+
+    void note_query(const CallParts& call, const Place& place) {
+        std::vector<NameQuery>& queries = unit_.program.queries;
+        if (!call.arguments.empty()) {
+            for (const std::string& name : constant_strings(call.arguments.front()))
+                queries.push_back({name, "is_in(\"" + name + "\")", place});
+            return;
+        }
+        // A function that only passes a state on compiles here too, but never runs as one.
+        const clang::TemplateArgument& given = call.callee->getTemplateSpecializationArgs()->get(0);
+        if (given.getKind() != clang::TemplateArgument::Declaration)
+            return;
+        const Function& state = unit_.symbols.function(*given.getAsDecl()->getAsFunction());
+        queries.push_back(
+            {"::" + *state.run_time_names.begin(), "is_in<" + state.name + ">()", place});
     }
 
     void pass(const clang::FunctionDecl* callee, Arguments arguments) {

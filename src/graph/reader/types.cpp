@@ -57,6 +57,21 @@ std::vector<const clang::FunctionDecl*> call_operators(const clang::CXXRecordDec
     return found;
 }
 
+bool returns_nothing(clang::QualType callable) {
+    if (!callable->getPointeeType().isNull())
+        return returns_nothing(callable->getPointeeType());
+    if (const auto* function = callable->getAs<clang::FunctionType>())
+        return function->getReturnType()->isVoidType();
+    const auto* record = class_of(callable);
+    if (!record || !record->hasDefinition())
+        return false;
+    const auto calls = call_operators(*record->getDefinition());
+    if (calls.empty())
+        return llvm::any_of(record->bases(),
+                            [](auto& base) { return returns_nothing(base.getType()); });
+    return llvm::all_of(calls, [](auto* call) { return returns_nothing(call->getType()); });
+}
+
 bool Carriers::has(clang::QualType type) {
     if (type.isNull())
         return false;
@@ -68,6 +83,23 @@ bool Carriers::has(clang::QualType type) {
     const bool carries = work_out(type);
     known_[type.getTypePtr()] = carries;
     return carries;
+}
+
+bool Carriers::has_result_of(clang::QualType type) {
+    if (!is_runnable(type))
+        return has(type);
+    const clang::CXXRecordDecl* record = class_of(type);
+    const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
+    if (instance && is_class(type, "Task"))
+        return has(instance->getTemplateArgs().asArray());
+    if (!record->hasDefinition())
+        return true;
+    for (const clang::Decl* member : record->getDefinition()->decls()) {
+        const auto* alias = llvm::dyn_cast<clang::TypedefNameDecl>(member);
+        if (identifier_of(alias) == "Result")
+            return has(alias->getUnderlyingType());
+    }
+    return llvm::any_of(record->bases(), [&](auto& base) { return has_result_of(base.getType()); });
 }
 
 bool Carriers::work_out(clang::QualType type) {

@@ -25,11 +25,17 @@ bool is_runnable(clang::QualType type);
 /// The `operator()`s of a class. Those of a template are the instances that have a body.
 std::vector<const clang::FunctionDecl*> call_operators(const clang::CXXRecordDecl& record);
 
+/// Whether calling a function, a pointer to one or an object of this type gives `void`.
+bool returns_nothing(clang::QualType callable);
+
 /// Knows which types are worth following.
 class Carriers {
 public:
     /// Whether a value of `type` is runnable, or may hold, point to or return something that is.
     bool has(clang::QualType type);
+
+    /// Whether it `has` what a `co_await` of a value of `type` gives.
+    bool has_result_of(clang::QualType type);
 
 private:
     bool work_out(clang::QualType type);

@@ -61,6 +61,7 @@ const Value* Values::of(const clang::Expr* expression) {
         value.kind = Value::Kind::any_of;
     else if (value.text.empty() && !llvm::isa<clang::InitListExpr>(expression))
         value.text = spelling_.text(expression);
+    value.gives_state = carriers_.has_result_of(expression->getType());
     return turned_[expression] = add(std::move(value));
 }
 
@@ -73,7 +74,8 @@ const Value* Values::awaited(const clang::Expr* expression) {
                 .text = (timer ? "after " : "") + spelling_.text(expression->IgnoreParens()),
                 .cause = timer                       ? "after"
                          : is_class(type, "Mailbox") ? "mailbox"
-                                                     : "signal"});
+                                                     : "signal",
+                .gives_state = carriers_.has_result_of(type)});
 }
 
 const Value* Values::started(const CallParts& call) {
@@ -113,6 +115,8 @@ Value Values::turn(const clang::Expr* expression) {
         return turn_name(*name->getDecl());
     if (const auto* called = llvm::dyn_cast<clang::CallExpr>(expression))
         return turn_call(*called);
+    if (const auto* await = llvm::dyn_cast<clang::CoawaitExpr>(expression))
+        return {.kind = Value::Kind::result, .parts = {awaited(await->getOperand())}};
     if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(expression)) {
         const clang::ValueDecl& field = *member->getMemberDecl();
         if (!llvm::isa<clang::FieldDecl>(field))
@@ -246,7 +250,10 @@ Value Values::turn_wait(const CallParts& call, const clang::CallExpr& expression
         value.parts = {of(arguments[0])};
     } else if (call.name == "on") {
         value.kind = Value::Kind::on;
-        value.parts = {awaited(arguments[0]), successor(arguments.drop_front())};
+        const Value* wait = awaited(arguments[0]);
+        const Value* result =
+            wait->gives_state ? add({.kind = Value::Kind::result, .parts = {wait}}) : nullptr;
+        value.parts = {wait, successor(arguments.drop_front(), result)};
     } else if (call.name == "within") {
         value.kind = Value::Kind::race;
         value.parts = {awaited(arguments[1]), awaited(arguments[0])};
@@ -255,7 +262,9 @@ Value Values::turn_wait(const CallParts& call, const clang::CallExpr& expression
         value.of_vector = identifier_of(arguments[0]->getType()->getAsCXXRecordDecl()) == "vector";
         for (const clang::Expr* branch : arguments)
             value.parts.push_back(value.of_vector ? of(branch) : awaited(branch));
-    } else if (call.name == "never" || call.name == "each_frame" || call.name == "mute") {
+    } else if (call.name == "each_frame") {
+        return turn_each_frame(call, expression.getType());
+    } else if (call.name == "never" || call.name == "mute") {
         value.kind = Value::Kind::endless;
     } else if (!call.object && (call.name == "until" || call.name == "over")) {
         const std::size_t labels = arguments.size() - (call.name == "until" ? 1 : 2);
@@ -269,6 +278,21 @@ Value Values::turn_wait(const CallParts& call, const clang::CallExpr& expression
     } else {
         value.text = spelling_.text(&expression);
     }
+    return value;
+}
+
+Value Values::turn_each_frame(const CallParts& call, clang::QualType type) {
+    const clang::Expr* update = call.arguments.back();
+    if (returns_nothing(update->getType()))
+        return {.kind = Value::Kind::endless};
+    Value value{.kind = Value::Kind::wait, .text = "each_frame", .cause = "each_frame"};
+    // A whole body is too long to show.
+    if (const std::string text = spelling_.predicate(update); !text.starts_with('{'))
+        value.text += " " + text;
+    if (call.arguments.size() > 1)
+        value.label = llvm::join(constant_strings(call.arguments.front()), " or ");
+    if (carriers_.has_result_of(type))
+        value.parts = {invoke(update, {})};
     return value;
 }
 
@@ -290,42 +314,45 @@ Value Values::any_of(Arguments expressions) {
     return any;
 }
 
-const Value* Values::successor(Arguments arguments) {
+const Value* Values::successor(Arguments arguments, const Value* last) {
     return is_runnable(arguments.front()->getType())
                ? of(arguments.front())
-               : invoke(arguments.front(), arguments.drop_front());
+               : invoke(arguments.front(), arguments.drop_front(), last);
 }
 
-const Value* Values::invoke(const clang::Expr* callable, Arguments arguments) {
+const Value* Values::invoke(const clang::Expr* callable, Arguments arguments, const Value* last) {
     const std::string text = spelling_.text(callable);
     if (callable->getType()->isMemberPointerType() && !arguments.empty())
         arguments = arguments.drop_front();
     const clang::FunctionDecl* named = named_function(callable);
     if (named && home_of(*named) == Home::game && !may_be_overridden(*named))
-        return call(*named, arguments, text);
+        return call(*named, arguments, text, last);
 
     const clang::CXXRecordDecl* record = callable->getType()->getAsCXXRecordDecl();
     if (!record || home_of(*record) != Home::game)
-        return call(of(callable), arguments, text);
+        return call(of(callable), arguments, text, last);
     Value any{.kind = Value::Kind::any_of, .text = text};
     for (const clang::FunctionDecl* body : call_operators(*record))
-        any.parts.push_back(call(*body, arguments, text));
+        any.parts.push_back(call(*body, arguments, text, last));
     return add(std::move(any));
 }
 
-const Value* Values::call(const clang::FunctionDecl& callee, Arguments arguments,
-                          std::string text) {
+const Value* Values::call(const clang::FunctionDecl& callee, Arguments arguments, std::string text,
+                          const Value* last) {
     Function& function = symbols_.function(callee);
     const Value* made = call(add({.kind = Value::Kind::function, .function = &function}), arguments,
-                             std::move(text));
+                             std::move(text), last);
     function.calls.push_back(made);
     return made;
 }
 
-const Value* Values::call(const Value* callee, Arguments arguments, std::string text) {
+const Value* Values::call(const Value* callee, Arguments arguments, std::string text,
+                          const Value* last) {
     Value value{.kind = Value::Kind::call, .text = std::move(text), .parts = {callee}};
     for (const clang::Expr* argument : arguments)
         value.parts.push_back(carries(argument->getType()) ? of(argument) : unknown_);
+    if (last)
+        value.parts.push_back(last);
     return add(std::move(value));
 }
 

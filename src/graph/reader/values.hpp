@@ -39,8 +39,10 @@ public:
     /// What `spawn`, `go` or `push` starts.
     const Value* started(const CallParts& call);
 
-    /// Notes the arguments of a call to one of the game's functions or constructors.
-    const Value* call(const clang::FunctionDecl& callee, Arguments arguments, std::string text);
+    /// Notes the arguments of a call to one of the game's functions or constructors. `last` is one
+    /// more, which an `on` passes.
+    const Value* call(const clang::FunctionDecl& callee, Arguments arguments, std::string text,
+                      const Value* last = nullptr);
 
     /// The variable, with its initialiser among its values.
     Variable& variable(const clang::ValueDecl& declaration);
@@ -54,11 +56,14 @@ private:
     Value turn_list(const clang::Expr& list, Arguments elements);
     Value turn_call(const clang::CallExpr& expression);
     Value turn_wait(const CallParts& call, const clang::CallExpr& expression);
+    Value turn_each_frame(const CallParts& call, clang::QualType type);
     Value any_of(Arguments expressions);
     /// A state, or a callable and its arguments, as `on` and `spawn` take them.
-    const Value* successor(Arguments arguments);
-    const Value* invoke(const clang::Expr* callable, Arguments arguments);
-    const Value* call(const Value* callee, Arguments arguments, std::string text);
+    const Value* successor(Arguments arguments, const Value* last = nullptr);
+    const Value* invoke(const clang::Expr* callable, Arguments arguments,
+                        const Value* last = nullptr);
+    const Value* call(const Value* callee, Arguments arguments, std::string text,
+                      const Value* last = nullptr);
 
     const Spelling& spelling_;
     Symbols& symbols_;

@@ -3,14 +3,15 @@
 // What the small games share.
 
 #include <costate/costate.hpp>
-#include <costate/sync.hpp>
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <vector>
 
 using namespace costate;
 using namespace std::chrono_literals;
 
-/// Plays the game in edges.cpp.
+/// These play the games in edges.cpp and updates.cpp.
 void play_edges(Scheduler& scheduler);
+void play_updates(Scheduler& scheduler);

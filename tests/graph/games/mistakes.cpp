@@ -45,4 +45,27 @@ bool check_door(Scheduler& scheduler, std::string_view name) {
            door.is_in(name.empty() ? "takes::open" : "ajar");
 }
 
+// It only passes a state on, so no machine is ever in it.
+State shut() {
+    return closed();
+}
+
+// To ask for a state is not to enter it.
+bool check_by_function(const Machine& door) {
+    return door.is_in<closed>() || door.is_in<&jammed>() || door.is_in<shut>();
+}
+
+// Nothing yields what this update returns.
+State dropped() {
+    co_await never();
+}
+
+State careless() {
+    (void)co_await each_frame([](float) -> std::optional<State> { return dropped(); });
+}
+
+void start(Machine& door) {
+    door.go(careless);
+}
+
 } // namespace mistakes
