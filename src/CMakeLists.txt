@@ -2,8 +2,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
 list(TRANSFORM costate_layers APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE engine CONFIGURE_DEPENDS ${patterns})
 file(GLOB inspect CONFIGURE_DEPENDS diagram/*.cpp inspect/*.cpp)
-set(rewind rewind/heap_check.cpp rewind/owner_layouts.cpp rewind/quarantine.cpp rewind/refusals.cpp
-    rewind/rewind.cpp)
+set(rewind rewind/heap_check.cpp rewind/hooks.cpp rewind/owner_layouts.cpp rewind/quarantine.cpp
+    rewind/refusals.cpp rewind/rewind.cpp)
 
 add_library(costate ${engine} ${inspect} ${rewind} testkit/testing.cpp)
 add_library(costate::costate ALIAS costate)

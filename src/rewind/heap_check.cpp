@@ -121,15 +121,22 @@ std::optional<HeapClaim> HeapCheck::find_claim() {
 void HeapCheck::find_pointers(std::span<const std::byte> part) {
     const HeapMap::Extent heap = heap_map.extent();
     const std::byte* const end = part.data() + part.size();
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC unroll 8
+#endif
     for (const std::byte* place = part.data(); place != end; place += word_size) {
         const Address word = read_word(place);
-        if (word - heap.begin <= heap.size && !heap_map.arena_at(word)) [[unlikely]]
+        if (word - heap.begin <= heap.size && own_page_for(word) != word / page_size) [[unlikely]]
             note_pointer(part, place);
     }
 }
 
 void HeapCheck::note_pointer(std::span<const std::byte> part, const std::byte* place) {
-    const Address block = block_near(read_word(place));
+    const Address word = read_word(place);
+    const Arena* arena = heap_map.arena_at(word);
+    if (arena == &scheduler_)
+        own_page_for(word) = word / page_size;
+    const Address block = arena ? 0 : block_near(word);
     if (!block)
         return;
     pointers_.push_back({part, place, block});

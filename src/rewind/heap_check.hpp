@@ -6,6 +6,7 @@
 
 #include <costate/rewind.hpp>
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -54,6 +55,10 @@ private:
         Address block;
     };
 
+    Address& own_page_for(Address word) noexcept {
+        return own_pages_[word / page_size % own_pages_.size()];
+    }
+
     void find_pointers(std::span<const std::byte> part);
     void note_pointer(std::span<const std::byte> part, const std::byte* place);
     static std::optional<HeapClaim> judge(const Pointer& pointer) noexcept;
@@ -61,6 +66,8 @@ private:
     SchedulerData& scheduler_;
     QuarantineUser quarantine_;
     Pins pins_;
+    /// The numbers of some of the arena's pages. Most pointers lead to one, and need no look-up.
+    std::array<Address, 1024> own_pages_{};
     // These keep their memory from one search to the next.
     std::vector<Pointer> pointers_;
     std::vector<Address> blocks_;

@@ -6,7 +6,6 @@
 #include "memory/arena.hpp"
 #include "memory/heap_map.hpp"
 
-#include <costate/heap_hooks.hpp>
 #include <costate/rewind.hpp>
 
 #include <algorithm>
@@ -46,8 +45,14 @@ struct Batch {
         bytes += deleted.size + sizeof deleted;
     }
 
-    [[nodiscard]] bool is_full() const noexcept { return count == capacity || bytes >= most_bytes; }
     [[nodiscard]] std::span<const Deleted> all() const noexcept { return {blocks.data(), count}; }
+
+    void give_back_one() noexcept { Deleted{blocks[--count]}.give_back(); }
+
+    void give_back_all() noexcept {
+        while (count > 0)
+            give_back_one();
+    }
 
     std::size_t count = 0;
     std::size_t bytes = 0;
@@ -67,10 +72,11 @@ struct Quarantine {
     std::map<Address, Deleted> parked;
 };
 
-constinit std::atomic<bool> is_holding_back{false};
-
 struct ThreadState {
     Batch batch{.blocks{}};
+    /// Each `delete` frees one of these. An allocator's cache for the thread is small, and serves
+    /// the next `new` only if blocks come back one by one.
+    Batch leaving{.blocks{}};
     /// It is inside the quarantine, so what it deletes is freed at once.
     bool is_busy = false;
     bool is_exiting = false;
@@ -93,16 +99,28 @@ private:
     Quarantine& quarantine_ = immortal<Quarantine>();
 };
 
-/// Takes the oldest batch if its time has come, and parks the blocks in it that are pinned.
-bool take_oldest(const Visit& held, Batch& taken) noexcept {
-    const std::scoped_lock lock{held->mutex};
+/// Which of the batches that every arena has been searched for are to leave.
+enum class Leaving : std::uint8_t { none, short_ones, all };
+
+bool is_due(const Visit& held, Leaving leaving) noexcept {
     if (held->batches.empty())
         return false;
+    if (held->bytes > most_held_bytes)
+        return true;
     const std::uint64_t number = held->arrivals - held->batches.size();
     for (const QuarantineUser* user = held->users.oldest; user; user = user->newer) {
-        if (user->cleared <= number && held->bytes <= most_held_bytes)
+        if (user->cleared <= number)
             return false;
     }
+    return leaving == Leaving::all ||
+           (leaving == Leaving::short_ones && held->batches.front().count < Batch::capacity);
+}
+
+/// Takes the oldest batch if its time has come, and parks the blocks in it that are pinned.
+bool take_oldest(const Visit& held, Leaving leaving, Batch& taken) noexcept {
+    const std::scoped_lock lock{held->mutex};
+    if (!is_due(held, leaving))
+        return false;
     taken.count = 0;
     for (const Deleted& deleted : held->batches.front().all()) {
         const std::uint32_t* pins = held->pins.find(number_of(deleted.block));
@@ -115,9 +133,9 @@ bool take_oldest(const Visit& held, Batch& taken) noexcept {
     return true;
 }
 
-void release_due(const Visit& held) noexcept {
-    for (Batch batch; take_oldest(held, batch);)
-        std::ranges::for_each(batch.all(), &Deleted::give_back);
+void release_due(const Visit& held, Leaving leaving) noexcept {
+    for (Batch batch; take_oldest(held, leaving, batch);)
+        batch.give_back_all();
 }
 
 /// Moves this thread's batch to the quarantine. Returns how many have arrived there.
@@ -130,7 +148,7 @@ std::uint64_t hand_in(const Visit& held) noexcept {
         ++held->arrivals;
     };
     if (batch.count > 0 && !attempt(add, [] {}))
-        std::ranges::for_each(batch.all(), &Deleted::give_back);
+        batch.give_back_all();
     batch.count = batch.bytes = 0;
     return held->arrivals;
 }
@@ -138,7 +156,17 @@ std::uint64_t hand_in(const Visit& held) noexcept {
 void flush() noexcept {
     const Visit held;
     hand_in(held);
-    release_due(held);
+    this_thread.leaving.give_back_all();
+    release_due(held, Leaving::all);
+}
+
+/// Hands in a batch that has all its blocks, and takes one to free.
+void swap_batches() noexcept {
+    const Visit held;
+    hand_in(held);
+    this_thread.leaving.give_back_all();
+    take_oldest(held, Leaving::all, this_thread.leaving);
+    release_due(held, Leaving::none);
 }
 
 void flush_as_thread_exits() noexcept {
@@ -151,20 +179,6 @@ void flush_as_thread_exits() noexcept {
     thread_local const Flush at_exit;
 }
 
-COSTATE_RARE void hold_back(void* block, void (*release)(void* block)) noexcept {
-    ThreadState& thread = this_thread;
-    const HeapBlock was = thread.is_busy ? HeapBlock{} : heap_map.retire(number_of(block));
-    // A block that is deleted twice goes on too, so that its allocator can complain.
-    if (!was.is(HeapBlock::live)) [[unlikely]]
-        return Deleted{block, 0, release}.give_back();
-    poison(block, was.size);
-    if (thread.batch.count == 0 && !thread.is_exiting) [[unlikely]]
-        flush_as_thread_exits();
-    thread.batch.add({block, was.size, release});
-    if (thread.batch.is_full() || thread.is_exiting) [[unlikely]]
-        flush();
-}
-
 void unpin(const Visit& held, std::span<const Address> blocks) noexcept {
     for (const Address block : blocks) {
         if (--*held->pins.find(block) > 0 || held->parked.empty())
@@ -175,6 +189,26 @@ void unpin(const Visit& held, std::span<const Address> blocks) noexcept {
 }
 
 } // namespace
+
+constinit std::atomic<bool> is_holding_back{false};
+
+void hold_back(void* block, void (*release)(void* block)) noexcept {
+    ThreadState& thread = this_thread;
+    const HeapBlock was = thread.is_busy ? HeapBlock{} : heap_map.retire(number_of(block));
+    // A block that is deleted twice goes on too, so that its allocator can complain.
+    if (!was.is(HeapBlock::live)) [[unlikely]]
+        return Deleted{block, 0, release}.give_back();
+    poison(block, was.size);
+    if (thread.batch.count == 0 && !thread.is_exiting) [[unlikely]]
+        flush_as_thread_exits();
+    thread.batch.add({block, was.size, release});
+    if (thread.batch.bytes >= Batch::most_bytes || thread.is_exiting) [[unlikely]]
+        flush();
+    else if (thread.batch.count == Batch::capacity) [[unlikely]]
+        swap_batches();
+    if (thread.leaving.count > 0)
+        thread.leaving.give_back_one();
+}
 
 QuarantineUser::QuarantineUser() {
     const Visit held;
@@ -195,7 +229,9 @@ QuarantineUser::~QuarantineUser() {
 }
 
 void QuarantineUser::begin_search() noexcept {
-    clearing_ = hand_in(Visit{});
+    const Visit held;
+    clearing_ = hand_in(held);
+    release_due(held, Leaving::all);
 }
 
 void QuarantineUser::end_search() noexcept {
@@ -204,7 +240,8 @@ void QuarantineUser::end_search() noexcept {
         const std::scoped_lock lock{held->mutex};
         cleared = clearing_;
     }
-    release_due(held);
+    // The others are left to the deletes that come before the next search.
+    release_due(held, Leaving::short_ones);
 }
 
 void Pins::assign(const std::vector<Address>& blocks) {
@@ -242,25 +279,3 @@ Pins::~Pins() {
 }
 
 } // namespace costate::detail
-
-namespace costate {
-
-using namespace detail;
-
-void* note_new(void* block, std::size_t size) noexcept {
-    const bool is_owned = current_arena && current_arena->ownership.checked;
-    if (block) [[likely]]
-        heap_map.add(number_of(block), size, HeapBlock::live | (is_owned ? HeapBlock::owned : 0));
-    return block;
-}
-
-void note_delete(void* block, void (*release)(void* block)) noexcept {
-    if (!block) [[unlikely]]
-        return;
-    if (is_holding_back.load(std::memory_order_relaxed))
-        return hold_back(block, release);
-    heap_map.remove(number_of(block));
-    release(block);
-}
-
-} // namespace costate

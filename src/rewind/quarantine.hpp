@@ -4,9 +4,16 @@
 // memory were used again, they would seem to own the new block. So a deleted block waits here until
 // every checked arena has been searched, and after that for as long as it is pinned.
 
+#include <atomic>
 #include <cstdint>
 
 namespace costate::detail {
+
+/// True while there is a `QuarantineUser`.
+extern constinit std::atomic<bool> is_holding_back;
+
+/// Takes a deleted block, and calls `release(block)` when its time has come.
+void hold_back(void* block, void (*release)(void* block)) noexcept;
 
 /// While there is one of these, deleted blocks are held back. Each checked arena has one.
 class QuarantineUser {

@@ -1,9 +1,8 @@
 // The target costate::rewind_check: global `new` and `delete` that call the heap hooks.
 
-#include <costate/heap_hooks.hpp>
-
 #include "base/errors.hpp"
 #include "memory/poison.hpp"
+#include "rewind/hooks.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -60,9 +59,9 @@ COSTATE_RARE void* take_after_handler(std::size_t size, Alignment... to) {
 }
 
 template <class... Alignment>
-void* new_block(std::size_t size, Alignment... to) {
+COSTATE_INLINE void* new_block(std::size_t size, Alignment... to) {
     void* block = take(size, to...);
-    return costate::note_new(block ? block : take_after_handler(size, to...), size);
+    return costate::detail::after_new(block ? block : take_after_handler(size, to...), size);
 }
 
 template <class... Alignment>
@@ -71,17 +70,17 @@ void* try_new(std::size_t size, Alignment... to) noexcept {
     if (std::get_new_handler())
         costate::detail::attempt([&] { block = new_block(size, to...); }, [] {});
     else
-        block = costate::note_new(take(size, to...), size);
+        block = costate::detail::after_new(take(size, to...), size);
     return block;
 }
 
-void delete_block(void* block) noexcept {
-    costate::note_delete(block, std::free);
+COSTATE_INLINE void delete_block(void* block) noexcept {
+    costate::detail::instead_of_delete(block, std::free);
 }
 
 void delete_aligned(void* block) noexcept {
 #ifdef _WIN32
-    costate::note_delete(block, _aligned_free);
+    costate::detail::instead_of_delete(block, _aligned_free);
 #else
     delete_block(block);
 #endif

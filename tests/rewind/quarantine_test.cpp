@@ -5,6 +5,7 @@
 #include <costate/costate.hpp>
 #include <costate/rewind.hpp>
 
+#include <array>
 #include <cstdlib>
 #include <optional>
 #include <vector>
@@ -118,4 +119,27 @@ TEST_CASE_METHOD(Quarantined,
     CHECK(releases == 25);
     search();
     CHECK(releases == 40);
+}
+
+TEST_CASE_METHOD(Quarantined,
+                 "many small blocks leave one with each delete, or at a later search") {
+    const auto delete_many = [](int count) {
+        for (; count > 0; --count)
+            delete_counted(new_counted());
+    };
+    // An assertion may delete blocks too, so there is one, at the end.
+    std::array<int, 4> seen{};
+    search();
+    search();
+    delete_many(640);
+    search();
+    seen[0] = releases;
+    // The 64th fills a batch, and the thread gets 64 older blocks for it. So does the last.
+    delete_many(128);
+    seen[1] = releases;
+    search();
+    seen[2] = releases;
+    rewind.reset();
+    seen[3] = releases;
+    CHECK(seen == std::array{0, 65, 640 - 63, 640 + 128});
 }
