@@ -232,6 +232,8 @@ void Arena::close() noexcept {
         if (host->awaited > 0)
             return;
     }
+    // A `new` looks at the current arena, which may be this one, and a `delete` may call `new`.
+    const ArenaScope outside{nullptr};
     delete host;
 }
 
