@@ -77,6 +77,8 @@ struct ThreadState {
     /// Each `delete` frees one of these. An allocator's cache for the thread is small, and serves
     /// the next `new` only if blocks come back one by one.
     Batch leaving{.blocks{}};
+    /// These are being freed. On the stack their addresses would stay, to be copied as padding.
+    Batch taken{.blocks{}};
     /// It is inside the quarantine, so what it deletes is freed at once.
     bool is_busy = false;
     bool is_exiting = false;
@@ -134,8 +136,8 @@ bool take_oldest(const Visit& held, Leaving leaving, Batch& taken) noexcept {
 }
 
 void release_due(const Visit& held, Leaving leaving) noexcept {
-    for (Batch batch; take_oldest(held, leaving, batch);)
-        batch.give_back_all();
+    while (take_oldest(held, leaving, this_thread.taken))
+        this_thread.taken.give_back_all();
 }
 
 /// Moves this thread's batch to the quarantine. Returns how many have arrived there.

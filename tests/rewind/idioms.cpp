@@ -82,7 +82,8 @@ NOT_INLINED void touch(World& world, const void* bytes) {
 }
 
 NOT_INLINED std::string speech(World& world) {
-    return std::string(20 + world.roll(80), 's') + std::to_string(world.total);
+    // Too long for any library to store it inline.
+    return std::string(24 + world.roll(80), 's') + std::to_string(world.total);
 }
 
 NOT_INLINED std::vector<int> plan(World& world) {
@@ -101,7 +102,9 @@ NOT_INLINED void copy_padding(World& world) {
     escaped = made.data();
     for (Gappy& each : made) {
         each.small = 1;
-        each.large = 2;
+        // Its last two bytes may share a word with six of a stale pointer. These make the word odd,
+        // or whether it met a block would change with the heap's address from run to run.
+        each.large = 1;
     }
     world.gappy = made;
 }
