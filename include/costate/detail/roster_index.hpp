@@ -87,10 +87,22 @@ private:
     void go_to(std::size_t place) noexcept {
         for (place_ = place; place_ < roster_->entry_count; ++place_) {
             entry_ = roster_->entries[place_];
+            prefetch_later_member();
             if (entry_.member) [[likely]]
                 return;
         }
         entry_ = {};
+    }
+
+    /// Members come to lie scattered as they come and go, so the processor cannot guess the next.
+    void prefetch_later_member() const noexcept {
+#ifdef __GNUC__
+        constexpr std::size_t ahead = 48;
+        if (place_ + ahead < roster_->entry_count)
+            __builtin_prefetch(roster_->entries[place_ + ahead].member);
+        // Without this, g++ sees a function with no effect and drops the calls to it.
+        __asm__ volatile("");
+#endif
     }
 
     const RosterIndex* roster_ = nullptr;

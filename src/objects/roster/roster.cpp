@@ -57,9 +57,9 @@ struct RosterData final : RosterIndex, Eraser {
         entry_count = table.entries().size();
     }
 
-    /// Keeps the gaps from outnumbering the members.
+    /// Keeps the gaps few, since each costs a loop a mispredicted branch.
     void tidy() noexcept {
-        if (entry_count > 2 * size + 16 && !unfinished) {
+        if (entry_count > size + size / 8 + 16 && !unfinished) {
             table.compact();
             show_entries();
         }
