@@ -19,6 +19,7 @@ add_executable(costate-bench
     crowd_switch.cpp
     crowd_virtual.cpp
     heroine_virtual.cpp
+    holds.cpp
     knight_virtual.cpp
     main.cpp
     memory.cpp
@@ -26,6 +27,7 @@ add_executable(costate-bench
     realistic_costate.cpp
     realistic_virtual.cpp
     rewind.cpp
+    roster.cpp
     saves.cpp
     scaling.cpp
     script.cpp

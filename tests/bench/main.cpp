@@ -24,7 +24,9 @@ Beside the virtual State pattern:
   sleep garden move loop churn hero signal spawn    100,000 agents
 
 Other costs:
-  all       one `all` of 1,000 to 100,000 tasks with distinct deadlines
+  all       one `all` of 1,000 to 100,000 tasks with distinct deadlines, ticked and skipped
+  holds     1,000 to 100,000 holds on one group
+  roster    a loop over a Roster of 100,000, beside one over a std::deque
   sync      10 and 100,000 machines that wait on a mailbox, a semaphore or a property
   stalls    the worst tick while bullets come and go among 1,000,000 sleepers
   saves     recording with a Saves; saving and loading 10,000 and 100,000 flytraps
@@ -65,6 +67,8 @@ void run(bench::Session& session) {
     bench::add_comparison(session);
     bench::add_scaling(session);
     bench::add_wide_all(session);
+    bench::add_holds(session);
+    bench::add_roster(session);
     bench::add_sync(session);
     bench::add_stalls(session);
     bench::add_memory(session);
@@ -81,6 +85,8 @@ void run(bench::Session& session) {
     bench::print_comparison(session);
     bench::print_scaling(session);
     bench::print_wide_all(session);
+    bench::print_holds(session);
+    bench::print_roster(session);
     bench::print_sync(session);
     bench::print_stalls(session);
     bench::print_memory(session);

@@ -34,7 +34,7 @@ State waiting_for_all(const std::vector<Duration>& lengths, std::size_t& woken) 
 /// Runs a machine from its spawn to its end. The deadlines fill one second, in random order.
 class WideAll {
 public:
-    explicit WideAll(std::size_t count) {
+    WideAll(std::size_t count, bool skips) : skips_(skips) {
         const Duration gap = Duration{1s} / static_cast<Duration::rep>(count);
         for (Duration length = gap; lengths_.size() < count; length += gap)
             lengths_.push_back(length);
@@ -44,8 +44,10 @@ public:
     void repeat(benchmark::State& state) {
         for ([[maybe_unused]] auto iteration : state) {
             std::size_t woken = 0;
-            const Machine machine = scheduler_.spawn(waiting_for_all(lengths_, woken));
-            while (machine.running())
+            Machine machine = scheduler_.spawn(waiting_for_all, lengths_, woken);
+            if (skips_)
+                machine.fast_forward();
+            while (!skips_ && machine.running())
                 scheduler_.tick(frame_time);
             if (woken != lengths_.size())
                 throw std::runtime_error("all: it ended before every task had");
@@ -53,6 +55,7 @@ public:
     }
 
 private:
+    bool skips_;
     std::vector<Duration> lengths_;
     Scheduler scheduler_;
 };
@@ -60,16 +63,23 @@ private:
 } // namespace
 
 void add_wide_all(Session& session) {
-    for (const std::size_t count : task_counts)
-        session.add("all", std::to_string(count), 1, repeating<WideAll>(count), 3);
+    for (const std::size_t count : task_counts) {
+        session.add("all", fmt::format("{}/ticked", count), 1, repeating<WideAll>(count, false), 5);
+        session.add("all", fmt::format("{}/skipped", count), 1, repeating<WideAll>(count, true), 5);
+    }
 }
 
 void print_wide_all(const Session& session) {
-    Table table{{"tasks", "total, ms", "ns per task"}};
-    for (const std::size_t count : task_counts) {
-        if (const auto time = session.time(fmt::format("all/{}", count)))
-            table.push_back(
-                {std::to_string(count), ratio(time, 1e6), ratio(time, static_cast<double>(count))});
+    Table table{{"run by", "tasks", "total, ms", "ratio to a tenth as many"}};
+    for (const std::string_view way : {"ticked", "skipped"}) {
+        const auto time = [&](std::size_t count) {
+            return session.time(fmt::format("all/{}/{}", count, way));
+        };
+        for (const std::size_t count : task_counts) {
+            if (time(count))
+                table.push_back({way == "ticked" ? "tick" : "fast_forward", std::to_string(count),
+                                 ratio(time(count), 1e6), ratio(time(count), time(count / 10))});
+        }
     }
     print_table("One `all` of tasks with distinct deadlines, from its spawn to its end", table);
 }
