@@ -12,32 +12,24 @@
 #include "sessions.hpp"
 #include "support/catch.hpp"
 
-#include <algorithm>
 #include <filesystem>
+#include <map>
 #include <sstream>
 
 using namespace demo;
 
 namespace {
 
-/// Its lines, with those of each instant sorted by who they are about. A release may change the
-/// order of the characters, but not that of one character's lines.
-Lines by_instant(const std::string& printed) {
-    Lines lines;
+/// Each character's lines in turn. They have their times, so this forgets only the order of the
+/// characters within one instant, which a release may change.
+Lines by_character(const std::string& printed) {
+    std::map<std::string, std::string> lines_of;
     std::istringstream in{printed};
-    for (std::string line; std::getline(in, line);)
-        lines.push_back(line);
-    const auto time = [](const std::string& line) { return line.substr(0, line.find(' ')); };
-    const auto time_and_who = [](const std::string& line) {
-        return line.substr(0, line.find(' ', line.find(' ') + 1));
-    };
-    for (auto first = lines.begin(); first != lines.end();) {
-        const auto end = std::find_if(first, lines.end(), [&](const std::string& line) {
-            return time(line) != time(*first);
-        });
-        std::ranges::stable_sort(first, end, {}, time_and_who);
-        first = end;
-    }
+    for (std::string time, who, words; in >> time >> who && std::getline(in, words);)
+        lines_of[who].append("\n").append(time).append(words);
+    Lines lines;
+    for (const auto& [who, own] : lines_of)
+        lines.push_back(who + own);
     return lines;
 }
 
@@ -54,8 +46,8 @@ TEST_CASE("each save of 1.1 loads with no problem, and plays on as it did there"
         const std::string stem = VERSION_1 "/" + name;
         CAPTURE(name);
         const std::string expected = stem + (name == "keep-two_hit_stops" ? ".2.0.txt" : ".txt");
-        CHECK(by_instant(run({scene, "--load", stem + ".save", "--script", stem + ".script"})) ==
-              by_instant(read_file(expected, largest_script)));
+        CHECK(by_character(run({scene, "--load", stem + ".save", "--script", stem + ".script"})) ==
+              by_character(read_file(expected, largest_script)));
 
         const Options options = parse({scene});
         Scheduler scheduler;
