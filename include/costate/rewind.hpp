@@ -30,7 +30,8 @@ struct Made final : KeepAlive {
     explicit Made(Args&&... args)
         : KeepAlive(Role::for_state, sizeof(Made)), value(construct(std::forward<Args>(args)...)) {
         // NOLINTNEXTLINE(bugprone-sizeof-expression): the object may be a pointer.
-        tag_block(TagKind::object, detail::address_of(value), sizeof(T), &signature_with<T>,
+        tag_block(TagKind::object, detail::object_address(value), sizeof(T), &signature_with<T>,
+                  // NOLINTNEXTLINE(bugprone-use-after-move): only the address is taken.
                   {borrowed_address<Args>(args)...});
     }
 
@@ -128,7 +129,7 @@ public:
         requires std::is_object_v<T>
     void allow(T& object) {
         // NOLINTNEXTLINE(bugprone-sizeof-expression): the object may be a pointer.
-        allow_bytes(detail::address_of(object), sizeof(T));
+        allow_bytes(detail::object_address(object), sizeof(T));
     }
 
     template <class T>

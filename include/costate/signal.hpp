@@ -38,8 +38,8 @@ struct SignalEvent final : Event {
 template <ValueKind Kind, class T>
 inline constexpr ChannelType channel_type{Kind, &value_type<T>,
                                           [](const Event& event) noexcept -> const void* {
-                                              return detail::address_of(
-                                                  static_cast<const SignalEvent<T>&>(event).value);
+                                              return static_cast<const void*>(detail::address_of(
+                                                  static_cast<const SignalEvent<T>&>(event).value));
                                           },
                                           &SignalEvent<T>::make};
 
@@ -135,7 +135,8 @@ public:
 
 private:
     void post(detail::Payload<T>&& value) {
-        detail::post(channel_.get(), &detail::SignalEvent<T>::make, detail::address_of(value));
+        detail::post(channel_.get(), &detail::SignalEvent<T>::make,
+                     static_cast<void*>(detail::address_of(value)));
     }
 
     detail::Handle<detail::Channel, detail::ValueKind::signal> channel_;

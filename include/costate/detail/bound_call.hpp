@@ -39,6 +39,7 @@ struct BoundCall final : KeepAlive {
         if constexpr (!std::is_trivially_destructible_v<F> ||
                       (!std::is_trivially_destructible_v<Args> || ...)) {
             tag_block(TagKind::kept, this, sizeof(BoundCall), nullptr,
+                      // NOLINTNEXTLINE(bugprone-use-after-move): only the address is taken.
                       {borrowed_address<Args>(values)...});
         }
     }

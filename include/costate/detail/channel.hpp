@@ -88,7 +88,7 @@ void note_value(Derived& event, const T& value) noexcept {
     } else if constexpr (!std::is_arithmetic_v<T> && alignof(T) >= alignof(void*)) {
         // The name of its type would be part of the sender's code.
         // NOLINTNEXTLINE(bugprone-sizeof-expression): the value may be a pointer.
-        tag_block(TagKind::event, detail::address_of(value), sizeof(T));
+        tag_block(TagKind::event, detail::object_address(value), sizeof(T));
     }
 }
 
