@@ -116,7 +116,8 @@ public:
         return wait;
     }
 
-    /// Waits for the next release. For a held key prefer `until_up`, which a pause cannot miss.
+    /// Waits for the next release. A hold delays that, but a pause or a freeze misses it, which
+    /// `until_up` does not.
     Plain released(Action action) const { return {Kind::released, channel(), namer(), id(action)}; }
 
     /// These end at once if the action is already down, or up. Otherwise they end at the press or

@@ -63,6 +63,10 @@ struct MachineView {
     std::vector<Activity> tree;
     /// The name of its `TimeGroup`.
     std::string group{};
+    /// It is `paused` only by holds, and so keeps its signals.
+    bool held = false;
+    /// How many events it has kept and is yet to get, counting those for pushed states.
+    std::size_t kept = 0;
 };
 
 [[nodiscard]] MachineView inspect(const Machine& machine);

@@ -66,6 +66,7 @@ struct [[nodiscard]] OnCall : OnWait<W> {
     OnCall(T&& awaited, G&& callable, Args&&... values)
         : OnWait<W>(std::forward<T>(awaited), &call, false), fn(std::forward<G>(callable)),
           args{{std::forward<Args>(values)}...} {
+        // NOLINTNEXTLINE(bugprone-use-after-move): it takes only lvalues' addresses
         (check_argument<Args>(values), ...);
     }
 

@@ -6,6 +6,7 @@
 #include "machine/qualified_names.hpp"
 #include "machine/tree.hpp"
 #include "schedule/clocks.hpp"
+#include "schedule/loans.hpp"
 #include "schedule/recorder.hpp"
 #include "waits/stopwatch.hpp"
 
@@ -47,9 +48,11 @@ void start(MachineData* machine, bool pushes, StateFactory factory) {
     if (owner && !change) [[unlikely]]
         return;
     if (!machine) {
-        // A machine that was destroyed from its own code runs its exit actions after the fact.
+        // A machine that was destroyed from its own code, or whose owner has moved, runs its exit
+        // actions after the fact.
         const MachineData* caller = owner ? owner->current_machine() : nullptr;
-        if (caller && caller->is.ending && caller->requested.destroy)
+        if (caller && caller->is.ending &&
+            (caller->requested.destroy || caller->pending_fault == PendingFault::owner_moved))
             return;
         refuse(std::string{call} + " was called on an empty Machine. Assign it the result of "
                                    "Scheduler::spawn first, or make it as Machine{scheduler}");
@@ -60,9 +63,14 @@ void start(MachineData* machine, bool pushes, StateFactory factory) {
     }
     apply_and_rethrow(*change, *machine, [&](const CallScope&) {
         Owned<Frame> frame = make_top_frame(factory, call);
-        if (machine->is.ending || machine->requested.destroy)
+        if (machine->requested.destroy)
             return;
-        queue_command(*owner, *machine, pushes, std::move(frame));
+        if (!pushes && machine->extras)
+            machine->extras->ended_loan = nullptr;
+        if (note_loans(*owner, *machine, *frame))
+            queue_command(*owner, *machine, pushes, std::move(frame));
+        else
+            machine->pending_fault = PendingFault::loan_ended;
     });
 }
 

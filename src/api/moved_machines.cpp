@@ -67,7 +67,7 @@ void check_replaced(MachineData& departed, const void* handle, const MachineData
     // It may yet come back, as in a second swap.
     away.left = handle;
     away.is_displaced = true;
-    scheduler_of(&departed).chores.has_displaced = true;
+    scheduler_of(&departed).chores.has_suspects = true;
     scheduler_of(&departed).request_chores();
 }
 

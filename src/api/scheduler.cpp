@@ -9,6 +9,7 @@
 #include "run/runner.hpp"
 #include "run/tick.hpp"
 #include "schedule/call_scope.hpp"
+#include "schedule/loans.hpp"
 #include "schedule/recorder.hpp"
 
 #include <cmath>
@@ -123,6 +124,11 @@ COSTATE_HOLDS_RUNNER Machine Scheduler::start(std::string_view name, StateFactor
         if (scheduler.closed && !machine.owns_name)
             give_name(machine, name_of(machine));
         if (!scheduler.closed) {
+            undo_on_failure([&] { note_loans(scheduler, machine, *frame); },
+                            [&] {
+                                machine.requested.destroy = true;
+                                request_run(scope, machine);
+                            });
             scope.catch_own(machine, fault);
             adopt(scheduler, *frame);
             Runner{scope, machine}.start_first(*frame.release());

@@ -36,7 +36,9 @@ std::string text_of(const MachineView& view) {
     if (!view.group.empty())
         text += fmt::format(" (group {})", quoted_label(view.group));
     if (view.paused)
-        text += " (paused)";
+        text += view.held ? " (held)" : " (paused)";
+    if (view.kept > 0)
+        text += fmt::format(" ({} event{} kept)", view.kept, view.kept == 1 ? "" : "s");
     if (view.speed != 1)
         text += fmt::format(" (speed {:g})", view.speed);
     // Whether the latest row of each depth is frozen.

@@ -144,6 +144,13 @@ private:
     std::vector<Activity> rows_;
 };
 
+std::size_t count_kept(const MachineData& machine) noexcept {
+    std::size_t count = machine.extras ? machine.extras->kept.size : 0;
+    for (const PushedState* layer = machine.pushed(); layer; layer = layer->below)
+        count += layer->kept.size;
+    return count;
+}
+
 MachineView view_of(const MachineData& machine) {
     return {.id = machine.id,
             .name = std::string{name_of(machine)},
@@ -151,7 +158,9 @@ MachineView view_of(const MachineData& machine) {
             .paused = machine.wants_pause(),
             .speed = machine.speed(),
             .tree = TreeLister{machine}.list(),
-            .group = machine.group() ? machine.group()->name.c_str() : ""};
+            .group = machine.group() ? machine.group()->name.c_str() : "",
+            .held = machine.wanted_standstill() == Standstill::held,
+            .kept = count_kept(machine)};
 }
 
 } // namespace

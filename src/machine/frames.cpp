@@ -36,6 +36,8 @@ void forget_loose_frame(Frame& frame) noexcept {
 
 } // namespace
 
+constinit thread_local Frame* ending_frame = nullptr;
+
 void call_displaced(Frame& frame, int function) noexcept {
     using Function = void (*)(void*);
     static_cast<Function*>(handle_of(frame).address())[function](block_of(frame));

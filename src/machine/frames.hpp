@@ -76,11 +76,16 @@ COSTATE_INLINE void resume_coroutine(Frame& frame) noexcept {
         call_displaced(frame, 0);
 }
 
+/// The innermost frame whose exit actions are running as it is destroyed, if any.
+extern constinit thread_local Frame* ending_frame;
+
 inline void destroy_coroutine(Frame& frame) noexcept {
+    Frame* outer = std::exchange(ending_frame, &frame);
     if (frame.header_offset == 0) [[likely]]
         handle_of(frame).destroy();
     else
         call_displaced(frame, 1);
+    ending_frame = outer;
 }
 
 /// The slow path of `adopt`, for a frame that is tracked or was not allocated in `arena`.

@@ -72,6 +72,19 @@ void check_successor(Frame& successor, Frame& ending, bool hands_over) {
                             plain_name(successor.function), site.state));
 }
 
+const volatile void* find_borrowed(const MachineData& machine, const Referent& storage) noexcept {
+    const volatile void* found = nullptr;
+    const auto borrows = [&](Node& node) {
+        if (!is_frame(node))
+            return false;
+        for (const volatile void* address : borrowed_by(static_cast<Frame&>(node)))
+            found = lies_in(address, storage) ? address : found;
+        return found != nullptr;
+    };
+    for_each_root(machine, [&](Frame& root) { find_node(&root, borrows); });
+    return found;
+}
+
 bool refers_to_former_owner(const MachineData& machine, const void* from, const void* to) noexcept {
     const auto refers = [&](Node& node) {
         if (!is_frame(node))

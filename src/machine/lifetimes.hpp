@@ -37,6 +37,9 @@ bool is_of_called_lambda(const Frame& frame) noexcept;
 /// Whether the frame has a parameter that refers into `storage`.
 bool refers_into(const Frame& frame, const Referent& storage) noexcept;
 
+/// An address in `storage` that a state or task of the machine borrows, or null.
+const volatile void* find_borrowed(const MachineData& machine, const Referent& storage) noexcept;
+
 /// Whether a state of the machine refers to an object that holds the address `from` but not `to`.
 bool refers_to_former_owner(const MachineData& machine, const void* from, const void* to) noexcept;
 

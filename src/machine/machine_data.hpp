@@ -130,6 +130,8 @@ struct Extras {
     std::size_t skip_depth = 0;
     EndedMachine ended;
     Whereabouts whereabouts;
+    /// A local that it was given, and that has gone or is about to.
+    const volatile void* ended_loan = nullptr;
     Tally timers_ended;
     Tally events_sent;
 };
@@ -140,7 +142,8 @@ enum class PendingFault : std::uint8_t {
     sent_too_much,
     kept_too_much,
     freed_too_often,
-    owner_moved
+    owner_moved,
+    loan_ended
 };
 
 /// What has been asked of a machine. Its runner acts on it.

@@ -51,13 +51,18 @@ void run_freed(SchedulerData& scheduler) noexcept {
     chores.freed_wait = false;
 }
 
-/// A displaced machine may have come back, or have been given another state.
-void stop_displaced(SchedulerData& scheduler) noexcept {
+/// A displaced machine may have come back, and any suspect may have been given another state.
+void stop_dangling(SchedulerData& scheduler) noexcept {
     // All are marked first, since the exit actions of one may run another.
     scheduler.slots.find([](MachineData& machine) {
-        Whereabouts* away = machine.extras ? &machine.extras->whereabouts : nullptr;
-        if (away && std::exchange(away->is_displaced, false) && has_left_owner(machine, away->left))
+        if (!machine.extras)
+            return false;
+        Whereabouts& away = machine.extras->whereabouts;
+        if (std::exchange(away.is_displaced, false) && has_left_owner(machine, away.left))
             machine.pending_fault = PendingFault::owner_moved;
+        const volatile void* local = std::exchange(machine.extras->ended_loan, nullptr);
+        if (local && find_borrowed(machine, {local, 1}))
+            machine.pending_fault = PendingFault::loan_ended;
         return false;
     });
     run_faulted(scheduler);
@@ -92,15 +97,19 @@ void do_chores(SchedulerData& scheduler, bool is_ticking) noexcept {
     Chores& chores = scheduler.chores;
     if (!chores.any || scheduler.is_in_machine())
         return;
-    // Between ticks the game may be about to give a displaced machine a new state.
-    if (is_ticking && std::exchange(chores.has_displaced, false))
-        stop_displaced(scheduler);
     // What the end of an erased object frees runs once that object has gone.
     const bool freed_waited = std::exchange(chores.freed_wait, true);
     destroy_all_erased(chores);
+    // Between ticks the game may be about to end a suspect, or give it a new state.
+    while (is_ticking && !chores.erasures_wait && std::exchange(chores.has_suspects, false)) {
+        chores.erasures_wait = true;
+        stop_dangling(scheduler);
+        chores.erasures_wait = false;
+        destroy_all_erased(chores);
+    }
     chores.freed_wait = freed_waited;
     run_freed(scheduler);
-    chores.any = chores.erased.first || chores.freed || chores.has_displaced;
+    chores.any = chores.erased.first || chores.freed || chores.has_suspects;
 }
 
 void Runner::destroy_erased() noexcept {

@@ -150,8 +150,12 @@ void Runner::count_as_event() noexcept {
 
 static void give_to_keepers(SchedulerData& scheduler, Event& event) noexcept {
     bool have_all_kept = true;
-    for (const Listener* each = data_of(event.channel).keepers; each; each = each->links.next)
-        have_all_kept = keep(scheduler, *each->machine, event) && have_all_kept;
+    for (Listener* each = data_of(event.channel).keepers; each; each = each->links.next) {
+        if (const auto note = type_of(*each).note_while_held)
+            note(*each);
+        else
+            have_all_kept = keep(scheduler, *each->machine, event) && have_all_kept;
+    }
     if (!have_all_kept)
         run_faulted(scheduler);
 }

@@ -57,6 +57,11 @@ void Runner::raise_pending_fault() noexcept {
             raise_runaway(site, Runaway::keeping, scheduler_.limits);
         if (machine().pending_fault == PendingFault::freed_too_often)
             raise_runaway(site, Runaway::freeing, scheduler_.limits);
+        if (machine().pending_fault == PendingFault::loan_ended) {
+            raise(site, "spawn, go or push gave it a reference or pointer to a local that has "
+                        "gone, so that reference would dangle. Pass it by value, or keep it in an "
+                        "object that outlives the machine");
+        }
         raise(site, "its Machine was moved out of an object that its state refers to, as happens "
                     "when a std::vector grows, so that reference would dangle. Keep such objects "
                     "in a Roster, where they never move");

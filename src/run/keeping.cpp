@@ -10,9 +10,10 @@ namespace costate::detail {
 void start_keeping(SchedulerData& scheduler, MachineData& machine) noexcept {
     for_each_node(machine.root, [&](Node& node) {
         // One that has ended, but whose frame has not resumed, is likely to be awaited again.
-        if (!is_leaf(node) ||
-            (node.progress != Progress::idle && node.progress != Progress::ready) ||
-            !type_of(static_cast<Wait&>(node)).keeps_events)
+        if (!is_leaf(node) || (node.progress != Progress::idle && node.progress != Progress::ready))
+            return;
+        const WaitType& type = type_of(static_cast<Wait&>(node));
+        if (!type.keeps_events && !type.note_while_held)
             return;
         // One on a signal of another scheduler is refused as it begins.
         auto& listener = static_cast<Listener&>(node);
@@ -29,6 +30,14 @@ void stop_keeping(SchedulerData& scheduler, MachineData& machine, Node* top) noe
         if (is_leaf(node))
             withdraw(scheduler, machine, static_cast<Wait&>(node));
     });
+}
+
+void note_offers(const MachineData& machine) noexcept {
+    Listener* each = machine.page && machine.page->offers ? offers_to(machine) : nullptr;
+    for (; each; each = each->links.next) {
+        if (const auto note = type_of(*each).note_while_held)
+            note(*each);
+    }
 }
 
 bool keep(SchedulerData& scheduler, MachineData& machine, Event& event) noexcept {

@@ -13,6 +13,9 @@ void start_keeping(SchedulerData& scheduler, MachineData& machine) noexcept;
 /// Undoes that for a part of its tree, which may be null.
 void stop_keeping(SchedulerData& scheduler, MachineData& machine, Node* top) noexcept;
 
+/// Has the waits that are yet to be offered an event note it, as their machine is held.
+void note_offers(const MachineData& machine) noexcept;
+
 /// Adds the event, unless it is the last there already. Past the limit the machine gets a pending
 /// fault instead, and this returns false.
 bool keep(SchedulerData& scheduler, MachineData& machine, Event& event) noexcept;

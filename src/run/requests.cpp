@@ -153,6 +153,8 @@ bool Runner::apply_next_request() noexcept {
 
 void Runner::apply_requests() noexcept {
     while (machine().page) {
+        if (scheduler_.chores.erased.first) [[unlikely]]
+            destroy_erased();
         machine().requested.unseen = false;
         if (!apply_next_request())
             break;
@@ -317,6 +319,8 @@ void Runner::set_paused(bool paused) noexcept {
         if (keeps && has_offers_to_keep(machine())) {
             machine().page->to_offer &= ~bit(machine().slot);
             keep(scheduler_, machine(), *scheduler_.delivery.event);
+        } else if (keeps) {
+            note_offers(machine());
         }
         machine().is.paused = paused;
         if (paused && machine().root)

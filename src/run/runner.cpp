@@ -37,11 +37,11 @@ Node* Runner::run(Next next) noexcept {
         // An exception is never left waiting in the tree.
         if (machine().requested.unseen && next.move != Move::fail && next.move != Move::unwind)
             [[unlikely]] {
+            // Each of these runs exit actions, which may make work for the other.
             destroy_erased();
-            if (!machine().root)
-                return nullptr;
-            next = end_abandoned(next);
-            if (must_break_off())
+            next = machine().root ? end_abandoned(next) : next;
+            destroy_erased();
+            if (!machine().root || must_break_off())
                 return nullptr;
         }
 

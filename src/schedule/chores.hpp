@@ -36,8 +36,8 @@ struct Chores {
     /// They are being run, or a caller has more to stop first.
     bool freed_wait = false;
 
-    /// Some machine's `Whereabouts` say that it is displaced.
-    bool has_displaced = false;
+    /// Some machine's `Whereabouts` say that it is displaced, or it has an `ended_loan`.
+    bool has_suspects = false;
 };
 
 } // namespace costate::detail

@@ -54,6 +54,9 @@ struct WaitType {
     void (*give_back)(Wait&) noexcept = nullptr;
     /// Counts a frame of `fast_forward`, which is no tick.
     void (*count_frame)(const MachineData&, Wait&) noexcept = nullptr;
+    /// Tells a `Listener` of the event that is arriving while its machine is held, in place of
+    /// keeping that event.
+    void (*note_while_held)(Listener&) noexcept = nullptr;
     /// A timer's deadline has come. It may run user code.
     void (*expire)(const MachineData&, Wait&) = nullptr;
     WaitDescription (*describe)(const MachineData&, const Wait&) = nullptr;

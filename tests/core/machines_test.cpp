@@ -550,7 +550,7 @@ TEST_CASE_METHOD(Scene, "a machine can be destroyed from its own callbacks") {
     }
 }
 
-TEST_CASE_METHOD(Scene, "go and push from an exit action that go, stop or destruction set off") {
+TEST_CASE_METHOD(Scene, "go and push from an exit action that go or stop set off") {
     Machine machine;
     machine = spawn([&]() -> State {
         auto guard = on_exit([&] {
@@ -560,12 +560,19 @@ TEST_CASE_METHOD(Scene, "go and push from an exit action that go, stop or destru
         });
         co_await never();
     });
-    SECTION("are ignored by go") {
+    SECTION("come after that go, whose state never starts") {
         machine.go(idle());
-        CHECK(notes() == "0: exit, enter idle");
+        CHECK(notes() == "0: exit, enter walk, enter swim");
     }
-    SECTION("are ignored by stop") {
+    SECTION("come after that stop") {
         machine.stop();
+        CHECK(notes() == "0: exit, enter walk, enter swim");
+        CHECK(machine.running());
+    }
+    SECTION("do not outlast the end of a group") {
+        TimeGroup level{scheduler};
+        level.add(machine);
+        level.stop();
         CHECK(notes() == "0: exit");
         CHECK_FALSE(machine.running());
     }

@@ -73,6 +73,26 @@ TEST_CASE("the live tree shows each state and task, its line, its waits and the 
     CHECK(timer.length == 500ms);
 }
 
+TEST_CASE("the live tree tells a hold from a pause, and counts what it has kept") {
+    Scheduler scheduler;
+    Signal<> bell{scheduler};
+    Machine machine = scheduler.spawn("guard", [&]() -> State { co_await bell; });
+    const auto heading = [&] {
+        const std::string text = to_string(machine);
+        return text.substr(0, text.find('\n'));
+    };
+    const Hold hold = machine.hold();
+    CHECK(heading() == "guard (held)");
+    bell.send();
+    scheduler.flush();
+    CHECK(heading() == "guard (held) (1 event kept)");
+    bell.send();
+    scheduler.flush();
+    machine.push(walk());
+    machine.pause();
+    CHECK(heading() == "guard (paused) (2 events kept)");
+}
+
 TEST_CASE("the live tree shows what is frozen, paused, scaled or over") {
     Scheduler scheduler;
     Machine machine = scheduler.spawn(stagger());

@@ -6,7 +6,6 @@
 #include <costate/costate.hpp>
 #include <costate/testing.hpp>
 
-#include <memory>
 #include <random>
 #include <string>
 #include <utility>
@@ -65,18 +64,6 @@ State searching(Signal<>& found) {
 State raiding(Signal<>& found) {
     co_await race(on(found, looting), searching(found));
     co_yield leaving(); // taken, although the signal is the first branch
-}
-// end listing
-
-// listing: defer_go
-State ritual(Scheduler& scheduler, const std::weak_ptr<Machine>& self) {
-    const auto backlash = on_exit([&scheduler, self] {
-        scheduler.defer([self] {
-            if (const auto machine = self.lock()) // it may have been destroyed
-                machine->go(stagger);
-        });
-    });
-    co_await 3s;
 }
 // end listing
 
@@ -327,24 +314,6 @@ TEST_CASE_METHOD(Stage, "statecharts: a stopwatch runs on while its state is fro
         scheduler.tick(100ms);
         machine.push(stagger);
         check_times();
-    }
-}
-
-TEST_CASE_METHOD(Stage, "statecharts: an exit action that go or stop set off can defer a go") {
-    auto machine = std::make_shared<Machine>(scheduler);
-    machine->go(ritual, scheduler, std::weak_ptr{machine});
-    scheduler.tick(1s);
-    SECTION("stop") {
-        machine->stop();
-        CHECK(simulation.entered() == Timeline{{0s, "ritual"}, {1s, "stagger"}});
-    }
-    SECTION("go") {
-        machine->go(broken);
-        CHECK(simulation.entered() == Timeline{{0s, "ritual"}, {1s, "broken"}, {1s, "stagger"}});
-    }
-    SECTION("but starts nothing once the machine is destroyed") {
-        machine.reset();
-        CHECK(simulation.entered() == Timeline{{0s, "ritual"}});
     }
 }
 

@@ -53,6 +53,26 @@ TEST_CASE_METHOD(Held, "a held machine gets the signals that it waited on, in th
     CHECK(notes() == "200: hit 3");
 }
 
+TEST_CASE_METHOD(Held, "a hit-stop does not swallow a release") {
+    input.press(Key::jump);
+    input.press(Key::attack);
+    const Machine older = spawn([&]() -> State {
+        co_await input.released(Key::attack);
+        co_await stop_time(fighters, 80ms);
+    });
+    Machine hero = member_of(fighters);
+    const Key key = GENERATE(Key::jump, Key::attack, Key::left);
+    hero.go(then(input.released(key), "released"));
+    run(1, 20ms);
+    // The first release starts the hit-stop, before the hero's turn at it.
+    input.release(Key::attack);
+    input.release(Key::jump);
+    input.press(Key::jump);
+    input.press(Key::left);
+    run(2, 1s);
+    CHECK(notes() == (key == Key::left ? "" : "100: released"));
+}
+
 TEST_CASE_METHOD(Held, "a hit-stop does not swallow a landing") {
     fighters.add(victim);
     victim.go(then(all(bell), "landed"));

@@ -169,3 +169,41 @@ TEST_CASE("a roster in a rewound arena is rewound with its members") {
     scheduler.tick(150ms);
     CHECK(arrows.empty());
 }
+
+TEST_CASE_METHOD(Camp, "an erased member does not run when its group is resumed") {
+    TimeGroup level{scheduler};
+    level.pause();
+    for (int count = 0; count < 2; ++count) {
+        Machine& brain = goblins.add().brain;
+        level.add(brain);
+        brain.go(count == 0 ? walk() : swim());
+    }
+    const Machine menu = spawn([&]() -> State {
+        goblins.erase(*goblins.begin());
+        level.resume();
+        co_return;
+    });
+    CHECK(notes() == "0: gone 1, enter swim");
+}
+
+TEST_CASE_METHOD(Camp, "a member runs no more once the end of a Resumable's child has erased it") {
+    Goblin& goblin = goblins.add();
+    const auto erasing = [&]() -> State {
+        const auto last = on_exit([&] { goblins.erase(goblin); });
+        co_await never();
+    };
+    std::optional<Resumable> child{erasing()};
+    const auto leave = [&]() -> Task<> {
+        co_await 1s;
+        child.reset();
+    };
+    const bool is_from_inside = GENERATE(false, true);
+    goblin.brain.go([&]() -> State {
+        co_await race(*child, leave());
+        note("ran on");
+    });
+    if (is_from_inside)
+        run(1, 1s);
+    child.reset();
+    CHECK(notes() == (is_from_inside ? "1000: gone 1" : "0: gone 1"));
+}

@@ -233,7 +233,7 @@ void World::rearrange() {
     } else if (kind < 10) {
         const auto make = [this] {
             Resumable made{wander(*this, {})};
-            replace<Resumable>(random.pick(resumables), std::move(made));
+            replace_resumable(std::move(made));
         };
         // What is deferred runs with the arena at hand, even if it is asked for from outside.
         rules.rewindable ? scheduler()->defer(make) : make();
@@ -252,6 +252,15 @@ void World::rearrange() {
     }
 }
 
+void World::replace_resumable(std::optional<Resumable> next) noexcept {
+    // That runs the machine which awaits it, even that of a member which is yet to be destroyed.
+    for (Id machine = 1; machine <= last_machine_; ++machine) {
+        if (is_erased_[machine])
+            ledger.excuse(machine);
+    }
+    replace(random.pick(resumables), std::move(next));
+}
+
 void World::spawn_crowd() {
     for (int number = 0; number < 70 && scheduler(); ++number)
         scheduler()->spawn(extra, *this, int{number}).detach();
@@ -267,6 +276,7 @@ void World::change_roster() {
         if (nested_calls_ > 1)
             ledger.excuse(id_of(old->machine));
         const costate::Id erased = id;
+        is_erased_[id_of(old->machine)] = true;
         cancelling(old->machine, [&] { roster->erase(erased); });
         expect(!roster->find(erased), "an erased member is absent at once");
     } else if (scheduler() && last_machine_ + 1U < machine_ids_.size()) {
@@ -287,7 +297,7 @@ void World::destroy_one() noexcept {
         Machine& machine = random.pick(machines);
         cancelling(machine, [&] { machine = {}; });
     } else if (kind < 6) {
-        replace(random.pick(resumables));
+        replace_resumable(std::nullopt);
     } else if (kind == 6) {
         replace(random.pick(signals));
     } else {

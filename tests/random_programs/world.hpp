@@ -104,6 +104,7 @@ private:
     void command(costate::Machine& machine);
     void feed();
     void rearrange();
+    void replace_resumable(std::optional<costate::Resumable> next) noexcept;
     void spawn_crowd();
     void change_roster();
     void destroy_one() noexcept;
@@ -126,6 +127,7 @@ private:
     std::array<costate::Id, 3> members_;
     /// `Machine::id` for each of the ledger's machines, once `spawn` has returned.
     std::array<std::uint64_t, Ledger::most_machines> machine_ids_{};
+    std::array<bool, Ledger::most_machines> is_erased_{};
     Id last_machine_ = 0;
     /// States entered and not yet left, by the observer's notices.
     int noticed_ = 0;

@@ -29,9 +29,7 @@ template <class P>
 constexpr std::size_t borrowed_size() noexcept {
     using T = std::conditional_t<std::is_reference_v<P>, std::remove_reference_t<P>,
                                  std::remove_pointer_t<P>>;
-    if constexpr (!Borrow<P> || View<P> || std::is_void_v<T>)
-        return 1;
-    else if constexpr (requires { sizeof(T); })
+    if constexpr (Borrow<P> && !View<P> && !std::is_void_v<T> && requires { sizeof(T); })
         return std::is_empty_v<T> ? 0 : sizeof(T); // NOLINT(bugprone-sizeof-expression)
     else
         return 1;

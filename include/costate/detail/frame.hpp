@@ -14,7 +14,7 @@ namespace costate::detail {
 
 /// Something that a frame keeps alive.
 struct KeepAlive : Pooled {
-    enum class Role : std::uint8_t { for_state, for_successors, guards, history };
+    enum class Role : std::uint8_t { for_state, for_successors, guards, history, borrowers };
 
     KeepAlive(Role kept_role, std::size_t whole_size) noexcept
         : size(whole_size), role(kept_role) {}

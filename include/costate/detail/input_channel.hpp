@@ -67,6 +67,8 @@ struct InputListener : Listener {
     Duration buffer{-1};
     /// Asks the predicate of `when`.
     bool (*wanted)(InputListener&) = nullptr;
+    /// For `released`: that release came while its machine was held.
+    bool was_released = false;
 };
 
 struct ActionList {

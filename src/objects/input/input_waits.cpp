@@ -19,6 +19,26 @@ Verdict judge_released(InputListener& listener, ActionId id) {
     return id == listener.action ? Verdict::take : Verdict::decline;
 }
 
+bool begin_released(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    return static_cast<InputListener&>(wait).was_released ||
+           listen_for<Edge::release, judge_released>(scheduler, machine, wait);
+}
+
+void note_release(Listener& listener) noexcept {
+    auto& waiting = static_cast<InputListener&>(listener);
+    const InputChannel& input = input_of(listener);
+    if (input.arrived.edge == Edge::release &&
+        input.actions[input.arrived.index].id == waiting.action)
+        waiting.was_released = true;
+}
+
+void released_fields(Wait* leaf, Fields& fields) {
+    bool blank = false;
+    bool& was_released = leaf ? static_cast<InputListener*>(leaf)->was_released : blank;
+    if (fields.has("released", was_released))
+        fields.flag("released", was_released);
+}
+
 Verdict judge_mute(InputListener&, ActionId) {
     return Verdict::block;
 }
@@ -87,9 +107,15 @@ bool is_muted(const InputListener& listener) noexcept {
 
 const WaitType wait_types::pressed = for_press<InputListener, judge_pressed, take_buffered_press>(
     {.name = "pressed", .describe = describe_action});
-const WaitType wait_types::released = on_input({.name = "released",
-                                                .begin = listen_for<Edge::release, judge_released>,
-                                                .describe = describe_action});
+const WaitType wait_types::released =
+    on_input({.name = "released",
+              .begin = begin_released,
+              .note_while_held = note_release,
+              .describe = describe_action,
+              .fields = released_fields,
+              .settle = [](Wait& wait) noexcept {
+                  return !static_cast<InputListener&>(wait).was_released;
+              }});
 
 const WaitType wait_types::mute =
     on_input({.name = "mute", .begin = listen_for<Edge::press, judge_mute>});

@@ -35,7 +35,11 @@ public:
     void update(MachineData& machine) noexcept {
         if (!update_clock(machine))
             return;
-        if (do_freed_wait_ && !machine.wants_pause())
+        // It may be the machine of a member that has been erased, and is not destroyed yet.
+        const SchedulerData& scheduler = scope_.scheduler();
+        const bool may_be_erased =
+            machine.is.paused && scheduler.chores.erased.first && may_hold_again(scheduler);
+        if ((do_freed_wait_ || may_be_erased) && !machine.wants_pause())
             run_as_chore(scope_.scheduler(), machine);
         else
             list_affected(affected_, machine);
@@ -249,7 +253,7 @@ void TimeGroup::stop() {
             return;
         for (const MachinePin& member : members) {
             member->requested.stop = true;
-            apply(scope, *member);
+            apply(*change, *member);
         }
     }
 }
