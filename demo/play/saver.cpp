@@ -9,7 +9,9 @@
 namespace demo {
 
 Saver::Saver(Scheduler& scheduler, const SceneSaving& saving)
-    : saving_(saving), saves_(std::make_unique<Saves>(scheduler)) {
+    : saving_(saving), saves_(std::make_unique<Saves>(scheduler, Saves::by_hand)) {
+    saves_->allow_restarts();
+    saves_->restore_held_keys();
     saving.list(*saves_);
 }
 

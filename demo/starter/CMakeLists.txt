@@ -17,7 +17,7 @@ if(COSTATE_URL)
     FetchContent_Declare(costate GIT_REPOSITORY ${COSTATE_URL} GIT_TAG ${COSTATE_TAG})
     FetchContent_MakeAvailable(costate)
 else()
-    find_package(costate 1.1 REQUIRED COMPONENTS sfml)
+    find_package(costate 2.0 REQUIRED COMPONENTS sfml)
 endif()
 
 # The inspector's font. To use your own, configure with -DFONT_FILE=<a .ttf file>.

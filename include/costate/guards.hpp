@@ -18,6 +18,7 @@ class [[nodiscard]] ActiveGuard : detail::Guard {
 public:
     ActiveGuard(On on, Off off)
         : Guard("while_active", &call), on_(std::move(on)), off_(std::move(off)) {
+        const detail::SkippedScope skipped{detail::Skipped::callback};
         // The load switches it on, if it is still there by then.
         if (detail::is_replaying())
             return;
@@ -27,6 +28,7 @@ public:
     }
 
     ~ActiveGuard() {
+        const detail::SkippedScope skipped{detail::Skipped::callback};
         if (is_on) {
             const detail::UnrecordedScope unrecorded;
             off_();

@@ -97,7 +97,9 @@ public:
     }
     [[nodiscard]] const T& at(Id id) const { return const_cast<Roster&>(*this).at(id); }
 
-    [[nodiscard]] std::size_t size() const { return index().size; }
+    [[nodiscard]] std::size_t size() const {
+        return index().is_saved ? detail::ask_members(index()) : index().size;
+    }
     [[nodiscard]] bool empty() const { return size() == 0; }
 
     /// Oldest first. A loop may add and erase, and visits what it adds.
@@ -151,6 +153,9 @@ private:
 
     Handle index_;
 };
+
+template <class T>
+struct detail::ValueTraits<Roster<T>> : TraitsOf<ValueKind::roster, T> {};
 
 } // namespace costate
 

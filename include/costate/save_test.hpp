@@ -1,6 +1,6 @@
 #pragma once
 
-// Finds the marks that a game's states lack, by saving and loading it at every tick of a play.
+// Finds what keeps a game from loading exactly, by saving and loading it at every tick of a play.
 // Link `costate::saves`.
 
 #include <costate/saves.hpp>
@@ -21,22 +21,29 @@ class SavedGame {
 public:
     virtual ~SavedGame() = default;
 
-    virtual Scheduler& scheduler() = 0;
     virtual Saves& saves() = 0;
-    virtual Names names() = 0;
-
-    /// All that the game itself saves.
-    virtual nlohmann::json data() = 0;
-    /// Comes before a load. It makes and destroys the objects that come and go, as `data` has them.
-    virtual void make_objects(const nlohmann::json& /*data*/) {}
-    /// Assigns `data` in place, as the `restore_data` of a load does.
-    virtual void restore(const nlohmann::json& data) = 0;
 
     /// Feeds that tick's input, and ticks once. The first tick is 1.
     virtual void step(int tick) = 0;
 
-    /// How many effects outside `data` it has had, such as sounds.
+    /// How many effects outside its saved data it has had, such as sounds.
     virtual std::size_t effects() { return 0; }
+
+    /// That of the `Saves`.
+    virtual Scheduler& scheduler();
+
+    // A game that saves by hand overrides these too.
+    virtual Names names() { return {}; }
+
+    /// What two games must agree on. By default it is the data of the fields. By hand, it is all
+    /// that the game itself saves.
+    virtual nlohmann::json data();
+
+    /// Comes before a load. It makes and destroys the objects that come and go, as `data` has them.
+    virtual void make_objects(const nlohmann::json& /*data*/) {}
+
+    /// Assigns `data` in place, as the `restore_data` of a load does.
+    virtual void restore(const nlohmann::json& /*data*/) {}
 };
 
 struct SaveTestOptions {
@@ -61,7 +68,7 @@ struct SaveFailure {
         difference,
         /// A local that is not `Saved` has changed during a wait.
         changed_local,
-        /// A loop has gone round many times with no checkpoint.
+        /// A loop has gone round many times, and could not forget its laps.
         endless_loop,
     };
 

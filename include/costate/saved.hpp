@@ -1,8 +1,9 @@
 #pragma once
 
-// The marks that let a state be saved. Loading runs each state again from its first line, and every
-// wait that had ended ends at once, as it did before. Without a `Saves` the marks do nothing.
+// What a state may tell a `Saves`. Loading runs each state again from its first line, and every
+// wait that had ended ends at once, as it did before. Without a `Saves` these do nothing.
 
+#include <costate/detail/assign.hpp>
 #include <costate/detail/recording.hpp>
 
 #include <concepts>
@@ -14,18 +15,23 @@
 namespace costate {
 
 /// A local of a state or task that a replay gives the values that it had: when it was made, after
-/// each wait, at each checkpoint, and at the save. Use it for what comes from the world, changes
-/// during a wait, or is carried from one lap of a loop to the next.
+/// each wait, at each checkpoint, and at the save. Use it for a local that changes during a wait. A
+/// game that saves by hand also needs it for what comes from the world.
 template <std::movable T>
 class Saved : detail::SavedLocal {
 public:
-    Saved()
+    Saved(std::source_location written_at = std::source_location::current())
         requires std::default_initializable<T>
-        : Saved(T{}) {}
+        : Saved(T{}, written_at) {}
 
     template <std::convertible_to<T> U = T>
-    Saved(U&& first) : SavedLocal(detail::value_type<T>, sizeof(Saved), &assign_to) {
-        if (!take_recalled())
+    Saved(U&& first, std::source_location written_at = std::source_location::current())
+        : SavedLocal(detail::value_type<T>, sizeof(Saved), &assign_to, written_at) {
+        const detail::SkippedScope skipped{detail::Skipped::callback, false};
+        const void* offered = nullptr;
+        if constexpr (std::is_same_v<std::remove_cvref_t<U>, T>)
+            offered = static_cast<const void*>(detail::address_of(first));
+        if (!take_recalled(offered))
             kept_.emplace(std::forward<U>(first));
         join(static_cast<void*>(detail::address_of(*kept_)));
     }
@@ -33,8 +39,10 @@ public:
     /// A replay does not call `make`, so it may have effects, such as rolling dice.
     template <std::invocable F>
         requires(!std::convertible_to<F, T> && std::convertible_to<std::invoke_result_t<F>, T>)
-    Saved(F&& make) : SavedLocal(detail::value_type<T>, sizeof(Saved), &assign_to) {
-        if (!take_recalled()) {
+    Saved(F&& make, std::source_location written_at = std::source_location::current())
+        : SavedLocal(detail::value_type<T>, sizeof(Saved), &assign_to, written_at) {
+        const detail::SkippedScope skipped{detail::Skipped::callback};
+        if (!take_recalled(nullptr)) {
             const detail::UnrecordedScope unrecorded;
             kept_.emplace(std::forward<F>(make)());
         }
@@ -53,17 +61,18 @@ public:
     const T* operator->() const noexcept { return detail::address_of(*kept_); }
 
 private:
-    bool take_recalled() {
-        const detail::Boxed recalled = recall();
-        if (recalled.get())
-            kept_.emplace(std::move(*static_cast<T*>(recalled->value)));
+    bool take_recalled(const void* offered) {
+        const detail::Boxed first = recall(offered);
+        if (first.get())
+            kept_.emplace(std::move(*static_cast<T*>(first->value)));
         return kept_.has_value();
     }
 
-    // A copy keeps a container's buffer, and so the iterators of a loop over it.
-    static void assign_to(SavedLocal& local, void* given) {
-        if constexpr (std::is_copy_assignable_v<T>)
-            *static_cast<Saved&>(local) = *static_cast<const T*>(given);
+    static void assign_to(SavedLocal& local, void* given,
+                          [[maybe_unused]] detail::Displaced& displaced) {
+        if constexpr (std::copyable<T>)
+            detail::assign_data(**static_cast<Saved*>(&local), *static_cast<const T*>(given),
+                                displaced);
         else
             *static_cast<Saved&>(local) = std::move(*static_cast<T*>(given));
     }
@@ -86,8 +95,8 @@ struct detail::ValueTraits<Saved<T>> : TraitsOf<ValueKind::saved, T> {};
 /// outside the game's saved data, while it is true.
 [[nodiscard]] bool replaying() noexcept;
 
-/// Forgets what the calling state or task has done since this same call last ran. Begin each lap of
-/// an endless loop with it. What one lap hands to the next must then be `Saved`.
+/// Forgets what the calling state or task has done since this same call last ran. Whatever one lap
+/// hands to the next must then be `Saved`. A loop whose locals repeat forgets its laps by itself.
 void checkpoint(std::source_location call = std::source_location::current()) noexcept;
 
 } // namespace costate

@@ -31,7 +31,7 @@ public:
     Permit() noexcept = default;
 
     /// Whether it holds one.
-    explicit operator bool() const noexcept { return source_.get() != nullptr; }
+    explicit operator bool() const noexcept { return detail::ask_has_permit(source_.get()); }
 
 private:
     friend detail::Access;

@@ -42,6 +42,7 @@ void queue_command(SchedulerData& scheduler, MachineData& machine, bool pushes,
 }
 
 void start(MachineData* machine, bool pushes, StateFactory factory) {
+    const SkippedScope skipped{Skipped::go};
     const std::string_view call = pushes ? "push" : "go";
     SchedulerData* owner = machine ? &scheduler_of(machine) : current_scheduler();
     const auto change = owner ? Change::begin(*owner, Effect::starts) : std::nullopt;
@@ -159,6 +160,7 @@ void Machine::start_above(StateFactory factory) {
 }
 
 void Machine::stop() noexcept {
+    const SkippedScope skipped{Skipped::stop};
     if (const auto change = change_to(target(), Effect::alters)) {
         target()->requested.stop = true;
         apply(*change, *target());
@@ -174,6 +176,7 @@ void Machine::pause() {
 }
 
 void Machine::resume() {
+    const SkippedScope skipped{Skipped::resume};
     if (const auto change =
             target() ? Change::begin(scheduler_of(target()), Effect::alters) : std::nullopt)
         apply_and_rethrow(*change, *target(),
@@ -205,6 +208,7 @@ void Machine::set_speed(double speed) {
 }
 
 bool Machine::run_ahead(RawDuration limit) {
+    const SkippedScope skipped{Skipped::resume};
     if (limit.clamped() == RawDuration::not_a_number)
         refuse("fast_forward was given a limit that is not a number (NaN). Check the arithmetic "
                "that gives it");
@@ -254,15 +258,6 @@ Hold::~Hold() {
         else
             apply_always(*machine);
     }
-}
-
-Duration Stopwatch::elapsed() const noexcept {
-    const MachineData* machine = machine_.get();
-    return answer(Query::elapsed, {machine}, [&] {
-        if (!machine)
-            return Duration::max();
-        return std::max(reading(scheduler_of(machine), *machine) - start_, Duration::zero());
-    });
 }
 
 } // namespace costate

@@ -95,9 +95,10 @@ Machine::Machine(MachineData* shared) noexcept : slot_(shared) {
 }
 
 Machine::Machine(Scheduler& scheduler, std::string_view name) {
+    const SkippedScope skipped{Skipped::spawn, false};
     const auto change = Change::begin(*Access::target(scheduler), Effect::starts);
     if (!change) {
-        *this = recalled_machine();
+        recall_machine(*this);
         return;
     }
     slot_ = make_machine(*change, name).release();
@@ -106,6 +107,8 @@ Machine::Machine(Scheduler& scheduler, std::string_view name) {
 }
 
 Machine::Machine(Machine&& other) noexcept {
+    if (!other.target() && handle_observer) [[unlikely]]
+        handle_observer->note_empty_machine_moved(&other, this);
     if (!other.target() || is_reserved_by_load(&other))
         return;
     MachineData& machine = take_out(other.slot_, &other);
@@ -116,6 +119,7 @@ Machine::Machine(Machine&& other) noexcept {
 }
 
 Machine& Machine::operator=(Machine&& other) noexcept {
+    const SkippedScope skipped{Skipped::end, slot_ != nullptr};
     if (this == &other || (!other.target() && is_replaying()) || is_reserved_by_load(this) ||
         is_reserved_by_load(&other))
         return *this;
@@ -132,6 +136,7 @@ Machine& Machine::operator=(Machine&& other) noexcept {
 }
 
 Machine::~Machine() {
+    const SkippedScope skipped{Skipped::end, slot_ != nullptr};
     if (handle_observer) [[unlikely]]
         handle_observer->note_machine_ended(this);
     let_go_during_load(slot_, this);

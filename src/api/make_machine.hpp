@@ -39,14 +39,14 @@ inline MachinePin make_machine(Change change, std::string_view name) {
     return machine;
 }
 
-/// What making a machine gives during a load: the one that it made the first time, if a local still
-/// held that at the save, and else an empty one.
-inline Machine recalled_machine() noexcept {
+/// Gives an empty `handle` what making a machine gives during a load: the one that it made the
+/// first time, if a local still held that at the save.
+inline void recall_machine(Machine& handle) noexcept {
     RecordedBody* body = recorded_body();
-    MachineData* shared = body ? body->recall_machine() : nullptr;
-    Machine handle = shared ? Access::make<Machine>(shared) : Machine{};
+    MachineData* shared = body ? body->recall_machine(&handle) : nullptr;
+    if (shared)
+        ::new (&handle) Machine{Access::make<Machine>(shared)};
     note_made(ValueKind::machine, shared, &handle);
-    return handle;
 }
 
 } // namespace costate::detail

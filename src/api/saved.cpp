@@ -6,9 +6,9 @@
 namespace costate {
 namespace detail {
 
-Boxed SavedLocal::recall() const {
+Boxed SavedLocal::recall(const void* offered) {
     RecordedBody* body = recorded_body();
-    return body ? body->recall(Query::saved, {}, *type) : Boxed{};
+    return body ? body->recall_local(*this, offered) : Boxed{};
 }
 
 void SavedLocal::join(void* first_value) noexcept {
@@ -17,12 +17,14 @@ void SavedLocal::join(void* first_value) noexcept {
     if (!body)
         return;
     push_front(history_of(body->frame).saved, *this);
-    body->note(Query::saved, {}, *type, value);
+    body->note_local(*this);
 }
 
 } // namespace detail
 
 bool replaying() noexcept {
+    if (detail::RecordedBody* body = detail::recorded_body())
+        body->has_guard = true;
     return detail::is_replaying();
 }
 

@@ -105,19 +105,25 @@ Scheduler::~Scheduler() {
     close_scheduler(*scheduler_);
 }
 
-COSTATE_HOLDS_RUNNER Machine Scheduler::start(std::string_view name, StateFactory factory) {
-    // From here on `this` may be gone: a state can destroy its scheduler.
-    SchedulerData& scheduler = *scheduler_;
-    const auto change = Change::begin(scheduler, Effect::starts);
-    if (!change) [[unlikely]]
-        return recalled_machine();
+namespace {
+
+// Each of these two has one `return`, so that a history is told where the caller keeps the result.
+Machine recalled_machine() noexcept {
+    Machine handle;
+    recall_machine(handle);
+    return handle;
+}
+
+COSTATE_HOLDS_RUNNER Machine spawn_machine(Change change, std::string_view name,
+                                           StateFactory factory) {
+    SchedulerData& scheduler = change.scheduler();
     std::exception_ptr fault;
     MachinePin pin;
     const bool erasures_waited = scheduler.chores.erasures_wait;
     {
-        CallScope scope{*change};
+        CallScope scope{change};
         Owned<Frame> frame = make_top_frame(factory, "spawn");
-        pin = make_machine(*change, name);
+        pin = make_machine(change, name);
         MachineData& machine = *pin;
         if (!machine.name)
             machine.name = frame->function;
@@ -140,6 +146,15 @@ COSTATE_HOLDS_RUNNER Machine Scheduler::start(std::string_view name, StateFactor
         std::rethrow_exception(fault);
     note_made(ValueKind::machine, Access::target(handle), &handle);
     return handle;
+}
+
+} // namespace
+
+Machine Scheduler::start(std::string_view name, StateFactory factory) {
+    const SkippedScope skipped{Skipped::spawn};
+    const auto change = Change::begin(*scheduler_, Effect::starts);
+    // From here on `this` may be gone: a state can destroy its scheduler.
+    return change ? spawn_machine(*change, name, factory) : recalled_machine();
 }
 
 void Scheduler::advance(RawDuration dt) {

@@ -61,7 +61,8 @@ enum class Flaw : std::uint8_t {
     caught_exception,
     out_of_memory,
     unsaveable_value,
-    diverged
+    diverged,
+    changed_local,
 };
 
 struct History final : KeepAlive {
@@ -86,7 +87,15 @@ struct History final : KeepAlive {
     /// It was made by the frame that awaits it, so replaying that frame makes it again.
     bool is_first_child = false;
     Flaw flaw = Flaw::none;
+    /// Since that flaw it has made an object or taken a hold, which the tape lacks.
+    bool has_unnoted_objects = false;
+    /// A hash of its plain locals, as its present wait began.
+    std::uint64_t locals = 0;
+    /// The game's data as each stretch found it. Null unless the `Saves` knows the fields.
+    Owned<KeepAlive> pasts;
     Tape tape;
+    /// An `Arrival` for each wait on the tape that has ended.
+    Tape arrivals;
 };
 
 /// The frame must be `recorded`.

@@ -3,6 +3,7 @@
 #include "machine/tree.hpp"
 
 #include <algorithm>
+#include <costate/detail/value_type.hpp>
 #include <utility>
 
 namespace costate::detail {
@@ -141,6 +142,14 @@ bool is_of_function(const Frame& frame, std::string_view argument) noexcept {
             return false;
     }
     return take_scope(argument) == plain && take_scope(argument).empty();
+}
+
+bool have_one_name(TypeKey a, TypeKey b) noexcept {
+    const std::string_view name = a.tag->signature();
+    // Anonymous namespaces, unnamed types and local classes, as each compiler writes them.
+    const auto has = [name](std::string_view part) { return name.find(part) != name.npos; };
+    return name == b.tag->signature() && !has("anonymous") && !has("unnamed") && !has("lambda") &&
+           !has(")::") && !has("'::");
 }
 
 } // namespace costate::detail

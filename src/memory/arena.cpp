@@ -250,6 +250,20 @@ std::span<const std::byte> Arena::part_at(const void* place) const noexcept {
     return found;
 }
 
+void* Arena::block_at(const void* place) const noexcept {
+    std::size_t number = pages().number_of_page_at(place);
+    if (number == pages().size() || !pages().is_taken(number))
+        return nullptr;
+    // Only the first page of a large block has a header.
+    while (page_of(pages()[number]).arena != this || page_of(pages()[number]).number != number)
+        --number;
+    Page& page = page_of(pages()[number]);
+    const std::size_t offset = number_of(place) - number_of(&page);
+    if (offset < sizeof page || offset >= page.used)
+        return nullptr;
+    return reinterpret_cast<std::byte*>(&page + 1) + page.index_of(place) * page.block_size;
+}
+
 void Arena::restore(std::span<const std::byte> image) noexcept {
     Host& host = *host_;
     host.peak = peak();

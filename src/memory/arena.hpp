@@ -98,6 +98,9 @@ public:
     /// The part that `place` lies in, or an empty one. This visits every page.
     [[nodiscard]] std::span<const std::byte> part_at(const void* place) const noexcept;
 
+    /// The block that `place` lies in, which may be free. Null if there is none.
+    [[nodiscard]] void* block_at(const void* place) const noexcept;
+
     /// Returns the arena to what it was when `image` was made.
     void restore(std::span<const std::byte> image) noexcept;
 

@@ -22,6 +22,9 @@ public:
     T* end() const noexcept { return items_ + size_; }
     T& operator[](std::size_t index) const noexcept { return items_[index]; }
 
+    T& back() const noexcept { return items_[size_ - 1]; }
+    void pop_back() noexcept { --size_; }
+
     /// Makes sure that it can take `count` more items without failing.
     void make_room(Arena& arena, std::size_t count = 1) {
         if (size_ + count > capacity_) [[unlikely]]

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 namespace costate::detail {
@@ -68,7 +69,8 @@ std::size_t size_of_block(const void* block) noexcept {
 void* allocate_frame(std::size_t size) {
     if (Arena* arena = current_arena) [[likely]]
         return arena->lend(size);
-    return allocate(size, std::min<std::size_t>(size & (0 - size), 64));
+    // A `Saves` reads the frame's bytes, and stale ones would mislead it.
+    return std::memset(allocate(size, std::min<std::size_t>(size & (0 - size), 64)), 0, size);
 }
 
 void deallocate_frame(void* block) noexcept {

@@ -41,6 +41,7 @@ public:
     [[nodiscard]] virtual bool is_reserved(const void* address) const noexcept = 0;
     /// The `Machine` at `address`, which may be empty, is being destroyed.
     virtual void note_machine_ended(const void* address) noexcept = 0;
+    virtual void note_empty_machine_moved(const void* from, void* to) noexcept = 0;
 
 protected:
     ~HandleObserver() = default;

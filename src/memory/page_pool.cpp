@@ -57,6 +57,18 @@ std::size_t PagePool::find(std::size_t number, bool taken) const noexcept {
     return size();
 }
 
+std::size_t PagePool::number_of_page_at(const void* place) const noexcept {
+    std::size_t first = 0;
+    for (const std::span<const std::byte> chunk : chunks_) {
+        const std::size_t offset = reinterpret_cast<std::uintptr_t>(place) -
+                                   reinterpret_cast<std::uintptr_t>(chunk.data());
+        if (offset < chunk.size())
+            return first + offset / page_size;
+        first += chunk.size() / page_size;
+    }
+    return first;
+}
+
 bool is_in_any(std::span<const std::span<const std::byte>> chunks, const void* address) noexcept {
     return std::any_of(chunks.rbegin(), chunks.rend(), [address](std::span<const std::byte> chunk) {
         const std::less<const void*> before;

@@ -28,6 +28,13 @@ public:
     /// The first page from `number` on whose state matches `taken`, or `size()` if there is none.
     [[nodiscard]] std::size_t find(std::size_t number, bool taken) const noexcept;
 
+    /// `size()` if it is in none.
+    [[nodiscard]] std::size_t number_of_page_at(const void* place) const noexcept;
+
+    [[nodiscard]] bool is_taken(std::size_t number) const noexcept {
+        return (taken_[number / 64] >> number % 64) & 1;
+    }
+
     [[nodiscard]] std::size_t size() const noexcept { return pages_.size(); }
     [[nodiscard]] std::byte* operator[](std::size_t number) const noexcept {
         return pages_[number];

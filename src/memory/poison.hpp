@@ -31,4 +31,12 @@ inline void unpoison([[maybe_unused]] const void* bytes,
 #endif
 }
 
+inline bool is_poisoned([[maybe_unused]] const void* byte) noexcept {
+#ifdef COSTATE_ASAN
+    return __asan_address_is_poisoned(byte) != 0;
+#else
+    return false;
+#endif
+}
+
 } // namespace costate::detail

@@ -41,11 +41,21 @@ void Catalogue::add(std::string_view name, const ListedFunction& function) {
         Listing{function, std::string{name}, std::string{unqualified(qualified)}, {}});
     by_name_.emplace(listing.name, &listing);
     by_function_.emplace(listing.function, &listing);
+    addresses_.insert(listing.address);
+    for (const ListedType& type : listing.types)
+        add(type);
 }
 
-const ListedType* Catalogue::find_type(TypeId type) const noexcept {
-    const auto found = types_.find(type);
-    return found == types_.end() ? nullptr : &found->second;
+void Catalogue::add(const ListedType& type) {
+    if (!find_type(type.id))
+        types_.emplace(type.id.tag->signature(), type);
+}
+
+const ListedType* Catalogue::find_type(TypeKey type) const noexcept {
+    const auto [begin, end] = types_.equal_range(type.tag->signature());
+    const auto found =
+        std::find_if(begin, end, [type](const auto& each) { return each.second.id == type; });
+    return found == end ? nullptr : &found->second;
 }
 
 std::vector<const Listing*> Catalogue::candidates(std::string_view function,

@@ -5,6 +5,7 @@
 #include "saves/lookup.hpp"
 
 #include <costate/detail/listing.hpp>
+#include <costate/scheduler.hpp>
 
 #include <deque>
 #include <optional>
@@ -12,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 namespace costate::detail {
@@ -27,15 +29,22 @@ struct Listing : ListedFunction {
 
 class Catalogue {
 public:
+    explicit Catalogue(Scheduler& saved) noexcept : scheduler(saved) {}
+
     /// An empty `name` stands for the function's qualified name.
     void add(std::string_view name, const ListedFunction& function);
-    void add(const ListedType& type) { types_.emplace(type.id, type); }
+    void add(const ListedType& type);
 
     /// Each gives null if there is none.
     [[nodiscard]] const Listing* find_state(std::string_view name) const noexcept {
         return look_up(by_name_, name).value_or(nullptr);
     }
-    [[nodiscard]] const ListedType* find_type(TypeId type) const noexcept;
+    [[nodiscard]] const ListedType* find_type(TypeKey type) const noexcept;
+
+    /// Whether a listed function is at that address.
+    [[nodiscard]] bool has_code_at(std::uintptr_t address) const noexcept {
+        return addresses_.contains(address);
+    }
 
     /// Those that a frame of this unqualified name and these parameters may be of.
     [[nodiscard]] std::vector<const Listing*> candidates(std::string_view function,
@@ -44,11 +53,16 @@ public:
     /// The unqualified name that a function had before a patch renamed it, else its own.
     [[nodiscard]] std::string_view former_name(std::string_view function) const noexcept;
 
+    /// States may refer to it, though it has no name.
+    Scheduler& scheduler;
+
 private:
     std::deque<Listing> listings_;
     std::unordered_map<std::string_view, const Listing*> by_name_;
     std::unordered_multimap<std::string_view, const Listing*> by_function_;
-    std::unordered_map<TypeId, ListedType> types_;
+    std::unordered_set<std::uintptr_t> addresses_;
+    /// By signature, since each module has its own tag for a type.
+    std::unordered_multimap<std::string_view, ListedType> types_;
 };
 
 /// Whether two frames are of one function.

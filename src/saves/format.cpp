@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -25,6 +26,8 @@ std::optional<Status> status_of(const Frame& frame) noexcept {
 }
 
 Json real_to_json(double number) {
+    if (number == 0 && std::signbit(number))
+        return "-0";
     if (std::isfinite(number))
         return number;
     return std::isnan(number) ? "nan" : number > 0 ? "inf" : "-inf";
@@ -37,6 +40,8 @@ std::optional<double> real_from_json(const Json& json) noexcept {
     const auto* word = json.get_ptr<const std::string*>();
     if (word && *word == "nan")
         return Range::quiet_NaN();
+    if (word && *word == "-0")
+        return -0.0;
     if (word && (*word == "inf" || *word == "-inf"))
         return *word == "inf" ? Range::infinity() : -Range::infinity();
     return std::nullopt;
@@ -66,23 +71,84 @@ std::optional<std::string> text_from_json(const Json& json) {
 }
 
 void escape_values(Json& json) {
+    const auto has_odd_key = [](const Json::object_t::value_type& member) {
+        return member.first.starts_with('$') || !is_utf8(member.first);
+    };
     if (json.is_structured())
         std::ranges::for_each(json, escape_values);
-    else if (json.is_number_float() && !std::isfinite(json.get<double>()))
-        json = Json{{"$real", real_to_json(json.get<double>())}};
-    else if (json.is_string() && !is_utf8(json.get_ref<const std::string&>()))
+    if (auto* members = json.get_ptr<Json::object_t*>();
+        members && std::ranges::any_of(*members, has_odd_key)) {
+        Json::array_t pairs;
+        for (auto& [key, value] : *members)
+            pairs.emplace_back(Json::array_t{text_to_json(key), std::move(value)});
+        json = Json{{"$object", std::move(pairs)}};
+    } else if (json.is_number_float()) {
+        if (Json word = real_to_json(json.get<double>()); word.is_string())
+            json = Json{{"$real", std::move(word)}};
+    } else if (json.is_string() && !is_utf8(json.get_ref<const std::string&>())) {
         json = Json{{"$text", text_to_json(json.get_ref<const std::string&>())}};
+    }
 }
 
 void unescape_values(Json& json) {
-    const Json* real = json.size() == 1 ? find_member(json, "$real") : nullptr;
-    const Json* text = json.size() == 1 ? find_member(json, "$text") : nullptr;
-    if (const auto number = real ? real_from_json(*real) : std::nullopt)
+    const auto only = [&](std::string_view key) {
+        return json.size() == 1 ? find_member(json, key) : nullptr;
+    };
+    const Json* real = only("$real");
+    const Json* text = only("$text");
+    if (const auto number = real ? real_from_json(*real) : std::nullopt) {
         json = *number;
-    else if (auto bytes = text ? text_from_json(*text) : std::nullopt)
+    } else if (auto bytes = text ? text_from_json(*text) : std::nullopt) {
         json = std::move(*bytes);
-    else if (json.is_structured())
+    } else if (only("$int") && !unquoted_integer(json).is_null()) {
+        json = unquoted_integer(json);
+    } else if (json.is_structured()) {
+        if (const Json* pairs = only("$object"); pairs && pairs->is_array()) {
+            Json::object_t members;
+            for (Json& pair : json.front()) {
+                if (const auto key = pair.is_array() && pair.size() == 2 ? text_from_json(pair[0])
+                                                                         : std::nullopt)
+                    members.emplace(*key, std::move(pair[1]));
+            }
+            json = std::move(members);
+        }
         std::ranges::for_each(json, unescape_values);
+    }
+}
+
+void quote_large_integers(Json& json) {
+    constexpr std::int64_t largest = std::int64_t{1} << 53;
+    if (json.is_structured())
+        std::ranges::for_each(json, quote_large_integers);
+    else if (json.is_number_unsigned()
+                 ? json.get<std::uint64_t>() > largest
+                 : json.is_number_integer() && (json > largest || json < -largest))
+        json = Json{{"$int", json.dump()}};
+}
+
+Json unquoted_integer(const Json& json) noexcept {
+    if (json.is_number_integer())
+        return json;
+    const Json* quoted = find_member(json, "$int");
+    const auto* digits = quoted ? quoted->get_ptr<const std::string*>() : nullptr;
+    const auto parse = [digits](auto number) {
+        const char* end = digits->data() + digits->size();
+        const auto [stop, error] = std::from_chars(digits->data(), end, number);
+        return stop == end && error == std::errc{} ? Json(number) : Json{};
+    };
+    return !digits                    ? Json{}
+           : digits->starts_with('-') ? parse(std::int64_t{})
+                                      : parse(std::uint64_t{});
+}
+
+bool is_as_saved(Json written, const Json& saved) {
+    if (written == saved)
+        return true;
+    // Either may be of version 1, which escaped less.
+    Json plain = saved;
+    unescape_values(plain);
+    unescape_values(written);
+    return written == plain || (written == "-0" && plain == 0);
 }
 
 const Json* find_member(const Json& json, std::string_view key) noexcept {

@@ -29,22 +29,26 @@ inline constexpr std::size_t most_items = 1'000'000;
 /// What a frame did last.
 enum class Status : std::uint8_t { unstarted, entered, waiting, yielded, exited, returned };
 
-// Each is in the order of its enum: `Status`, `Query` and `Flaw`.
+// Each is in the order of its enum: `Status`, `Query`, `Flaw` and `Skipped`.
 inline constexpr auto status_words = std::to_array<std::string_view>(
     {"unstarted", "entered", "waiting", "yielded", "exited", "returned"});
 inline constexpr auto query_words = std::to_array<std::string_view>(
-    {"saved",     "made",          "now",    "name",      "id",        "running",
-     "state",     "time_in_state", "is_in",  "paused",    "speed",     "fast_forward",
-     "elapsed",   "down",          "value",  "take",      "suspended", "size",
-     "available", "get",           "target", "stopwatch", "skipping"});
-inline constexpr auto flaw_words = std::to_array<std::string_view>(
-    {"", "too_long", "caught_exception", "out_of_memory", "unsaveable_value", "diverged"});
+    {"saved",         "made",     "now",        "name",    "id",           "running", "state",
+     "time_in_state", "is_in",    "paused",     "speed",   "fast_forward", "elapsed", "down",
+     "value",         "take",     "suspended",  "size",    "available",    "get",     "target",
+     "stopwatch",     "skipping", "has_permit", "members", "added"});
+inline constexpr auto flaw_words =
+    std::to_array<std::string_view>({"", "too_long", "caught_exception", "out_of_memory",
+                                     "unsaveable_value", "diverged", "changed_local"});
+inline constexpr auto call_words =
+    std::to_array<std::string_view>({"go", "spawn", "stop", "end", "add", "resume", "callback"});
+static_assert(call_words.size() == static_cast<std::size_t>(Skipped::count));
 static_assert(query_words.size() == static_cast<std::size_t>(Query::count));
 
 /// Nothing for a frame that has thrown, or has run off the end of a task with a result.
 std::optional<Status> status_of(const Frame& frame) noexcept;
 
-/// A number, or "inf", "-inf" or "nan".
+/// A number, or "inf", "-inf", "nan" or "-0".
 Json real_to_json(double number);
 std::optional<double> real_from_json(const Json& json) noexcept;
 
@@ -52,10 +56,18 @@ std::optional<double> real_from_json(const Json& json) noexcept;
 Json text_to_json(std::string_view text);
 std::optional<std::string> text_from_json(const Json& json);
 
-/// Does the same to the numbers and strings in a listed type's JSON, as `{"$real": ...}` and
-/// `{"$text": ...}`, and undoes it.
+/// Does the same to the numbers, strings and keys in a listed type's JSON, as `{"$real": ...}`,
+/// `{"$text": ...}` and `{"$object": ...}`. The second undoes that and `quote_large_integers`.
 void escape_values(Json& json);
 void unescape_values(Json& json);
+
+/// Turns each integer that a `double` cannot hold into `{"$int": "digits"}`, for tools that have no
+/// other numbers.
+void quote_large_integers(Json& json);
+/// The integer that `json` is or quotes. Else null.
+Json unquoted_integer(const Json& json) noexcept;
+/// Whether a value that has just been written is what a document has.
+bool is_as_saved(Json written, const Json& saved);
 
 /// The member of an object, or null if there is none or `json` is no object.
 const Json* find_member(const Json& json, std::string_view key) noexcept;

@@ -9,11 +9,17 @@
 namespace costate {
 namespace detail {
 
-void NameTable::add(std::string_view key, const ValueType& type, void* address) {
+void NameTable::add(std::string_view key, const ValueType& type, void* address, bool is_gone) {
     const Named* same_key = find(type.id, key);
     const Named* same_object = find(type.id, address);
     if (same_key && same_key == same_object)
         return;
+    if (are_fields && (same_key || same_object)) {
+        refuse(
+            fmt::format("fields gave both '{}' and '{}' for one object, or for two in one place. "
+                        "List each member once, under a key of its own",
+                        (same_key ? same_key : same_object)->key, key));
+    }
     if (same_key) {
         refuse(fmt::format("Names::add was given the key '{}' for two objects of type {}. Give "
                            "each a key of its own",
@@ -23,7 +29,7 @@ void NameTable::add(std::string_view key, const ValueType& type, void* address) 
         refuse(fmt::format("Names::add was given one {} as both '{}' and '{}'. Name it once",
                            type_name(type.id), same_object->key, key));
     }
-    const Named& named = all_.emplace_back(Named{std::string{key}, &type, address});
+    const Named& named = all_.emplace_back(Named{std::string{key}, &type, address, is_gone});
     by_key_.emplace(std::pair{type.id, std::string_view{named.key}}, &named);
     by_address_.emplace(std::pair{type.id, address}, &named);
 }
@@ -33,8 +39,8 @@ const NameTable& table_of(const Names& names) noexcept {
     return table ? *table : immortal<NameTable>();
 }
 
-std::string type_name(TypeId type) {
-    return std::string{template_argument(type())};
+std::string type_name(TypeKey type) {
+    return std::string{template_argument(type.tag->signature())};
 }
 
 } // namespace detail

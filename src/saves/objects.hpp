@@ -13,7 +13,7 @@ namespace costate::detail {
 
 /// Whether a game that names such an object has the library save it.
 inline bool is_library_object(ValueKind kind) noexcept {
-    return kind >= ValueKind::stopwatch;
+    return kind >= ValueKind::stopwatch && kind != ValueKind::roster;
 }
 
 /// Whether others refer to it by its number in a save.

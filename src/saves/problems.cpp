@@ -31,17 +31,18 @@ SaveProblem problem_of_flaw(const MachineData* machine, Frame& frame, Flaw flaw,
     const auto problem = [&](Kind kind, std::string_view cause) {
         return problem_at(
             machine, frame, kind,
-            fmt::format("'{}' cannot be replayed, so a load starts its state again: {}",
-                        plain_name(frame.function), cause));
+            fmt::format("'{}' cannot be replayed: {}", plain_name(frame.function), cause));
     };
     switch (flaw) {
     case Flaw::too_long:
-        return problem(Kind::too_long, "its history is past the limit. Begin each lap of its loop "
-                                       "with checkpoint(), or raise history_limit");
+        return problem(
+            Kind::too_long,
+            fmt::format("its history is past the limit, and its laps differ too much to be "
+                        "forgotten. {}, or raise history_limit",
+                        loop_fix));
     case Flaw::caught_exception:
         return problem(Kind::unsaveable_past,
-                       "it has caught an exception from a wait. After the catch, yield a state or "
-                       "go round to a checkpoint()");
+                       "it has caught an exception from a wait. After the catch, yield a state");
     case Flaw::out_of_memory:
         return problem(Kind::unsaveable_past, "memory ran out as its history was written");
     case Flaw::unsaveable_value:
@@ -50,10 +51,20 @@ SaveProblem problem_of_flaw(const MachineData* machine, Frame& frame, Flaw flaw,
                                                         ? "a value that could not be saved. The "
                                                           "problems of the save say which"
                                                         : detail));
+    case Flaw::changed_local:
+        return problem(
+            Kind::changed_local,
+            "one of its locals, parameters or captures has changed during a wait, which a "
+            "replay does not repeat. Make that a Saved local");
     default:
         return problem(Kind::diverged, "it was waiting to start again after an earlier load. Tick "
                                        "once before you save");
     }
+}
+
+std::string describe_refusal(const SaveProblem& problem) {
+    return fmt::format("{}. To go on in spite of such problems, call saves.allow_restarts()",
+                       to_string(problem));
 }
 
 void refuse_save(std::string_view cause) {
@@ -71,8 +82,9 @@ std::string describe_frame(const Frame& frame) {
 } // namespace detail
 
 std::string_view to_string(SaveProblem::Kind kind) noexcept {
-    static constexpr auto by_kind = std::to_array<std::string_view>(
-        {"other_line", "other_arguments", "diverged", "too_long", "unsaveable_past"});
+    static constexpr auto by_kind =
+        std::to_array<std::string_view>({"other_line", "other_arguments", "diverged", "too_long",
+                                         "unsaveable_past", "changed_local", "new_machine"});
     return by_kind[static_cast<std::size_t>(kind)];
 }
 

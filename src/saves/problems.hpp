@@ -12,6 +12,9 @@
 
 namespace costate::detail {
 
+inline constexpr std::string_view loop_fix =
+    "In place of the loop, have the state yield itself, with what it carries as arguments";
+
 /// A problem at the latest wait of `frame`. `machine` may be null.
 SaveProblem problem_at(const MachineData* machine, Frame& frame, SaveProblem::Kind kind,
                        std::string text);
@@ -22,6 +25,9 @@ SaveProblem divergence(std::string_view machine, std::string_view state, std::st
 /// That of a history with a flaw. `detail` says which value could not be saved, if that is known.
 SaveProblem problem_of_flaw(const MachineData* machine, Frame& frame, Flaw flaw,
                             std::string_view detail = {});
+
+/// The cause of an error, for a game that allows no restarts.
+std::string describe_refusal(const SaveProblem& problem);
 
 /// Each throws an `Error`. The `cause` ends with the fix.
 [[noreturn]] void refuse_save(std::string_view cause);

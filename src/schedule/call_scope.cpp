@@ -11,6 +11,7 @@ namespace costate::detail {
 CallScope::CallScope(Change change) noexcept : Change(change), scope_(&change.scheduler()) {
     scheduler().retain();
     ++scheduler().calls;
+    ++scheduler().calls_so_far;
     scheduler().disturb_sweep();
 }
 
@@ -78,6 +79,8 @@ void CallScope::tear_down() noexcept {
     const EndScope nested_ends;
     while (Event* event = scheduler().events.pop())
         discard(*event);
+    if (Noted* game = std::exchange(scheduler().noted_game, nullptr))
+        game->forget_object();
     scheduler().slots.reset();
     scheduler().alarms.reset();
     if (Recorder* recorder = scheduler().hooks->recorder)

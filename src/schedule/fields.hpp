@@ -13,6 +13,8 @@
 
 namespace costate::detail {
 
+class Displaced;
+
 /// No clock or count in a save is beyond this, so that sums of two cannot overflow.
 inline constexpr std::int64_t largest_count = (std::int64_t{1} << 62) - 1;
 
@@ -64,6 +66,8 @@ public:
     /// it were frozen. They are zero for one that is.
     Duration now{};
     std::uint64_t tick = 0;
+    /// In a read, for what is assigned in place.
+    Displaced* displaced = nullptr;
 
 protected:
     explicit Fields(Job done) noexcept : job(done) {}

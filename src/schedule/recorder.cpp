@@ -19,6 +19,7 @@ void resume_recorded(SchedulerData& scheduler, Frame& frame) noexcept {
 
 void note_channel(Channel& channel, const ChannelType& type, void* handle) noexcept {
     data_of(&channel).type = &type;
+    list_object(scheduler_of(&channel), data_of(&channel).identity, type.kind, &channel);
     note_made(type.kind, &channel, handle);
 }
 
@@ -26,6 +27,22 @@ UnrecordedScope::UnrecordedScope() noexcept : outer_(std::exchange(innermost_bod
 
 UnrecordedScope::~UnrecordedScope() {
     innermost_body = outer_;
+}
+
+SkippedScope::SkippedScope(Skipped call, bool may_run) noexcept : body_(recorded_body()) {
+    if (!body_) [[likely]]
+        return;
+    if (std::exchange(body_->is_in_skipped, true))
+        body_ = nullptr;
+    else
+        body_->begin_skipped(call, may_run);
+}
+
+SkippedScope::~SkippedScope() {
+    if (body_) [[unlikely]] {
+        body_->end_skipped();
+        body_->is_in_skipped = false;
+    }
 }
 
 bool is_replaying() noexcept {

@@ -13,6 +13,8 @@
 
 namespace costate::detail {
 
+class RosterWatcher;
+
 class Recorder {
 public:
     virtual ~Recorder() = default;
@@ -20,6 +22,9 @@ public:
     /// Resumes a recorded frame, and adds what it does to its history.
     virtual void resume(Frame& frame) noexcept = 0;
     virtual void note_scheduler_ended() noexcept = 0;
+
+    /// Null unless it knows the game's fields.
+    RosterWatcher* rosters = nullptr;
 };
 
 /// What a query asks about: a machine, another object, or neither.
@@ -41,19 +46,30 @@ public:
     /// The body has made the public object at `handle`, whose data is `object`.
     virtual void note_made(ValueKind kind, void* object, void* handle) noexcept = 0;
     /// In a replay, a share of the machine that this spawn made, if a local held it. Else null.
-    virtual MachineData* recall_machine() noexcept = 0;
+    virtual MachineData* recall_machine(void* handle) noexcept = 0;
     /// In a replay, the save's machine with that id. Else null.
     [[nodiscard]] virtual MachineData* find_machine(std::uint64_t id) const noexcept = 0;
     /// In a replay, gives the channel's `present` event the value that it had then.
     virtual void recall_value(Channel& channel, Event& present) = 0;
 
     virtual void checkpoint(std::source_location call) noexcept = 0;
+    /// In a replay, the value that the local was made with. Else null.
+    virtual Boxed recall_local(SavedLocal& local, const void* offered) = 0;
+    virtual void note_local(const SavedLocal& local) noexcept = 0;
+
+    /// The two ends of a `SkippedScope`.
+    virtual void begin_skipped(Skipped call, bool may_run) noexcept = 0;
+    virtual void end_skipped() noexcept = 0;
 
     SchedulerData& scheduler;
     Frame& frame;
     /// The scheduler's `calls` as it was resumed. Code that runs under a further call, such as
     /// another state's exit action, is not part of it.
     std::size_t calls;
+    /// Only the outermost `SkippedScope` counts, since what is inside it differs in a replay.
+    bool is_in_skipped = false;
+    /// It has asked `replaying()` since its latest wait, so a replay may be leaving calls out.
+    bool has_guard = false;
 
 protected:
     RecordedBody(SchedulerData& running, Frame& resumed) noexcept
@@ -95,6 +111,14 @@ COSTATE_INLINE auto answer(Query query, Subject subject, Live live) {
     if (innermost_body) [[unlikely]]
         return answer_in_body(query, subject.machine, subject.object, subject.action, live);
     return live();
+}
+
+/// Adds it to the scheduler's `objects`.
+inline void list_object(SchedulerData& scheduler, Identity& identity, ValueKind kind,
+                        void* object) noexcept {
+    identity.object = object;
+    identity.kind = kind;
+    push_front(scheduler.objects, identity);
 }
 
 inline void note_made(ValueKind kind, void* object, void* handle) noexcept {

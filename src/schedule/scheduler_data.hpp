@@ -22,6 +22,7 @@ namespace costate::detail {
 
 class Recorder;
 struct RewindData;
+struct StopwatchPlace;
 
 enum class Step : std::uint8_t { none, checks, events, update, timers, tweens };
 
@@ -224,6 +225,8 @@ struct SchedulerData : Arena {
     /// How many `CallScope`s there are, and how many of those only end something.
     std::size_t calls = 0;
     std::size_t ending_calls = 0;
+    /// How many there have ever been.
+    std::size_t calls_so_far = 0;
     Overflow overflow;
     /// How many calls of `fast_forward` are under way.
     std::size_t skips = 0;
@@ -256,9 +259,11 @@ struct SchedulerData : Arena {
     std::size_t events_sent = 0;
     std::size_t most_events_sent = 0;
 
-    // Saves: the latest `Identity::serial`, and the objects that recorded frames have made.
+    // Saves: the latest `Identity::serial`, and what a save has to account for.
     std::uint64_t last_serial = 0;
-    Identity* made_in_bodies = nullptr;
+    Identity* objects = nullptr;
+    StopwatchPlace* stopwatches = nullptr;
+    Noted* noted_game = nullptr;
     /// Those that have been destroyed, and whose clocks a `Stopwatch` may still read.
     EndedMachine* ended_machines = nullptr;
 

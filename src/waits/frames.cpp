@@ -100,6 +100,7 @@ const WaitType wait_types::frames =
 const WaitType wait_types::next_update{.name = "next_update",
                                        .size = sizeof(NextUpdate),
                                        .begin = begin_next_update,
+                                       .clear = [](Wait&) noexcept {},
                                        .result = &result_in<NextUpdate, &NextUpdate::dt>,
                                        .frame_use = FrameUse::ends};
 

@@ -154,6 +154,7 @@ const WaitType wait_types::stopwatch{.name = "stopwatch",
                                      .size = sizeof(StartStopwatch),
                                      .begin = begin_stopwatch,
                                      .settle = [](Wait&) noexcept { return false; },
+                                     .clear = [](Wait&) noexcept {},
                                      .result =
                                          &result_in<StartStopwatch, &StartStopwatch::started>};
 

@@ -67,6 +67,9 @@ struct WaitType {
     void (*fields)(Wait*, Fields&) = nullptr;
     /// Fits a restored leaf to what a load has made. Returns whether it can simply `rejoin`.
     bool (*settle)(Wait&) noexcept = nullptr;
+    /// Clears what differs from lap to lap in a leaf that has ended, but for what its result and
+    /// its destructor need. If this is null, all of its `size` is cleared.
+    void (*clear)(Wait&) noexcept = nullptr;
     /// Where its result is, if the headers do not say. With no type, `put` makes one by itself.
     const ResultType* result = nullptr;
     /// The wait is a `Timer`.

@@ -37,7 +37,7 @@ void record(benchmark::State& state, const Recorded& row, bool has_saves) {
     Scheduler scheduler;
     std::optional<Saves> saves;
     if (has_saves)
-        saves.emplace(scheduler);
+        saves.emplace(scheduler, Saves::by_hand);
     for (Agent& agent : world.agents)
         scheduler.spawn(row.first_state, agent, world).detach();
     const auto tick = [&] {
@@ -62,7 +62,7 @@ void record_an_hour(benchmark::State& state) {
     constexpr std::uint32_t ticks_per_minute = 60 * 60;
     World world{300};
     Scheduler scheduler;
-    const Saves saves{scheduler};
+    const Saves saves{scheduler, Saves::by_hand};
     for (Agent& agent : world.agents) {
         scheduler.spawn(marching, agent, world).detach();
         scheduler.spawn(grazing_in_laps, agent).detach();
@@ -84,7 +84,7 @@ constexpr std::array operation_names{"save", "dump", "load", "parse"};
 void save_a_garden(benchmark::State& state, std::size_t size, Operation operation) {
     World world{size};
     Scheduler scheduler;
-    Saves saves{scheduler};
+    Saves saves{scheduler, Saves::by_hand};
     saves.states<bench::open, snap, chew>();
     std::vector<Machine> machines(size);
     Names names;
@@ -111,7 +111,7 @@ void save_a_garden(benchmark::State& state, std::size_t size, Operation operatio
             written = doc.dump();
         else if (operation == Operation::parse)
             made = nlohmann::json::parse(text);
-        else if (!saves.load(doc, names).empty())
+        else if (!saves.load(doc, names, [] {}).empty())
             state.SkipWithError("the load had problems");
     }
     state.counters["bytes"] = static_cast<double>(text.size());

@@ -23,7 +23,7 @@ struct Game {
     }
 
     Scheduler scheduler;
-    Saves saves{scheduler};
+    Saves saves{scheduler, Saves::by_hand};
     Machine bomb;
     Names names;
 };
@@ -37,7 +37,7 @@ int main() {
     const std::string file = first.saves.save(first.names).doc.dump();
 
     Game second;
-    const auto problems = second.saves.load(nlohmann::json::parse(file), second.names);
+    const auto problems = second.saves.load(nlohmann::json::parse(file), second.names, [] {});
     int ticks = 0;
     for (; second.bomb.running(); ++ticks)
         second.scheduler.tick(100ms);

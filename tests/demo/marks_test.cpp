@@ -91,7 +91,7 @@ private:
     std::size_t effects_ = 0;
     Scheduler scheduler_;
     Transcript transcript_{scheduler_};
-    Saves saves_{scheduler_};
+    Saves saves_{scheduler_, Saves::by_hand};
     std::unique_ptr<Scene> scene_;
 };
 

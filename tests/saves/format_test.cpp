@@ -100,11 +100,13 @@ Json save_quest() {
     return world->save();
 }
 
-/// Compilers count lines in different ways.
+/// Compilers count lines in different ways, and version 1 has nothing to tell a patch by.
 Json without_lines(Json json) {
     if (json.is_object()) {
-        json.erase("line");
-        json.erase("last_lines");
+        for (const char* key : {"line", "last_lines", "code", "place", "digest"}) {
+            if (!json.value(key, Json{}).is_object())
+                json.erase(key);
+        }
     }
     if (json.is_structured()) {
         for (Json& item : json)

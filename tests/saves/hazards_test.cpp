@@ -26,7 +26,7 @@ struct Fragile {
     std::function<void(std::string_view)> hook = [](std::string_view) {};
     int alive = 0;
     std::unique_ptr<Scheduler> clock = std::make_unique<Scheduler>();
-    std::unique_ptr<Saves> saves = std::make_unique<Saves>(*clock);
+    std::unique_ptr<Saves> saves = std::make_unique<Saves>(*clock, Saves::by_hand);
     std::unique_ptr<Input<Key>> input = std::make_unique<Input<Key>>(*clock);
     std::unique_ptr<Resumable> body;
     std::unique_ptr<Machine> machine = std::make_unique<Machine>(*clock, "machine");
@@ -91,23 +91,20 @@ TEST_CASE("a load fails, with all machines stopped, if what it needs is destroye
                                                       {"first restore", "restore_data"},
                                                       {"replay", "a replay"},
                                                       {"second restore", "restore_data"},
-                                                      {"guard", ""}};
+                                                      {"guard", "the `on` of a while_active"}};
     for (const auto& end : ends) {
         for (const auto& [moment, culprit] : culprits) {
             CAPTURE(end.first, moment);
             Fragile game;
             const Json doc = start(game);
             const std::string error = load_with(game, doc, moment, [&] { end.second(game); });
-            // Guards are switched on once the load is whole.
-            const std::string expected =
-                culprit.empty() ? ""
-                                : fmt::format("load has failed, and all machines are "
-                                              "stopped: {} was destroyed or replaced by {}",
-                                              end.first, culprit);
+            const std::string expected = fmt::format(
+                "load has failed, and all machines are stopped: {} was destroyed or replaced by {}",
+                end.first, culprit);
             const std::string cause = error.substr(std::min(error.find("load has"), error.size()));
             CHECK(cause.substr(0, cause.find(". ")) == expected);
-            CHECK(error.empty() == culprit.empty());
-            CHECK((culprit.empty() || (game.alive == 0 && !game.other.running())));
+            CHECK(game.alive == 0);
+            CHECK_FALSE(game.other.running());
             if (game.clock)
                 game.clock->tick(1s);
             game.body.reset();
@@ -128,8 +125,8 @@ TEST_CASE("a restore_data that throws leaves all machines stopped, and the game 
         game.clock->tick(0s);
         CHECK(game.input->down(Key::attack));
         CHECK(!game.input->down(Key::jump));
-        CHECK(game.saves->load(game.saves->save(game.names()).doc, game.names()).empty());
-        CHECK(game.saves->load(doc, game.names()).empty());
+        CHECK(game.saves->load(game.saves->save(game.names()).doc, game.names(), [] {}).empty());
+        CHECK(game.saves->load(doc, game.names(), [] {}).empty());
         CHECK(to_string(*game.clock) == tree);
     }
 }
@@ -300,7 +297,7 @@ TEST_CASE("a snapshot from before the Saves does not stop it recording") {
     Scheduler clock;
     Rewind rewind{clock, Rewind::unchecked};
     const Snapshot before = rewind.snapshot();
-    Saves saves{clock};
+    Saves saves{clock, Saves::by_hand};
     rewind.restore(before);
     World world;
     saves.states<ticking>();

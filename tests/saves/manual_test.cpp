@@ -61,7 +61,7 @@ struct Play : testkit::SavedGame {
 
     Script script;
     Scheduler clock;
-    Saves saver{clock};
+    Saves saver{clock, Saves::by_hand};
 };
 
 /// The states that a play enters once it is set up, each after its time in milliseconds, if it goes
@@ -212,6 +212,8 @@ TEST_CASE("attack tokens can be saved at any tick, through staggers, hit-stops a
 /// `save_test` drives one of the two schedulers, and the other's save is part of the data.
 struct Paused final : testkit::SavedGame {
     explicit Paused(bool is_ui) : tests_ui(is_ui) {
+        ui_saves.restore_held_keys();
+        world_saves.restore_held_keys();
         ui_saves.states<playing>();
         world_saves.states<hopping>();
         game.menus.go(playing, game);
@@ -239,7 +241,7 @@ struct Paused final : testkit::SavedGame {
     void restore(const Json& /*data*/) override {}
 
     void make_objects(const Json& data) override {
-        REQUIRE(other().load(data, names_in(!tests_ui)).empty());
+        REQUIRE(other().load(data, names_in(!tests_ui), [] {}).empty());
     }
 
     void step(int tick) override {
@@ -253,8 +255,8 @@ struct Paused final : testkit::SavedGame {
 
     bool tests_ui;
     Game game;
-    Saves world_saves{game.world};
-    Saves ui_saves{game.ui};
+    Saves world_saves{game.world, Saves::by_hand};
+    Saves ui_saves{game.ui, Saves::by_hand};
     Machine hopper;
 };
 
@@ -264,12 +266,14 @@ TEST_CASE("the pause menu and the world behind it can be saved at any tick") {
           "150 pause_menu, 1250 pause_menu, 1450 pause_menu, 1650 pause_menu, 1850 pause_menu");
 }
 
-TEST_CASE("a world that was saved from the pause menu loads with its input suspended") {
+TEST_CASE("a world that was saved from the pause menu loads with its input suspended, if it asks "
+          "for its keys") {
     Paused first{false};
     for (int tick = 1; tick <= 5; ++tick)
         first.step(tick);
     Paused second{false};
-    REQUIRE(second.saves().load(first.saves().save(first.names()).doc, second.names()).empty());
+    REQUIRE(
+        second.saves().load(first.saves().save(first.names()).doc, second.names(), [] {}).empty());
     CHECK(second.game.world_input.suspended());
     second.game.world_input.resume();
     CHECK_FALSE(second.game.world_input.suspended());
@@ -308,7 +312,7 @@ TEST_CASE("a load cancels a job on another thread, and starts it again") {
     search.machine.go(Search::searching, search);
     const SaveResult saved = search.saver.save(search.names());
     CHECK(saved.problems.empty());
-    CHECK(search.saver.load(saved.doc, search.names()).empty());
+    CHECK(search.saver.load(saved.doc, search.names(), [] {}).empty());
     search.clock.tick(0s); // the cancelled job's report ends no wait
     CHECK(search.machine.running());
 
@@ -650,7 +654,7 @@ struct Wisps final : testkit::SavedGame {
 
     unsigned made = 0;
     World world;
-    Saves saver{world.scheduler};
+    Saves saver{world.scheduler, Saves::by_hand};
 };
 
 TEST_CASE("entities in a pool can be saved at any tick") {
@@ -672,7 +676,7 @@ struct Wolf {
 
 struct Den {
     Scheduler scheduler;
-    Saves saves{scheduler};
+    Saves saves{scheduler, Saves::by_hand};
     std::map<int, Wolf> wolves; // by an id that the game saves
     int last_id = 0;
     Machine breeder;

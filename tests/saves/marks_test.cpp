@@ -62,9 +62,10 @@ State capturing(World& /*world*/) {
 }
 
 constexpr int looping_line = __LINE__ + 3;
-State looping(World& /*world*/) {
-    for (;;) {
+State looping(World& world) {
+    for (int lap = 0;; ++lap) {
         co_await next_frame();
+        world.number = lap;
     }
 }
 
@@ -146,7 +147,7 @@ TEST_CASE("save_test finds a local or a capture that changes during a wait, befo
     CHECK(place_of(capture) == fmt::format("b capturing {}", capturing_line));
 }
 
-TEST_CASE("save_test finds an endless loop with no checkpoint") {
+TEST_CASE("save_test finds an endless loop whose laps all differ") {
     const auto failure = failure_of<looping>();
     CHECK(failure.kind == Kind::endless_loop);
     CHECK(failure.tick == 21);
@@ -163,13 +164,12 @@ TEST_CASE("save_test passes on the problems of a load") {
     CHECK(argument.text.starts_with("other_arguments: "));
 }
 
-constexpr int steering_line = __LINE__ + 3;
 State steering(World& world) {
     const auto steer = [&](float) { world.number += world.input.down(Key::down) ? 1 : 0; };
     co_await race(each_frame(steer), world.bell, world.input.pressed(Key::jump));
 }
 
-TEST_CASE("save_test blames a difference on an input that has no name") {
+TEST_CASE("save_test finds an input that has no name") {
     struct Forgetful final : World {
         Forgetful() {
             saver.states<steering>();
@@ -183,14 +183,17 @@ TEST_CASE("save_test blames a difference on an input that has no name") {
             all.add("a", a);
             all.add("b", b);
             all.add("c", c);
+            all.add("letters", letters);
+            all.add("tokens", tokens);
+            all.add("health", health);
+            all.add("enemies", enemies);
             return all;
         }
     };
     const auto failure = testkit::save_test([] { return std::make_unique<Forgetful>(); }, 3);
     REQUIRE(failure);
-    CHECK(failure->kind == Kind::difference);
-    CHECK(place_of(*failure) == fmt::format("c steering {}", steering_line));
-    CHECK(contains(failure->text, "The Input of this wait has no name"));
+    CHECK(failure->kind == Kind::refused);
+    CHECK(contains(failure->text, "an Input is not in the save"));
 }
 
 State breed(World& world) {

@@ -25,7 +25,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, coins, wolves_slain, dice)
 
 struct Village {
     Scheduler scheduler;
-    Saves saves{scheduler}; // before any state
+    Saves saves{scheduler, Saves::by_hand}; // before any state
     Progress progress;
     Signal<> talked{scheduler};
     Machine quest{scheduler};

@@ -68,11 +68,6 @@ struct Data {
 /// The addresses of the locals that a state has lent to another machine's.
 using Lent = std::array<const void*, 6>;
 
-struct Loan {
-    Lent lent;
-    Loan* next;
-};
-
 /// Keeps nothing on the heap, so that it can be rewound.
 struct Game {
     explicit Game(Scheduler& scheduler) : clock(scheduler) {}
@@ -142,7 +137,7 @@ struct Game {
     /// How many guards are on. A load sets it right by itself.
     int guards = 0;
     bool is_loading = false;
-    Loan* loans = nullptr;
+    std::array<Lent, 256> loans{};
 
     Scheduler& clock;
     Input<Key> input{clock};
@@ -379,12 +374,7 @@ inline State serve(Game& game, Saved<Word>& total, Mailbox<unsigned>& orders, Si
                    Property<unsigned>& mood, Semaphore& turns, Resumable& body) {
     // A damaged save can lend the locals of a state that ends first.
     const Lent lent{&total, &orders, &done, &mood, &turns, &body};
-    const auto has_ended = [&game, &lent] {
-        const Loan* loan = game.loans;
-        while (loan && loan->lent != lent)
-            loan = loan->next;
-        return !loan;
-    };
+    const auto has_ended = [&game, &lent] { return std::ranges::count(game.loans, lent) == 0; };
     if (has_ended())
         co_return;
     const unsigned order = co_await orders;
@@ -411,14 +401,13 @@ inline Task<unsigned> employ(Game& game, unsigned depth) {
     Semaphore turns{game.clock, 1};
     TimeGroup group{game.clock, game.outer};
     Resumable body{wander(game, depth)};
-    Loan loan{{&total, &orders, &done, &mood, &turns, &body}, game.loans};
-    game.loans = &loan;
-    const auto end_loan = on_exit([&game, &loan] {
-        Loan** place = &game.loans;
-        while (*place != &loan)
-            place = &(*place)->next;
-        *place = loan.next;
-    });
+    const Lent lent{&total, &orders, &done, &mood, &turns, &body};
+    const auto replace_loan = [&game](const Lent& old, const Lent& next) {
+        if (const auto place = std::ranges::find(game.loans, old); place != game.loans.end())
+            *place = next;
+    };
+    replace_loan({}, lent);
+    const auto end_loan = on_exit([&] { replace_loan(lent, {}); });
     Machine servant = game.clock.spawn(serve, game, total, orders, done, mood, turns, body);
     Saved<Machine> latest;
     group.add(servant);
@@ -611,6 +600,8 @@ struct SaveFile {
 class Play {
 public:
     explicit Play(Word seed, bool rewinds = false) {
+        saves.allow_restarts();
+        saves.restore_held_keys();
         saves.states<wander, carry, serve>();
         // A task need not be listed.
         if (seed % 2 == 0)
@@ -699,7 +690,7 @@ public:
 
     /// Low limits keep a damaged speed from making a tick slow.
     Scheduler clock{{.instant_steps = 300, .depth = 100, .events = 300}};
-    Saves saves{clock};
+    Saves saves{clock, Saves::by_hand};
     std::optional<Rewind> rewind;
     /// Of the latest save or load.
     std::vector<SaveProblem> problems;

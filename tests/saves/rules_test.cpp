@@ -55,8 +55,10 @@ State lit(World& world, std::string& lights) {
 
 State spinning(World& world) {
     const auto leave = on_exit([&] { world.note("again"); });
-    for (;;)
+    for (int lap = 0;; ++lap) {
         co_await next_frame();
+        world.number = lap;
+    }
 }
 
 Task<> failing() {
@@ -205,7 +207,7 @@ TEST_CASE("guards call nothing in a replay, and those that are live are then swi
         const Json doc = w.saver.save(names).doc;
         w.a.stop();
         lights.clear();
-        CHECK(w.saver.load(doc, names).empty());
+        CHECK(w.saver.load(doc, names, [] {}).empty());
         return lights;
     };
     CHECK(reload() == "xAB");
@@ -373,10 +375,12 @@ TEST_CASE("a load is refused for an unknown object, a newer format, damage or ex
 
 TEST_CASE("a Saves comes before any state, a scheduler has one, and each name is given once") {
     World w;
-    CHECK(contains(error_of([&] { const Saves second{w.clock}; }), "has a Saves already"));
+    CHECK(contains(error_of([&] { const Saves second{w.clock, Saves::by_hand}; }),
+                   "has a Saves already"));
     Scheduler late;
     const Machine running = late.spawn(timer, w);
-    CHECK(contains(error_of([&] { const Saves saves{late}; }), "Make the Saves before any state"));
+    CHECK(contains(error_of([&] { const Saves saves{late, Saves::by_hand}; }),
+                   "Make the Saves before any state"));
 
     w.saver.state<timer>("one");
     CHECK(contains(error_of([&] { w.saver.state<leaving>("one"); }),
@@ -397,7 +401,7 @@ State walking(int& steps) {
 
 TEST_CASE("a rewind takes histories back, and a snapshot from before a load is refused") {
     Scheduler scheduler;
-    Saves saves{scheduler};
+    Saves saves{scheduler, Saves::by_hand};
     saves.states<walking>();
     Rewind rewind{scheduler, Rewind::unchecked};
     int& steps = rewind.make<int>();
@@ -411,7 +415,7 @@ TEST_CASE("a rewind takes histories back, and a snapshot from before a load is r
     rewind.restore(early);
     CHECK(saves.save(names).doc == doc);
 
-    CHECK(saves.load(doc, names).empty());
+    CHECK(saves.load(doc, names, [] {}).empty());
     CHECK(contains(error_of([&] { rewind.restore(early); }), "from before a save was loaded"));
     const Snapshot loaded = rewind.snapshot();
     scheduler.tick(1s);

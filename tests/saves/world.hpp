@@ -28,7 +28,11 @@ enum class Key { jump, attack, down };
 
 /// One of each thing that a game can name, a log and a number for its data, and 100 ms ticks.
 struct World : testkit::SavedGame {
-    explicit World(std::size_t history_limit = 1'000) : saver{clock, history_limit} {}
+    explicit World(std::size_t history_limit = 1'000)
+        : saver{clock, Saves::by_hand, history_limit} {
+        saver.allow_restarts();
+        saver.restore_held_keys();
+    }
 
     Scheduler& scheduler() override { return clock; }
     Saves& saves() override { return saver; }

@@ -50,6 +50,9 @@ void clear_values(Channel& mailbox) noexcept;
 struct PermitSource;
 void drop(PermitSource& source) noexcept;
 
+/// Whether `source` is not null.
+bool ask_has_permit(const PermitSource* source) noexcept;
+
 struct PermitClaim : Claim {
     explicit PermitClaim(Channel& semaphore) : Claim(WaitKind::acquire, semaphore) {}
 

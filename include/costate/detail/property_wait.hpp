@@ -2,6 +2,7 @@
 
 // A property's value, and the waits on it.
 
+#include <costate/detail/assign.hpp>
 #include <costate/detail/channel.hpp>
 #include <costate/detail/memory.hpp>
 #include <costate/detail/recording.hpp>
@@ -42,9 +43,9 @@ inline constexpr ChannelType property_type{
     [](void* value) -> Event* {
         return new PropertyValue<T>{std::move(*static_cast<T*>(value)), 0};
     },
-    [](Event& event, void* value) {
+    [](Event& event, const void* value, Displaced& displaced) {
         T& present = static_cast<PropertyValue<T>&>(event).value;
-        present = std::move(*static_cast<T*>(value));
+        detail::assign_data(present, *static_cast<const T*>(value), displaced);
         note_owner(present);
     }};
 

@@ -26,6 +26,8 @@ struct ResultType {
     /// Moves from `value`.
     void (*put)(Wait& wait, void* value) = nullptr;
     std::size_t wait_size = 0;
+    /// Where the game's function is in such a wait, if it has one that may change itself.
+    Referent (*function)(const Wait& wait) noexcept = nullptr;
 
     // Of a wait with branches or a trigger. The branches of a vector share one.
     const ResultType* const* parts = nullptr;
@@ -48,6 +50,13 @@ template <class W>
 struct ResultsOf<W> {
     using T = typename W::Stored;
 
+    static Referent function_in([[maybe_unused]] const Wait& wait) noexcept {
+        if constexpr (requires { sizeof(W::fn); })
+            return {detail::address_of(static_cast<const W&>(wait).fn), sizeof(W::fn)};
+        else
+            return {};
+    }
+
     static constexpr bool any = true;
     static constexpr ResultType type{&value_type<T>,
                                      [](const Wait& wait) noexcept -> const void* {
@@ -57,7 +66,7 @@ struct ResultsOf<W> {
                                          static_cast<W&>(wait).store(
                                              std::move(*static_cast<T*>(value)));
                                      },
-                                     sizeof(W)};
+                                     sizeof(W), &function_in};
     static constexpr const ResultType* pointer = &type;
 };
 
@@ -80,6 +89,7 @@ struct ResultsOf<W> : ResultsOfParts<typename W::Parts> {};
 void note_results(Frame& frame, const ResultType& results) noexcept;
 
 struct Channel;
+class Displaced;
 struct Event;
 
 /// What kind of object a channel stands for, and how its events hold their values.
@@ -90,8 +100,8 @@ struct ChannelType {
     const void* (*value_in)(const Event& event) noexcept = nullptr;
     /// Moves from `value`.
     Event* (*make_event)(void* value) = nullptr;
-    /// Gives a property's event another value, by moving from `value`.
-    void (*assign)(Event& event, void* value) = nullptr;
+    /// Gives a property's event another value.
+    void (*assign)(Event& event, const void* value, Displaced& displaced) = nullptr;
 };
 
 /// Called when the public object at `handle` has been made.
@@ -123,6 +133,10 @@ enum class Query : std::uint8_t {
     target,
     stopwatch,
     skipping,
+    has_permit,
+    /// The size of a roster, and the id of the member that it has added.
+    members,
+    added,
     /// How many there are.
     count,
 };
@@ -131,16 +145,18 @@ enum class Query : std::uint8_t {
 /// recorded.
 struct SavedLocal {
     /// Gives it another value, which it may move from.
-    using Assign = void (*)(SavedLocal& local, void* given);
+    using Assign = void (*)(SavedLocal& local, void* given, Displaced& displaced);
 
-    SavedLocal(const ValueType& value_type, std::size_t whole_size, Assign assign_value) noexcept
-        : type(&value_type), assign(assign_value), size(whole_size) {}
+    SavedLocal(const ValueType& value_type, std::size_t whole_size, Assign assign_value,
+               std::source_location written_at) noexcept
+        : type(&value_type), assign(assign_value), size(whole_size), column(written_at.column()) {}
     SavedLocal(const SavedLocal&) = delete;
     SavedLocal& operator=(const SavedLocal&) = delete;
     ~SavedLocal() { leave_any_list(*this); }
 
-    /// In a replay, the value that it was made with. Else null.
-    [[nodiscard]] Boxed recall() const;
+    /// In a replay, the value that it was made with. Else null. `offered` is the value that the
+    /// replay has for it, or null.
+    [[nodiscard]] Boxed recall(const void* offered);
     /// Called once the `Saved` has its first value.
     void join(void* first_value) noexcept;
 
@@ -148,7 +164,12 @@ struct SavedLocal {
     Assign assign;
     /// The size of the derived object.
     std::size_t size;
+    std::uint32_t column;
     void* value = nullptr;
+    /// Where its latest value is on its frame's tape, or zero.
+    mutable std::uint32_t noted_at = 0;
+    /// In a replay, the JSON of its latest value.
+    mutable const void* recalled = nullptr;
     /// In its frame's list, if that is recorded.
     mutable Links<SavedLocal> links;
 };
@@ -165,6 +186,35 @@ public:
 
 private:
     RecordedBody* outer_;
+};
+
+/// The calls that run other code, which a replay skips. They are part of the save format.
+enum class Skipped : std::uint8_t {
+    go,
+    spawn,
+    stop,
+    /// A `Machine` or a `Resumable` is destroyed or assigned to.
+    end,
+    add,
+    /// These may call the functions of waits, and so change any data that those can reach.
+    resume,
+    callback,
+    /// How many there are.
+    count,
+};
+
+/// Spans such a call, in play and in a replay alike. The running frame's history notes what the
+/// call has done to the game's data, and a replay does the same to it.
+class SkippedScope {
+public:
+    /// With `may_run` false, the call is only counted.
+    explicit SkippedScope(Skipped call, bool may_run = true) noexcept;
+    SkippedScope(const SkippedScope&) = delete;
+    SkippedScope& operator=(const SkippedScope&) = delete;
+    ~SkippedScope();
+
+private:
+    RecordedBody* body_;
 };
 
 /// Whether this thread is replaying states for a load.

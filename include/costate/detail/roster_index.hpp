@@ -23,6 +23,8 @@ struct RosterIndex {
     RosterEntry* entries = nullptr;
     std::size_t entry_count = 0;
     std::size_t size = 0;
+    /// It is among the fields of a `Saves`, which has to be told what states read of it.
+    bool is_saved = false;
 };
 
 struct MemberType {
@@ -47,6 +49,10 @@ void erase_members(RosterIndex& roster) noexcept;
 [[nodiscard]] void* member_with_id(const RosterIndex& roster, std::uint64_t id) noexcept;
 [[noreturn]] void refuse_missing_member();
 
+// For a roster that `is_saved`.
+void note_loop(const RosterIndex& roster) noexcept;
+[[nodiscard]] std::size_t ask_members(const RosterIndex& roster) noexcept;
+
 /// The place of the first entry with a later id.
 [[nodiscard]] std::size_t place_after(const RosterIndex& roster, std::uint64_t id) noexcept;
 
@@ -61,7 +67,11 @@ public:
     using reference = T&;
 
     RosterIterator() noexcept = default;
-    explicit RosterIterator(const RosterIndex& roster) noexcept : roster_(&roster) { go_to(0); }
+    explicit RosterIterator(const RosterIndex& roster) noexcept : roster_(&roster) {
+        if (roster.is_saved)
+            note_loop(roster);
+        go_to(0);
+    }
 
     T& operator*() const noexcept { return *operator->(); }
     T* operator->() const noexcept { return static_cast<T*>(entry_.member); }

@@ -39,8 +39,29 @@ struct BoxOf final : Box {
 
 using Boxed = Owned<Box>;
 
+/// Stands for a type. Each module has its own for it, and no linker merges two, since they can be
+/// written to.
+struct TypeTag {
+    TypeId signature;
+};
+
+template <class T>
+inline constinit TypeTag type_tag{&signature_with<T>};
+
+/// Equal for one type in any module.
+struct TypeKey {
+    const TypeTag* tag;
+};
+
+/// For keys with different tags. A type that has no linkage is only itself, whatever its name.
+bool have_one_name(TypeKey a, TypeKey b) noexcept;
+
+inline bool operator==(TypeKey a, TypeKey b) noexcept {
+    return a.tag == b.tag || have_one_name(a, b);
+}
+
 struct ValueType {
-    TypeId id;
+    TypeKey id;
     ValueKind kind = ValueKind::other;
     /// The size of a number, in bytes.
     std::uint8_t size = 0;
@@ -102,7 +123,7 @@ template <class T, bool Loads>
 constexpr ValueType describe_value() {
     using Number = typename NumberIn<T>::type;
     using Inner = typename ValueTraits<T>::Inner;
-    ValueType type{&signature_with<T>, ValueTraits<T>::kind};
+    ValueType type{{&type_tag<T>}, ValueTraits<T>::kind};
     if constexpr (std::is_arithmetic_v<Number>) {
         // Whether a `char` is signed differs between platforms.
         constexpr bool is_signed = std::is_signed_v<Number> && !std::is_same_v<Number, char>;

@@ -123,8 +123,10 @@ void clear_input(Channel* channel) {
 
 void suspend_input(Channel* channel) {
     InputChannel& input = input_of(channel);
-    if (change_to(input))
+    if (change_to(input) && !input.suspended_at) {
         input.suspended_at = input.now();
+        input.is_suspended_by_machine = scheduler_of(&input).acting_machine() != nullptr;
+    }
 }
 
 void resume_input(Channel* channel) {
@@ -189,6 +191,17 @@ ComboListener::ComboListener(WaitKind which, Channel* input, const ActionList& a
     : InputListener(which, input, {}), combo(actions), window(checked_window(span)) {
     if (combo.size == 0)
         refuse("a chord or sequence has no actions. Give it at least one");
+}
+
+void hold_only(InputChannel& input, std::span<const HeldKey> keys) {
+    const bool stays_suspended = input.suspended_at && input.is_suspended_by_machine;
+    suspend_input(&input);
+    for (ActionState& action : input.actions)
+        action.fed = {};
+    for (const HeldKey& key : keys)
+        input.need(key.action).fed = key.level;
+    if (!stays_suspended)
+        resume_input(&input);
 }
 
 } // namespace costate::detail

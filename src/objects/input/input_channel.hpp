@@ -154,6 +154,8 @@ struct InputChannel final : ChannelData {
 
     /// When it was suspended, if it is; and for how long it was before.
     std::optional<Moment> suspended_at;
+    /// A machine's code suspended it, so a load can count on that code to resume it.
+    bool is_suspended_by_machine = false;
     Moment suspended_for{Duration::zero(), 0};
 
     /// The latest change to be delivered, and what that replaced.
@@ -166,6 +168,16 @@ struct InputChannel final : ChannelData {
     std::array<Press, 2 * longest_combo> presses{};
     std::size_t press_count = 0;
 };
+
+/// What the game has fed to an input.
+struct HeldKey {
+    ActionId action;
+    Level level;
+};
+
+/// Has a loaded input go on with these keys, as after a suspension. It stays suspended only if a
+/// machine had suspended it.
+void hold_only(InputChannel& input, std::span<const HeldKey> keys);
 
 inline bool is_within(Moment first, Moment last, Duration window) noexcept {
     return first.time != Duration::min() && last.time - first.time <= later(window, slack);

@@ -23,7 +23,10 @@ void action_field(ActionId& id, Fields& fields) {
 
 void moment_fields(Fields::Key key, Moment& moment, Fields& fields) {
     fields.group(key, [&] {
-        fields.time("time", moment.time);
+        // An input that was suspended in the slack past the end of a tick has less than none.
+        std::int64_t time = moment.time.count();
+        fields.number("time", time, -largest_count, largest_count);
+        moment.time = Duration{time};
         fields.count("tick", moment.tick);
     });
 }
@@ -96,6 +99,10 @@ void InputChannel::fields(Fields& fields) {
     if (fields.has("suspended_at", suspended_at.has_value()))
         moment_fields("suspended_at", suspended_at ? *suspended_at : suspended_at.emplace(),
                       fields);
+    is_suspended_by_machine =
+        fields.has("suspended_by_machine", suspended_at && is_suspended_by_machine);
+    if (is_suspended_by_machine)
+        fields.flag("suspended_by_machine", is_suspended_by_machine);
     moment_fields("suspended_for", suspended_for, fields);
 }
 

@@ -79,6 +79,7 @@ void note_resumable(ResumableChild& child, void* handle) noexcept {
 }
 
 void abandon(ResumableChild* child) noexcept {
+    const SkippedScope skipped{Skipped::end, child != nullptr};
     if (!child)
         return;
     child->abandoned = true;

@@ -1,87 +1,37 @@
-#include <costate/detail/roster_index.hpp>
+#include "objects/roster/roster.hpp"
 
 #include "machine/lifetimes.hpp"
 #include "machine/tree.hpp"
-#include "objects/roster/id_table.hpp"
 #include "run/runner.hpp"
+#include "schedule/recorder.hpp"
 
 #include <costate/detail/recording.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 namespace costate::detail {
 namespace {
 
-/// Stands just before each member.
-struct MemberHeader : Erased {
-    std::uint64_t id;
-};
-
-MemberHeader& header_before(const void* member) noexcept {
-    return static_cast<MemberHeader*>(const_cast<void*>(member))[-1];
+/// A member's block begins with this, less the member's offset in it. So the start of any block
+/// tells whether it is a member's.
+std::uintptr_t seal_for(const void* block) noexcept {
+    return ~reinterpret_cast<std::uintptr_t>(block);
 }
 
-constexpr std::size_t rounded_up(std::size_t size, std::size_t multiple) noexcept {
-    return (size + multiple - 1) / multiple * multiple;
+void free_member(MemberHeader& header) noexcept {
+    void* block = static_cast<std::byte*>(member_of(header)) - header.roster().offset();
+    if (header.noted)
+        header.noted->forget_object();
+    header.eraser = nullptr;
+    Arena::deallocate(block);
 }
 
-/// A member whose constructor is running. Its entry has no member yet.
-struct Unfinished {
-    Unfinished* outer;
-    std::uint64_t id;
-    /// Null once it has been erased.
-    void* member;
-};
-
-struct RosterData final : RosterIndex, Eraser {
-    RosterData(const MemberType& member_type, void* given) noexcept
-        : type(member_type), argument(given) {}
-
-    [[nodiscard]] std::size_t offset() const noexcept {
-        return rounded_up(sizeof(MemberHeader), type.alignment);
-    }
-
-    /// Where the address of a member that has not been erased is kept, or null.
-    [[nodiscard]] void** find(std::uint64_t id) const noexcept {
-        for (Unfinished* each = unfinished; each; each = each->outer) {
-            if (each->id == id)
-                return each->member ? &each->member : nullptr;
-        }
-        RosterEntry* entry = table.find(id);
-        return entry && entry->member ? &entry->member : nullptr;
-    }
-
-    void show_entries() noexcept {
-        entries = table.entries().begin();
-        entry_count = table.entries().size();
-    }
-
-    /// Keeps the gaps few, since each costs a loop a mispredicted branch.
-    void tidy() noexcept {
-        if (entry_count > size + size / 8 + 16 && !unfinished) {
-            table.compact();
-            show_entries();
-        }
-    }
-
-    // The member's destructor may destroy the roster.
-    void destroy(Erased& erased) noexcept override {
-        auto* member = reinterpret_cast<std::byte*>(&static_cast<MemberHeader&>(erased) + 1);
-        void* block = member - offset();
-        type.destroy(member);
-        erased.eraser = nullptr;
-        Arena::deallocate(block);
-    }
-
-    MemberType type;
-    void* argument;
-    IdTable table;
-    Unfinished* unfinished = nullptr;
-};
-
-RosterData& roster_of(const RosterIndex& roster) noexcept {
-    return static_cast<RosterData&>(const_cast<RosterIndex&>(roster));
+/// Null unless a `Saves` has the roster among its fields.
+RosterWatcher* watcher_of(const RosterIndex& roster) noexcept {
+    const Hooks* hooks = roster.is_saved ? scheduler_of(&roster).hooks : nullptr;
+    return hooks && hooks->recorder ? hooks->recorder->rosters : nullptr;
 }
 
 /// Whether a spawn from outside all machines is running a state that refers to the member. The
@@ -128,11 +78,108 @@ void hide_all(RosterData& roster) noexcept {
         hide_member(roster, roster.entries[place].id);
 }
 
+MemberHeader& add_new(RosterData& roster) {
+    SchedulerData& scheduler = scheduler_of(&roster);
+    const std::uint64_t id = scheduler.last_member + 1;
+    roster.add_entry(id);
+    scheduler.last_member = id;
+
+    // A state that the constructor starts may erase the member, which has to outlast this call.
+    Unfinished made{roster.unfinished, id, nullptr};
+    roster.unfinished = &made;
+    const bool erasures_waited = std::exchange(scheduler.chores.erasures_wait, true);
+    const auto finish = [&] {
+        roster.unfinished = made.outer;
+        scheduler.chores.erasures_wait = erasures_waited;
+    };
+    const auto begin = [&](MemberHeader& header) {
+        made.member = member_of(header);
+        if (RosterWatcher* watcher = watcher_of(roster))
+            watcher->note_adding(header);
+    };
+    MemberHeader* header = nullptr;
+    undo_on_failure([&] { header = &roster.make(id, begin); }, finish);
+    finish();
+    roster.show(*header, made.member != nullptr);
+    return *header;
+}
+
 } // namespace
+
+void** RosterData::find(std::uint64_t id) const noexcept {
+    for (Unfinished* each = unfinished; each; each = each->outer) {
+        if (each->id == id)
+            return each->member ? &each->member : nullptr;
+    }
+    RosterEntry* entry = table.find(id);
+    return entry && entry->member ? &entry->member : nullptr;
+}
+
+void RosterData::add_entry(std::uint64_t id) {
+    table.make_room(scheduler_of(this));
+    table.add(scheduler_of(this), id);
+    entries = table.entries().begin();
+    entry_count = table.entries().size();
+}
+
+void RosterData::tidy() noexcept {
+    if (entry_count > size + size / 8 + 16 && !unfinished)
+        drop_gaps();
+}
+
+void RosterData::drop_gaps() noexcept {
+    if (entry_count == size)
+        return;
+    table.compact();
+    entries = table.entries().begin();
+    entry_count = table.entries().size();
+}
+
+void RosterData::drop_entries() noexcept {
+    table.reset();
+    entries = nullptr;
+    entry_count = size = 0;
+}
+
+void RosterData::show(MemberHeader& header, bool is_shown) noexcept {
+    RosterEntry* entry = table.find(header.id);
+    if (!entry || (entry->member != nullptr) == is_shown)
+        return;
+    entry->member = is_shown ? member_of(header) : nullptr;
+    is_shown ? ++size : --size;
+}
+
+MemberHeader& RosterData::allocate_member(std::uint64_t id) {
+    auto* block = static_cast<std::byte*>(scheduler_of(this).allocate(offset() + type.size));
+    const std::uintptr_t first = seal_for(block) - offset();
+    std::memcpy(block, &first, sizeof first);
+    void* member = block + offset();
+    tag_block(TagKind::object, member, type.size, type.id, {argument});
+    return *::new (&header_before(member)) MemberHeader{{nullptr, this}, id};
+}
+
+void RosterData::discard_member(MemberHeader& header) noexcept {
+    scheduler_of(this).chores.erased.take([&](const Erased& each) { return &each == &header; });
+    free_member(header);
+}
+
+void RosterData::destroy(Erased& erased) noexcept {
+    auto& header = static_cast<MemberHeader&>(erased);
+    // The member's destructor may destroy the roster.
+    ++references;
+    // Its fields are not to be read while it is half destroyed.
+    if (Noted* noted = std::exchange(header.noted, nullptr))
+        noted->forget_object();
+    type.destroy(member_of(header));
+    free_member(header);
+    drop(*this);
+}
 
 RosterIndex* make_roster(SchedulerData& scheduler, const MemberType& type, void* argument) {
     check_library(scheduler);
-    return ::new (scheduler.allocate(sizeof(RosterData))) RosterData{type, argument};
+    auto* roster = ::new (scheduler.allocate(sizeof(RosterData))) RosterData{type, argument};
+    list_object(scheduler, roster->identity, ValueKind::roster, roster);
+    return roster;
 }
 
 void destroy_members(RosterIndex* index) noexcept {
@@ -156,14 +203,23 @@ void destroy_members(RosterIndex* index) noexcept {
         any = any || roster.size > 0;
         hide_all(roster);
     }
+    while (Erased* spare = roster.spares.pop())
+        roster.destroy(*spare);
+    leave_any_list(roster.identity);
     chores.erasures_wait = erasures_waited;
     chores.freed_wait = freed_waited;
     do_chores(scheduler, false);
 }
 
-void drop(RosterIndex& roster) noexcept {
-    roster_of(roster).table.reset();
-    Arena::deallocate(&roster_of(roster));
+void drop(RosterIndex& index) noexcept {
+    RosterData& roster = roster_of(index);
+    if (--roster.references > 0)
+        return;
+    if (roster.owner)
+        roster.owner->release();
+    roster.table.reset();
+    roster.~RosterData();
+    Arena::deallocate(&roster);
 }
 
 void* add_member(RosterIndex& index) {
@@ -175,48 +231,55 @@ void* add_member(RosterIndex& index) {
                "Scheduler before its rosters");
     }
     const ArenaScope scope{&scheduler};
-    roster.table.make_room(scheduler);
-    roster.show_entries();
-    auto* block = static_cast<std::byte*>(scheduler.allocate(roster.offset() + roster.type.size));
-    void* member = block + roster.offset();
-    const std::uint64_t id = ++scheduler.last_member;
-    MemberHeader& header = *::new (&header_before(member)) MemberHeader{{nullptr, &roster}, id};
-    tag_block(TagKind::object, member, roster.type.size, roster.type.id, {roster.argument});
-    roster.table.add(scheduler, id);
-    roster.show_entries();
-
-    // A state that the constructor starts may erase the member, which has to outlast this call.
-    Unfinished made{roster.unfinished, id, member};
-    roster.unfinished = &made;
-    const bool erasures_waited = std::exchange(scheduler.chores.erasures_wait, true);
-    const auto finish = [&] {
-        roster.unfinished = made.outer;
-        scheduler.chores.erasures_wait = erasures_waited;
-    };
-    const UnrecordedScope unrecorded;
-    undo_on_failure([&] { roster.type.make(member, roster.argument); },
-                    [&] {
-                        finish();
-                        scheduler.chores.erased.take(
-                            [&](const Erased& each) { return &each == &header; });
-                        header.eraser = nullptr;
-                        Arena::deallocate(block);
-                    });
-    finish();
-    if (made.member) {
-        roster.table.find(id)->member = member;
-        ++roster.size;
+    MemberHeader* header = nullptr;
+    {
+        const SkippedScope skipped{Skipped::add};
+        RosterWatcher* watcher = watcher_of(roster);
+        header = watcher && watcher->is_replaying ? &watcher->add_again(roster) : &add_new(roster);
     }
-    return member;
+    if (RosterWatcher* watcher = watcher_of(roster))
+        watcher->note_added(*header);
+    return member_of(*header);
 }
 
 void erase_member(RosterIndex& roster, std::uint64_t id) noexcept {
-    if (roster_of(roster).find(id))
+    if (const void* member = member_with_id(roster, id)) {
+        if (RosterWatcher* watcher = watcher_of(roster); watcher && watcher->is_replaying)
+            return watcher->erase_again(header_before(member));
         erase_with(roster, [id](RosterData& data) { hide_member(data, id); });
+    }
 }
 
 void erase_members(RosterIndex& roster) noexcept {
-    erase_with(roster, hide_all);
+    note_loop(roster);
+    if (const RosterWatcher* watcher = watcher_of(roster); !watcher || !watcher->is_replaying)
+        return erase_with(roster, hide_all);
+    for (std::size_t place = 0; place < roster.entry_count; ++place)
+        erase_member(roster, roster.entries[place].id);
+}
+
+void note_loop(const RosterIndex& roster) noexcept {
+    if (RosterWatcher* watcher = watcher_of(roster))
+        watcher->note_loop(roster_of(roster));
+}
+
+std::size_t ask_members(const RosterIndex& roster) noexcept {
+    const RosterWatcher* watcher = innermost_body ? watcher_of(roster) : nullptr;
+    if (!watcher)
+        return roster.size;
+    return answer(Query::members, {.action = watcher->number_of(roster_of(roster))},
+                  [&] { return roster.size; });
+}
+
+MemberHeader* member_at(const SchedulerData& scheduler, const void* address) noexcept {
+    auto* block = static_cast<std::byte*>(scheduler.block_at(address));
+    if (!block || is_poisoned(block))
+        return nullptr;
+    std::uintptr_t first = 0;
+    std::memcpy(&first, block, sizeof first);
+    constexpr std::uintptr_t largest_offset = 64;
+    const std::uintptr_t offset = seal_for(block) - first;
+    return offset > 0 && offset <= largest_offset ? &header_before(block + offset) : nullptr;
 }
 
 std::uint64_t id_of_member(const RosterIndex& roster, const void* member) {
@@ -231,6 +294,8 @@ std::uint64_t id_of_member(const RosterIndex& roster, const void* member) {
 
 void* member_with_id(const RosterIndex& roster, std::uint64_t id) noexcept {
     void* const* place = roster_of(roster).find(id);
+    if (RosterWatcher* watcher = place ? watcher_of(roster) : nullptr)
+        watcher->note_found(header_before(*place));
     return place ? *place : nullptr;
 }
 

@@ -18,7 +18,7 @@ struct PropertyData final : ChannelData {
     void fields(Fields& fields) override {
         fields.number("version", version_of(*present), 1, largest_count);
         if (const Boxed value = fields.value("value", present.get()); value.get())
-            type->assign(*present, value->value);
+            type->assign(*present, value->value, *fields.displaced);
     }
 
     Event* event_fields(Fields& fields, Event* queued) override {
@@ -71,6 +71,13 @@ constexpr WaitType as_property_wait(WaitType type) noexcept {
     type.source = source_of_listener;
     type.fields = fields_of<PropertyListener, listener_fields>;
     type.settle = settle_property;
+    type.clear = [](Wait& wait) noexcept {
+        auto& listener = static_cast<PropertyListener&>(wait);
+        listener.judge = nullptr;
+        listener.look = nullptr;
+        listener.links = {};
+        listener.first_version = 0;
+    };
     type.keeps_events = true;
     return type;
 }

@@ -49,6 +49,10 @@ void drop(PermitSource& source) noexcept {
     source.request_hand_over();
 }
 
+bool ask_has_permit(const PermitSource* source) noexcept {
+    return answer(Query::has_permit, {}, [source] { return source != nullptr; });
+}
+
 // A load does not set the count: each `Permit` that it makes takes one.
 void PermitSource::fields(Fields& fields) {
     std::uint64_t out = held();

@@ -30,6 +30,12 @@ void serve(Runner& runner, Stock& stock) noexcept {
     runner.release();
 }
 
+/// A replay can take only what its history has. So to a question that a patch has added, the stock
+/// is empty, or else a loop that empties it would never end.
+std::size_t count_unless_replaying(const Stock& stock, std::size_t count) noexcept {
+    return recorded_body() && scheduler_of(&stock).is_replaying() ? 0 : count;
+}
+
 /// Gives the claim what it took the first time. It has no value unless its type says so.
 bool take_again(RecordedBody& body, Claim& claim) {
     Stock& stock = stock_of(claim);
@@ -107,12 +113,14 @@ bool Stock::arrive(const Event&) noexcept {
 
 std::size_t ask_size(Channel& stock) {
     auto& data = static_cast<Stock&>(stock);
-    return answer(Query::size, {.object = &data.identity}, [&] { return data.count; });
+    return answer(Query::size, {.object = &data.identity},
+                  [&] { return count_unless_replaying(data, data.count); });
 }
 
 std::size_t ask_available(Channel& stock) {
     auto& data = static_cast<Stock&>(stock);
-    return answer(Query::available, {.object = &data.identity}, [&] { return data.spare(); });
+    return answer(Query::available, {.object = &data.identity},
+                  [&] { return count_unless_replaying(data, data.spare()); });
 }
 
 bool try_take(Claim& claim) {

@@ -73,6 +73,11 @@ constexpr WaitType as_claim(WaitType type) noexcept {
         return static_cast<const Claim&>(wait).stock.get();
     };
     type.fields = fields_of<Claim, claim_fields>;
+    type.clear = [](Wait& wait) noexcept {
+        auto& claim = static_cast<Claim&>(wait);
+        claim.ticket = 0;
+        claim.links = {};
+    };
     return type;
 }
 

@@ -108,6 +108,7 @@ void detail::time_group_fields(TimeGroupData& group, Fields& fields) {
 }
 
 void detail::drop(TimeGroupData& group) noexcept {
+    const SkippedScope skipped{Skipped::resume};
     GroupChange change{Change::always(scheduler_of(&group))};
     for (TimeGroupHold* hold : {group.members_holds.newest, group.others_holds.newest}) {
         for (; hold; hold = hold->older)
@@ -147,6 +148,8 @@ void detail::drop(TimeGroupHold& hold) noexcept {
 
 TimeGroup::TimeGroup(Scheduler& scheduler)
     : group_(::new(Access::target(scheduler)->allocate(sizeof(TimeGroupData))) TimeGroupData) {
+    list_object(*Access::target(scheduler), group_.get()->identity, ValueKind::time_group,
+                group_.get());
     note_made(ValueKind::time_group, group_.get(), this);
 }
 
@@ -174,6 +177,7 @@ TimeGroupData& TimeGroup::data() const {
 }
 
 void TimeGroup::add(Machine& machine) {
+    const SkippedScope skipped{Skipped::resume};
     TimeGroupData& group = data();
     MachineData* member = Access::target(machine);
     const auto change = Change::begin(scheduler_of(&group), Effect::starts);
@@ -196,6 +200,7 @@ void TimeGroup::add(Machine& machine) {
 }
 
 void TimeGroup::remove(Machine& machine) {
+    const SkippedScope skipped{Skipped::resume};
     const TimeGroupData& group = data();
     const auto change = Change::begin(scheduler_of(&group), Effect::alters);
     if (MachineData* member = Access::target(machine);
@@ -217,6 +222,7 @@ void TimeGroup::pause() {
 }
 
 void TimeGroup::resume() {
+    const SkippedScope skipped{Skipped::resume};
     change_group(data(), &TimeGroupData::paused, false);
 }
 
@@ -240,6 +246,7 @@ Hold TimeGroup::hold() {
 }
 
 void TimeGroup::stop() {
+    const SkippedScope skipped{Skipped::stop};
     const auto change = Change::begin(scheduler_of(&data()), Effect::alters);
     if (!change)
         return;

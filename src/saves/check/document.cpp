@@ -20,39 +20,31 @@ namespace {
 constexpr double fastest = std::numeric_limits<double>::max();
 constexpr int billion = 1'000'000'000;
 
+/// Zero if it is absent.
+std::uint32_t read_small(const Field& json) {
+    return json ? static_cast<std::uint32_t>(json.integer(0, billion)) : 0;
+}
+
 ValueKind read_kind(const Field& json) {
     return static_cast<ValueKind>(first_object + json.choice(object_words));
 }
 
-void check_format(const Json& json) {
-    const Json* format = find_member(json, "format");
-    if (!format || *format != format_name) {
-        refuse_load("the document is not a costate save, or is damaged. Pass the `doc` that save "
-                    "gave, whole");
-    }
-    const std::uint64_t version = Field{&json, "save"}["version"].count();
-    if (version > format_version) {
-        refuse_load(fmt::format(
-            "the save has format version {}, and this build reads only up to {}. Update the game",
-            version, format_version));
-    }
-    if (version == 0)
-        refuse_damage("there is no format version 0");
-    if (const std::string excess = find_excess(json); !excess.empty())
-        refuse_damage("it " + excess);
-}
-
 class DocumentReader {
 public:
-    DocumentReader(const Catalogue& catalogue, const NameTable& names)
-        : trial_(catalogue, names, nullptr) {
+    DocumentReader(const Catalogue& catalogue, const NameTable& names, std::size_t version_count)
+        : names_(names), version_count_(version_count), trial_(catalogue, names, nullptr) {
         for (const Named& named : names.all()) {
-            if (is_library_object(named.type->kind))
+            if (is_library_object(named.type->kind) && !named.is_gone)
                 unclaimed_[named.key].push_back(&named);
         }
     }
 
+    /// The members that have gone have no names until a load makes them.
+    void accept_any_name() noexcept { trial_.accepts_any_name = true; }
+
     Document read(const Field& json) {
+        document_.is_version_1 = json["version"].count() == 1;
+        document_.has_data = static_cast<bool>(json["data"]);
         document_.now = json["now"].time();
         document_.carry = json["carry"].real(-1, 1);
         document_.ticks = json["ticks"].count();
@@ -86,13 +78,30 @@ public:
         read_events(json["events"]);
         document_.has_idle_events = json["idle_events"].flag();
         document_.has_last_lines = json["last_lines"].flag();
+        if (!document_.is_version_1)
+            note_new_machines();
         return std::move(document_);
     }
 
 private:
+    void note_new_machines() {
+        for (const Named& named : names_.all()) {
+            if (named.type->kind != ValueKind::machine ||
+                std::ranges::count(unclaimed_[named.key], &named) == 0)
+                continue;
+            const std::string text =
+                fmt::format("the game has the Machine '{}', which the save lacks, so a "
+                            "load leaves it stopped. Start it after the load",
+                            named.key);
+            document_.new_machines.push_back(
+                {SaveProblem::Kind::new_machine, named.key, {}, {}, 0, text});
+        }
+    }
+
     void read_machine(const Field& json, SavedMachine& machine) {
         if (json["name"])
             machine.name = json["name"].text();
+        machine_name_ = machine.name.value_or("");
         machine.is_detached = json["detached"].flag();
         machine.is_local = json["local"].flag();
         if (int{machine.named != nullptr} + int{machine.is_detached} + int{machine.is_local} != 1)
@@ -133,7 +142,7 @@ private:
 
     void read_object(const Field& json, SavedObject& object, Owned<Channel>& blank) {
         if (json["name"] || !has_identity(object.kind))
-            object.named = &find_named(object.kind, json["name"].text());
+            object.named = find_named(object.kind, json["name"].text());
         if (json["machine"])
             object.machine = read_machine_id(json["machine"]);
         if (object.kind == ValueKind::machine && object.machine &&
@@ -174,16 +183,23 @@ private:
     }
 
     /// Objects of one kind that share a key are told apart by the order in which they were named.
-    const Named& find_named(ValueKind kind, const std::string& key) {
+    /// A signal holds nothing, so for one that is missing this gives null.
+    const Named* find_named(ValueKind kind, const std::string& key) {
         if (const auto same_key = unclaimed_.find(key); same_key != unclaimed_.end()) {
             for (const Named*& named : same_key->second) {
                 if (named && named->type->kind == kind)
-                    return *std::exchange(named, nullptr);
+                    return std::exchange(named, nullptr);
             }
         }
+        if (kind != ValueKind::signal)
+            refuse_missing(kind, key);
+        return nullptr;
+    }
+
+    [[noreturn]] void refuse_missing(ValueKind kind, std::string_view key) const {
         refuse_load(fmt::format("the save has the {} '{}', which has no name in this game. Make "
-                                "it, and add it with names.add, before the load",
-                                word_for(kind), key));
+                                "it, and add it {}, before the load",
+                                word_for(kind), key, names_.how_to_add()));
     }
 
     SavedEvent read_event(const Field& json) {
@@ -191,6 +207,9 @@ private:
         Channel* blank = blanks_[number].get();
         if (!blank)
             json["object"].refuse("an object that can have this event");
+        if (const SavedObject& object = document_.objects[number];
+            !object.named && object.json["name"])
+            refuse_missing(object.kind, object.json["name"].text());
         check_fields(document_.objects[number], json,
                      [&](Fields& fields) { data_of(blank).event_fields(fields, nullptr); });
         return {number, json};
@@ -250,6 +269,14 @@ private:
             frame.status = static_cast<Status>(json["status"].choice(status_words));
         if (json["restart"])
             frame.restart = static_cast<Flaw>(json["restart"].choice(flaw_words));
+        if (frame.restart != Flaw::none && !document_.first_restart) {
+            document_.first_restart =
+                divergence(machine_name_, frame.listing ? frame.listing->function : frame.function,
+                           fmt::format("it was saved with the problem {}, so it has to start again",
+                                       json["restart"].text()));
+        }
+        if (json["code"])
+            frame.code = json["code"].count();
         if (frame.status != Status::unstarted)
             frame.time = Duration{json["time"].integer(-endless.count(), endless.count())};
 
@@ -270,6 +297,8 @@ private:
         for (const Json& item : json.items()) {
             const Field field = json.item(item);
             SavedStep& step = frame.history.emplace_back();
+            if (field["at"])
+                read_pasts(field, step);
             const Field answers = field["answers"];
             for (const Json& answer : answers.items())
                 step.answers.push_back(read_answer(answers.item(answer)));
@@ -277,6 +306,7 @@ private:
             if (!step.is_checkpoint && field["wait"]) {
                 step.shape = field["wait"].text();
                 step.line = static_cast<int>(field["line"].integer(-billion, billion));
+                step.digest = {read_small(field["digest"]), read_small(field["text"])};
             }
             step.result = &field["result"].json();
             step.saved = field["saved"].items();
@@ -296,11 +326,24 @@ private:
             json.refuse("a history that leads to the frame's status");
     }
 
+    void read_pasts(const Field& json, SavedStep& step) const {
+        step.stamp = static_cast<std::uint64_t>(json["at"].integer(1, largest_count));
+        step.past = read_past(json["past"], version_count_);
+        const Field calls = json["calls"];
+        for (const Json& item : calls.items()) {
+            const Field call = calls.item(item);
+            step.calls.push_back({static_cast<Skipped>(call["call"].choice(call_words)),
+                                  read_small(call["nth"]), read_small(call["of"]),
+                                  read_past(call["past"], version_count_)});
+        }
+    }
+
     SavedAnswer read_answer(const Field& json) const {
         using Range = std::numeric_limits<std::int64_t>;
         SavedAnswer answer;
         answer.query = static_cast<Query>(json["ask"].choice(query_words));
         answer.value = &json["value"].json();
+        answer.place = read_small(json["place"]);
         if (json["action"])
             answer.action = json["action"].integer(Range::min(), Range::max());
         if (json["machine"])
@@ -336,10 +379,14 @@ private:
         for (const Json& part : parts.items())
             wait.parts.push_back(read_wait(parts.item(part)));
         if (json["frame"])
-            wait.frame = std::make_unique<SavedFrame>(read_frame(json["frame"], true));
+            wait.frame = std::make_shared<SavedFrame>(read_frame(json["frame"], true));
         return wait;
     }
 
+    const NameTable& names_;
+    std::size_t version_count_;
+    /// Of the one that is being read.
+    std::string machine_name_;
     /// For each object that is a channel, one to check its fields on, outside the game's scheduler.
     Scheduler scratch_;
     std::vector<Owned<Channel>> blanks_;
@@ -358,9 +405,44 @@ std::optional<std::size_t> Document::find_machine(std::uint64_t id) const noexce
     return static_cast<std::size_t>(found - machines.begin());
 }
 
-Document read_document(const Json& json, const Catalogue& catalogue, const NameTable& names) {
-    check_format(json);
-    return DocumentReader{catalogue, names}.read({&json, "save"});
+void check_format(const Json& json) {
+    const Json* format = find_member(json, "format");
+    if (!format || *format != format_name) {
+        refuse_load("the document is not a costate save, or is damaged. Pass the `doc` that save "
+                    "gave, whole");
+    }
+    const std::uint64_t version = Field{&json, "save"}["version"].count();
+    if (version > format_version) {
+        refuse_load(fmt::format(
+            "the save has format version {}, and this build reads only up to {}. Update the game",
+            version, format_version));
+    }
+    if (version == 0)
+        refuse_damage("there is no format version 0");
+    if (const std::string excess = find_excess(json); !excess.empty())
+        refuse_damage("it " + excess);
+}
+
+Document read_document(const Json& json, const Catalogue& catalogue, const NameTable& names,
+                       std::size_t version_count) {
+    return DocumentReader{catalogue, names, version_count}.read({&json, "save"});
+}
+
+void check_loadable(const Json& json, const Catalogue& catalogue, const NameTable& names) {
+    const auto read = [&] {
+        DocumentReader reader{catalogue, names, largest_count >> 32};
+        reader.accept_any_name();
+        reader.read({&json, "save"});
+    };
+#ifdef COSTATE_EXCEPTIONS
+    try {
+        read();
+    } catch (const Error& error) {
+        refuse_save(fmt::format("its document would not load, since {}", error.what()));
+    }
+#else
+    read();
+#endif
 }
 
 } // namespace costate::detail

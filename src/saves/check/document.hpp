@@ -6,7 +6,9 @@
 #include "machine/machine_data.hpp"
 #include "saves/catalogue.hpp"
 #include "saves/check/json_field.hpp"
+#include "saves/check/saved_data.hpp"
 #include "saves/names.hpp"
+#include "saves/record/tape_format.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -26,16 +28,31 @@ struct SavedAnswer {
     std::optional<std::size_t> machine;
     std::optional<std::size_t> object;
     std::int64_t action = 0;
+    /// As `AnswerHeader::place`.
+    std::uint32_t place = 0;
     const Json* value = nullptr;
+};
+
+/// What a call that a replay skips did to the data. It was the `nth` of `count` of its kind.
+struct SavedCall {
+    Skipped kind{};
+    std::uint32_t nth = 0;
+    std::uint32_t count = 0;
+    SavedPast past;
 };
 
 /// A stretch of a frame's body, and the wait or the checkpoint that it led to, if any.
 struct SavedStep {
+    /// Its place in time among all stretches. It is zero if it has no past.
+    std::uint64_t stamp = 0;
+    SavedPast past;
+    std::vector<SavedCall> calls;
     std::vector<SavedAnswer> answers;
     bool is_checkpoint = false;
     /// Empty unless it led to a wait.
     std::string shape;
     int line = 0;
+    Digest digest;
     const Json* result = nullptr;
     /// The values of the `Saved` locals after that.
     std::span<const Json> saved;
@@ -52,11 +69,13 @@ struct SavedWait {
     bool is_attached = false;
     /// The `Resumable` that it is on has been destroyed, or assigned another child.
     bool is_gone = false;
+    /// A patch has added it, so it starts afresh.
+    bool is_new = false;
     /// For the fields of a leaf.
     Field json{nullptr, "wait"};
     /// Empty if there is nothing to say of any.
     std::vector<SavedWait> parts;
-    std::unique_ptr<SavedFrame> frame;
+    std::shared_ptr<const SavedFrame> frame;
 };
 
 struct SavedFrame {
@@ -64,6 +83,8 @@ struct SavedFrame {
     const Listing* listing = nullptr;
     std::string function;
     const Json* arguments = nullptr;
+    /// As `code_number_of`. It is zero in version 1.
+    std::uint64_t code = 0;
     Status status = Status::waiting;
     Flaw restart = Flaw::none;
     bool is_first_child = false;
@@ -72,7 +93,8 @@ struct SavedFrame {
     std::vector<SavedStep> history;
     SavedWait wait;
     std::unique_ptr<SavedFrame> successor;
-    /// By which references find its `Saved` locals, and their values at the save.
+    /// By which references find its arguments and `Saved` locals, and the values of those at the
+    /// save.
     std::optional<std::uint64_t> number;
     std::span<const Json> saved;
 };
@@ -107,7 +129,7 @@ struct SavedMachine {
 
 struct SavedObject {
     ValueKind kind{};
-    /// Null for a local.
+    /// Null for a local, and for a signal that a patch has removed.
     const Named* named = nullptr;
     /// For the fields of its kind.
     Field json{nullptr, "objects"};
@@ -125,6 +147,12 @@ struct Document {
     /// The place of the machine with that id.
     [[nodiscard]] std::optional<std::size_t> find_machine(std::uint64_t id) const noexcept;
 
+    /// It is replayed by the rules of 1.1.
+    bool is_version_1 = false;
+    bool has_data = false;
+    /// What a load will report, whatever its replay does.
+    std::vector<SaveProblem> new_machines;
+    std::optional<SaveProblem> first_restart;
     Duration now{};
     double carry = 0;
     std::uint64_t ticks = 0;
@@ -139,8 +167,15 @@ struct Document {
     bool has_last_lines = false;
 };
 
-/// Refuses a document that is damaged, newer or past a limit, or that has a state or an object that
-/// the game does not.
-Document read_document(const Json& json, const Catalogue& catalogue, const NameTable& names);
+/// Refuses a document that is no save, newer, or past a limit.
+void check_format(const Json& json);
+
+/// For a document that has passed that check. Refuses one that is damaged, or that has a state or
+/// an object that the game does not. `version_count` is that of its data.
+Document read_document(const Json& json, const Catalogue& catalogue, const NameTable& names,
+                       std::size_t version_count);
+
+/// Refuses the save that has just made `json`, if a load would refuse that.
+void check_loadable(const Json& json, const Catalogue& catalogue, const NameTable& names);
 
 } // namespace costate::detail

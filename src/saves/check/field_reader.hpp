@@ -12,7 +12,9 @@ namespace costate::detail {
 class FieldReader final : public Fields {
 public:
     FieldReader(Job done, Field json, ValueReader& values, const ValueType* type = nullptr) noexcept
-        : Fields(done), json_(json), values_(values), type_(type) {}
+        : Fields(done), json_(json), values_(values), type_(type) {
+        displaced = values.displaced();
+    }
 
     bool has(Key key, bool) override { return static_cast<bool>(at(key)); }
     void flag(Key key, bool& value) override { value = at(key).flag(); }

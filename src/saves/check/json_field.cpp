@@ -16,10 +16,11 @@ void refuse_damage(std::string_view what) {
 
 std::optional<std::int64_t> integer_from_json(const Json& json, std::int64_t least,
                                               std::int64_t most) noexcept {
-    if (!json.is_number_integer() ||
-        (json.is_number_unsigned() && !std::in_range<std::int64_t>(json.get<std::uint64_t>())))
+    const Json whole = unquoted_integer(json);
+    if (whole.is_null() ||
+        (whole.is_number_unsigned() && !std::in_range<std::int64_t>(whole.get<std::uint64_t>())))
         return std::nullopt;
-    const auto number = json.get<std::int64_t>();
+    const auto number = whole.get<std::int64_t>();
     return least <= number && number <= most ? std::optional{number} : std::nullopt;
 }
 
@@ -64,8 +65,9 @@ std::size_t Field::index(std::size_t size) const {
 }
 
 std::uint64_t Field::word() const {
-    return json().is_number_unsigned() ? json_->get<std::uint64_t>()
-                                       : static_cast<std::uint64_t>(span().count());
+    const Json whole = unquoted_integer(json());
+    return whole.is_number_unsigned() ? whole.get<std::uint64_t>()
+                                      : static_cast<std::uint64_t>(span().count());
 }
 
 double Field::real(double least, double most) const {

@@ -13,17 +13,19 @@ void skip_value(TapeReader& tape) noexcept {
     std::size_t values = 0;
     // clang-format off
     switch (tape.take<ValueTag>()) {
-    case ValueTag::null: break;
+    case ValueTag::null:
+    case ValueTag::same: break;
     case ValueTag::boolean: bytes = sizeof(bool); break;
     case ValueTag::text:
     case ValueTag::cbor: bytes = tape.take<std::size_t>(); break;
     case ValueTag::list: values = tape.take<std::size_t>(); break;
+    case ValueTag::member:
     case ValueTag::reference: bytes = 2 * sizeof(void*); break;
     case ValueTag::kept: values = 1; break;
     case ValueTag::stopwatch: bytes = 3 * word; break;
     case ValueTag::group_hold: bytes = 2 * word; break;
     case ValueTag::coroutine: values = count_of(tape.take<FunctionOfFrame>().parameters); break;
-    case ValueTag::unsaveable: bytes = sizeof(TypeId); break;
+    case ValueTag::unsaveable: bytes = sizeof(TypeKey); break;
     default: bytes = word; break;
     }
     // clang-format on
@@ -46,28 +48,27 @@ TapeReader entries_of(const Frame& frame) noexcept {
     return tape;
 }
 
-std::vector<int> lines_of_waits(const Frame& frame) {
-    std::vector<int> lines;
-    std::string shapes;
-    for (TapeReader tape = entries_of(frame); !tape.at_end();) {
-        switch (tape.take<EntryTag>()) {
-        case EntryTag::wait:
-            lines.push_back(tape.take<int>());
-            take_shape(tape, shapes);
-            continue;
-        case EntryTag::answer:
-            tape.take<AnswerHeader>();
-            break;
-        case EntryTag::result:
-            skip_value(tape);
-            break;
-        case EntryTag::checkpoint:
-            tape.take<CheckpointHeader>();
-            break;
-        }
-        skip_value(tape);
+EntryHeader take_entry(TapeReader& tape) {
+    EntryHeader header;
+    switch (tape.take<EntryTag>()) {
+    case EntryTag::wait: {
+        header = tape.take<WaitHeader>();
+        std::string shape;
+        take_shape(tape, shape);
+        return header;
     }
-    return lines;
+    case EntryTag::answer:
+        header = tape.take<AnswerHeader>();
+        break;
+    case EntryTag::result:
+        skip_value(tape);
+        break;
+    case EntryTag::checkpoint:
+        tape.take<CheckpointHeader>();
+        break;
+    }
+    skip_value(tape);
+    return header;
 }
 
 } // namespace costate::detail

@@ -4,7 +4,7 @@
 
 #include "saves/record/tape_format.hpp"
 
-#include <vector>
+#include <variant>
 
 namespace costate::detail {
 
@@ -12,7 +12,9 @@ namespace costate::detail {
 TapeReader arguments_of(const Frame& frame) noexcept;
 TapeReader entries_of(const Frame& frame) noexcept;
 
-/// The line of each wait that it remembers, in order.
-std::vector<int> lines_of_waits(const Frame& frame);
+using EntryHeader = std::variant<std::monostate, WaitHeader, AnswerHeader>;
+
+/// Passes over an entry. Gives its header if it is a wait or an answer.
+EntryHeader take_entry(TapeReader& tape);
 
 } // namespace costate::detail

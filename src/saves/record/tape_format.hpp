@@ -5,6 +5,7 @@
 // A tape has the address of each parameter, then from the frame's start a value for each, and then
 // entries. Each entry and each value is a tag, followed by what the comment beside that tag says.
 
+#include "machine/frames.hpp"
 #include "machine/history.hpp"
 
 #include <cstddef>
@@ -20,7 +21,7 @@ namespace costate::detail {
 
 enum class EntryTag : std::uint8_t {
     answer,     ///< An `AnswerHeader` and a value.
-    wait,       ///< Its line and its shape: see wait_shape.hpp.
+    wait,       ///< A `WaitHeader` and its shape: see wait_shape.hpp.
     result,     ///< A value for the wait before it, and a list of the `Saved` locals.
     checkpoint, ///< A `CheckpointHeader`, and a list of the `Saved` locals.
 };
@@ -35,6 +36,8 @@ enum class ValueTag : std::uint8_t {
     cbor,             ///< The same, for the JSON of a listed type.
     list,             ///< A size, and that many values.
     reference,        ///< An address, and a pointer to the `ValueType` there.
+    member,           ///< A pointer to a `Holder`, and a place among its layout's entries.
+    same,             ///< For a `Saved` local: the value that it was last noted with.
     kept,             ///< The value that a parameter refers to and its frame keeps alive.
     machine,          ///< Its id.
     stopwatch,        ///< Its machine's id, its start, and what it read.
@@ -42,17 +45,34 @@ enum class ValueTag : std::uint8_t {
     machine_hold,     ///< That machine's id.
     group_hold,       ///< That group's serial, and the id of the machine that took it.
     coroutine,        ///< A `FunctionOfFrame`, and a value for each parameter.
-    unsaveable,       ///< A `TypeId`.
+    unsaveable,       ///< A `TypeKey`.
 };
 
 struct AnswerHeader {
     Query query;
     /// What `Query::made` has made.
-    ValueKind made;
+    ValueKind made{};
+    /// The column of a `Saved` local. For what was made after a `replaying()`, its offset in the
+    /// frame, if it was there.
+    std::uint32_t place = 0;
     /// At most one of these is set.
-    std::uint64_t machine;
-    std::uint64_t serial;
-    std::int64_t action;
+    std::uint64_t machine = 0;
+    std::uint64_t serial = 0;
+    std::int64_t action = 0;
+    /// Where the machine or the object that was made stood then.
+    const void* address = nullptr;
+};
+
+/// Hashes of the lengths and arguments in a wait, by which a load tells it from its neighbours.
+/// Each is zero if there are none.
+struct Digest {
+    std::uint32_t all = 0;
+    std::uint32_t text = 0;
+};
+
+struct WaitHeader {
+    int line;
+    Digest digest;
 };
 
 struct CheckpointHeader {
@@ -92,6 +112,29 @@ auto as_integer_of(std::size_t size, Use use) {
                        : use(Wide{});
 }
 
+/// Where the parameter is, or what it refers to.
+inline const void* parameter_address(const History& history, std::size_t index) noexcept {
+    const void* address = nullptr;
+    std::memcpy(static_cast<void*>(&address), &history.tape.bytes()[index * sizeof address],
+                sizeof address);
+    return address;
+}
+
+/// Zero unless the address is in the frame.
+inline std::uint32_t offset_in(Frame& frame, const void* address) noexcept {
+    if (!lies_in(address, storage_of(frame)))
+        return 0;
+    return static_cast<std::uint32_t>(static_cast<const std::byte*>(address) -
+                                      static_cast<const std::byte*>(block_of(frame)));
+}
+
+inline bool is_kept_by(const Frame& frame, const volatile void* address) noexcept {
+    const KeepAlive* kept = frame.kept;
+    while (kept && !lies_in(address, {kept, kept->size}))
+        kept = kept->next;
+    return kept != nullptr;
+}
+
 /// Oldest first.
 inline std::vector<SavedLocal*> saved_locals_of(const Frame& frame) {
     std::vector<SavedLocal*> locals;
@@ -103,7 +146,9 @@ inline std::vector<SavedLocal*> saved_locals_of(const Frame& frame) {
 class TapeReader {
 public:
     explicit TapeReader(const Tape& tape, std::size_t from = 0) noexcept
-        : rest_(tape.bytes().subspan(from)) {}
+        : rest_(tape.bytes().subspan(from)), size_(tape.size()) {}
+
+    [[nodiscard]] std::size_t offset() const noexcept { return size_ - rest_.size(); }
 
     [[nodiscard]] bool at_end() const noexcept { return rest_.empty(); }
 
@@ -129,6 +174,7 @@ public:
 
 private:
     std::span<const std::byte> rest_;
+    std::size_t size_;
 };
 
 } // namespace costate::detail

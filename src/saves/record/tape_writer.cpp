@@ -3,6 +3,7 @@
 #include "machine/frames.hpp"
 #include "machine/tree.hpp"
 #include "objects/sync/semaphore.hpp"
+#include "saves/format.hpp"
 #include "saves/objects.hpp"
 #include "saves/record/wait_shape.hpp"
 
@@ -25,13 +26,6 @@ T copy_as(const void* bytes) noexcept {
 template <class Wide>
 Wide widened(const void* value, std::size_t size) noexcept {
     return as_integer_of<Wide>(size, [value]<class T>(T) { return Wide{copy_as<T>(value)}; });
-}
-
-bool is_kept_by(const Frame& frame, const volatile void* address) noexcept {
-    const KeepAlive* kept = frame.kept;
-    while (kept && !lies_in(address, {kept, kept->size}))
-        kept = kept->next;
-    return kept != nullptr;
 }
 
 } // namespace
@@ -57,7 +51,7 @@ void TapeWriter::put_value(const ValueType& type, const void* value) {
         return tape_.put(ValueTag::null);
     case ValueKind::pointer:
         if (const void* address = target_at(value))
-            return tape_.put(ValueTag::reference, address, type.inner);
+            return put_reference(address, *type.inner);
         return tape_.put(ValueTag::null);
     case ValueKind::optional:
         if (const void* contents = type.contents(value)) {
@@ -72,6 +66,17 @@ void TapeWriter::put_value(const ValueType& type, const void* value) {
     }
 }
 
+// A member's address may be another's by the time of a save, so it is looked up now.
+void TapeWriter::put_reference(const void* address, const ValueType& type) {
+    Holder* holder = saves_.game ? saves_.game->holder_at(address) : nullptr;
+    if (holder && pasts_)
+        pasts_->mention(*holder);
+    if (const auto entry = holder ? saves_.game->find_entry(*holder, address, type) : std::nullopt)
+        tape_.put(ValueTag::member, holder, *entry);
+    else
+        tape_.put(ValueTag::reference, address, &type);
+}
+
 void TapeWriter::put_bytes(ValueTag tag, std::string_view bytes) {
     tape_.put(tag, bytes.size());
     if (!bytes.empty())
@@ -79,7 +84,7 @@ void TapeWriter::put_bytes(ValueTag tag, std::string_view bytes) {
 }
 
 void TapeWriter::put_listed(const ValueType& type, const void* value) {
-    const ListedType* listed = catalogue_.find_type(type.id);
+    const ListedType* listed = saves_.catalogue.find_type(type.id);
     std::string bytes;
     const auto convert = [&] {
         const UnrecordedScope unrecorded;
@@ -97,9 +102,13 @@ void TapeWriter::put_library_value(const ValueType& type, const void* value) {
         Frame* frame = static_cast<const FramePtr*>(value)->get();
         if (!frame)
             return tape_.put(ValueTag::null);
-        if (frame->recorded) {
+        // Each takes two of the levels that a document may have.
+        if (frame->recorded && nesting_ < static_cast<int>(deepest_nesting / 4)) {
             tape_.put(ValueTag::coroutine, function_of(*frame));
-            return put_arguments(*frame);
+            ++nesting_;
+            put_arguments(*frame);
+            --nesting_;
+            return;
         }
     } else if (type.kind == ValueKind::machine) {
         const MachineData* machine = Access::target(*static_cast<const Machine*>(value));
@@ -142,20 +151,45 @@ void TapeWriter::put_arguments(Frame& frame) {
     const History& history = history_of(frame);
     const Referent storage = storage_of(frame);
     for (std::size_t index = 0; const ValueType* type = history.parameters[index]; ++index) {
-        // Read afresh, since this may be the tape that is growing.
-        const auto* address = TapeReader{history.tape, index * sizeof(void*)}.take<const void*>();
+        const void* address = parameter_address(history, index);
         if (lies_in(address, storage)) {
             put_value(*type, address);
         } else if (is_kept_by(frame, address)) {
             tape_.put(ValueTag::kept);
             put_value(*type, address);
         } else {
-            tape_.put(ValueTag::reference, address, type);
+            put_reference(address, *type);
         }
     }
 }
 
 void TapeWriter::put_saved_locals(const History& history) {
+    put_each_local(history,
+                   [this](const SavedLocal& local) { put_value(*local.type, local.value); });
+}
+
+void TapeWriter::put_changed_locals(const History& history) {
+    put_each_local(history, [this](const SavedLocal& local) { put_local(local); });
+}
+
+void TapeWriter::put_local(const SavedLocal& local) {
+    constexpr std::size_t longest_to_repeat = 32;
+    const std::size_t at = tape_.size();
+    put_value(*local.type, local.value);
+    const std::span<const std::byte> value = tape_.bytes().subspan(at);
+    const bool is_plain =
+        local.type->kind == ValueKind::other || local.type->kind == ValueKind::string;
+    if (is_plain && local.noted_at != 0 && value.size() > longest_to_repeat &&
+        std::ranges::equal(value, tape_.bytes().subspan(local.noted_at, value.size()))) {
+        tape_.cut_to(at);
+        tape_.put(ValueTag::same);
+    } else {
+        local.noted_at = static_cast<std::uint32_t>(at);
+    }
+}
+
+template <std::invocable<const SavedLocal&> Put>
+void TapeWriter::put_each_local(const History& history, Put put) {
     std::size_t count = 0;
     for (const SavedLocal* local = history.saved; local; local = local->links.next)
         ++count;
@@ -166,7 +200,7 @@ void TapeWriter::put_saved_locals(const History& history) {
         const SavedLocal* local = history.saved;
         for (std::size_t newer = 0; newer < count; ++newer)
             local = local->links.next;
-        put_value(*local->type, local->value);
+        put(*local);
     }
 }
 

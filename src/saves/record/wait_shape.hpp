@@ -33,4 +33,7 @@ void put_shape(Tape& tape, const Wait& wait);
 /// catalogue, states that a patch has renamed have their former names.
 void take_shape(TapeReader& tape, std::string& text, const Catalogue* renames = nullptr);
 
+/// For a wait that has not begun. `left_out` may be one of its branches.
+Digest digest_of(const Wait& wait, const Wait* left_out = nullptr) noexcept;
+
 } // namespace costate::detail

@@ -45,6 +45,7 @@ void LoadBindings::bind_object(std::size_t number, void* target, void* handle) {
     const ValueKind kind = document.objects[number].kind;
     if (objects[number].target)
         return;
+    unsaved_objects.erase(target);
     by_target_[target] = number;
     by_identity_[&identity_of(kind, target)] = number;
     objects[number] = {target, handle};
@@ -76,6 +77,14 @@ bool LoadBindings::is_reserved(const void* address) const noexcept {
 void LoadBindings::note_machine_ended(const void* address) noexcept {
     if (const Named* named = find_at(reserved_, address))
         lost_ = named;
+    unsaved_machines.erase(address);
+}
+
+void LoadBindings::note_empty_machine_moved(const void* from, void* to) noexcept {
+    if (auto node = unsaved_machines.extract(from)) {
+        node.value() = to;
+        unsaved_machines.insert(std::move(node));
+    }
 }
 
 void LoadBindings::check_alive() const {
@@ -87,6 +96,8 @@ void LoadBindings::check_alive() const {
                            : "the Saves";
     const auto [culprit, fix] =
         scheduler.is_replaying() ? std::pair{"a replay", "Skip that code while replaying()"}
+        : is_switching_guards
+            ? std::pair{"the `on` of a while_active", "Destroy it in the state itself"}
         : scheduler.is_rebuilding()
             ? std::pair{"restore_data", "Make and destroy objects before the load, and have "
                                         "restore_data assign only their data"}
@@ -134,7 +145,11 @@ MachinePin LoadBindings::make_ended_machine(const SavedObject& owner) {
 }
 
 void LoadBindings::note_handle(const void* block, ValueKind kind, void* address) noexcept {
+    if (const auto unsaved = unsaved_objects.find(block);
+        unsaved != unsaved_objects.end() && unsaved->second.kind == kind)
+        unsaved->second.handle = address;
     if (kind == ValueKind::machine) {
+        unsaved_machines.erase(address);
         if (const auto place = document.find_machine(static_cast<const MachineData*>(block)->id);
             place && machines[*place].data == block)
             machines[*place].handle = address;

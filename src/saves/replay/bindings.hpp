@@ -4,12 +4,14 @@
 
 #include "memory/ownership.hpp"
 #include "saves/check/document.hpp"
+#include "saves/replay/displaced_storage.hpp"
 #include "schedule/events.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 namespace costate::detail {
@@ -70,13 +72,27 @@ public:
     const Document& document;
     std::vector<BoundMachine> machines;
     std::vector<BoundObject> objects;
-    /// The frames that have been replayed and have `Saved` locals, by their numbers.
+    /// The frames that references lead into, by their numbers.
     std::unordered_map<std::uint64_t, Frame*> frames;
+    /// A value that is read takes a machine from a `Machine` that stands in this.
+    Referent giver{};
+    DisplacedStorage displaced;
+    bool is_switching_guards = false;
+
+    /// What a replay has made and the save does not have: where each empty `Machine` stands, and
+    /// each other object's handle, by its data. The handle is null once it has been destroyed.
+    std::unordered_set<const void*> unsaved_machines;
+    struct Unsaved {
+        ValueKind kind;
+        const void* handle;
+    };
+    std::unordered_map<const void*, Unsaved> unsaved_objects;
 
 private:
     void note_handle(const void* block, ValueKind kind, void* address) noexcept override;
     [[nodiscard]] bool is_reserved(const void* address) const noexcept override;
     void note_machine_ended(const void* address) noexcept override;
+    void note_empty_machine_moved(const void* from, void* to) noexcept override;
 
     HandleObserver* outer_;
     const Recorder* recorder_;

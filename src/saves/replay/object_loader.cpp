@@ -130,4 +130,19 @@ void report_mismatches(LoadBindings& bindings, ValueReader& reader,
     }
 }
 
+HeldKeys find_held_keys(const LoadBindings& bindings) {
+    HeldKeys held;
+    for (std::size_t number = 0; number < bindings.objects.size(); ++number) {
+        if (!bindings.find_object(number, ValueKind::input))
+            continue;
+        std::vector<HeldKey>& keys = held.emplace_back(number, std::vector<HeldKey>{}).second;
+        for (const ActionState& action :
+             static_cast<InputChannel*>(bindings.find_channel(number))->actions) {
+            if (action.fed.amount > 0)
+                keys.push_back({action.id, action.fed});
+        }
+    }
+    return held;
+}
+
 } // namespace costate::detail

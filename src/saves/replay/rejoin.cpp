@@ -77,6 +77,7 @@ Restart::Restart(MachineData& runs_in, Frame& state, Owned<Frame> again) noexcep
       on_(next_frame(), &again_, false) {
     next = std::exchange(state.kept, this);
     history_of(state).flaw = Flaw::diverged;
+    history_of(state).results = nullptr;
     const bool has_successor =
         state.progress == Progress::yielded || state.progress == Progress::exited;
     if (has_successor && state.child)

@@ -5,27 +5,23 @@
 #include "machine/tree.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
+#include "saves/replay/replay_body.hpp"
 
 #include <fmt/format.h>
 
+#include <costate/on_exit.hpp>
+#include <limits>
 #include <numeric>
 
 namespace costate::detail {
 
-bool Replay::assign_value(Event& present, const Json& value) {
-    const ChannelType& type = *data_of(present.channel).type;
-    const Boxed read = reader_.read_value(*type.value, value);
-    if (read.get())
-        type.assign(present, read->value);
-    return read.get();
-}
-
-Replay::Replay(SavesData& saves, const NameTable& names, LoadBindings& bindings,
+Replay::Replay(SavesData& saves, const NameTable& names, LoadBindings& bindings, DataLoader* data,
                std::vector<SaveProblem>& problems)
-    : saves_(saves), scheduler_(bindings.scheduler), bindings_(bindings),
+    : saves_(saves), scheduler_(bindings.scheduler), bindings_(bindings), data_(data),
       document_(bindings.document), reader_(saves.catalogue, names, &bindings),
       plain_values_(saves, names, nullptr), problems_(problems),
-      activation_(nullptr, scheduler_.active), stages_(document_.objects.size()) {
+      activation_(nullptr, scheduler_.active), stages_(document_.objects.size()),
+      resumable_jobs_(stages_.size()) {
     scheduler_.active = &activation_;
 }
 
@@ -37,44 +33,66 @@ Replay::~Replay() {
 
 void Replay::run() {
     // A state may refer to a local of a machine that comes later, or of a frozen resumable.
-    std::vector<std::size_t> left(document_.machines.size());
-    std::iota(left.begin(), left.end(), std::size_t{0});
+    unmade_.resize(document_.machines.size());
+    std::iota(unmade_.begin(), unmade_.end(), std::size_t{0});
     constexpr int most_tries = 8;
     for (int tries = 1; tries <= most_tries; ++tries) {
-        std::erase_if(
-            left, [&](std::size_t place) { return replay_machine(place, tries == most_tries); });
-        if (tries == 2)
-            replay_named_resumables();
+        is_last_try_ = tries == most_tries;
+        for (const std::size_t place : std::exchange(unmade_, {}))
+            replay_machine(place);
+        for (std::size_t number = 0; tries == 2 && number < stages_.size(); ++number)
+            replay_named_resumable(number);
+        while (tries >= 2 && !agenda_.empty()) {
+            const auto work = agenda_.extract(agenda_.begin());
+            turn_ = work.key();
+            work.mapped()();
+        }
     }
     activation_.machine = nullptr;
 }
 
-void Replay::replay_named_resumables() {
-    for (std::size_t number = 0; number < stages_.size(); ++number) {
-        if (!document_.objects[number].named || !bindings_.find_resumable(number))
-            continue;
-        if (Outcome failure = replay_resumable(number))
-            problems_.push_back(std::move(*failure));
-    }
+bool Replay::put_off(std::uint64_t stamp, std::function<void()> work) {
+    if (stamp > turn_)
+        agenda_.emplace(stamp, std::move(work));
+    return stamp > turn_;
 }
 
-/// Goes on from the lowest state that it has not replayed. Returns false if one cannot be made yet.
-bool Replay::replay_machine(std::size_t place, bool is_last_try) {
+std::uint64_t Replay::first_stamp_of(const SavedFrame& saved) const noexcept {
+    if (!data_)
+        return 0;
+    return saved.history.empty() ? std::numeric_limits<std::uint64_t>::max()
+                                 : saved.history.front().stamp;
+}
+
+void Replay::replay_named_resumable(std::size_t number) {
+    const SavedObject& saved = document_.objects[number];
+    if (!saved.named || !bindings_.find_resumable(number) ||
+        (saved.frame &&
+         put_off(first_stamp_of(*saved.frame), [=, this] { replay_named_resumable(number); })))
+        return;
+    if (Outcome failure = replay_resumable(number))
+        problems_.push_back(std::move(*failure));
+}
+
+/// Goes on from the lowest state that it has not replayed.
+void Replay::replay_machine(std::size_t place) {
     MachineData& data = *bindings_.machines[place].data;
     const std::vector<SavedFrame>& frames = document_.machines[place].frames;
     activation_.machine = &data;
     for (std::size_t layer = (data.root ? 1 : 0) + (data.extras ? data.extras->pushes : 0);
          layer < frames.size(); ++layer) {
         const SavedFrame& saved = frames[layer];
+        if (put_off(first_stamp_of(saved), [=, this] { replay_machine(place); }))
+            return;
         Owned<Frame> frame = reader_.make_frame(*saved.listing, *saved.arguments);
-        if (!frame.get() && !is_last_try)
-            return false;
+        if (!frame.get() && !is_last_try_)
+            return unmade_.push_back(place);
         if (!frame.get()) {
             problems_.push_back(
                 divergence(name_of(data), saved.listing->function,
                            "the machine has been stopped, since the save has " + reader_.failure));
             data.requested.stop = true;
-            return true;
+            return;
         }
         if (data.root)
             data.need_extras().push(make_in<PushedState>(scheduler_), *data.root);
@@ -86,7 +104,6 @@ bool Replay::replay_machine(std::size_t place, bool is_last_try) {
             data.requested.stop = true;
         }
     }
-    return true;
 }
 
 Replay::Outcome Replay::replay_resumable(std::size_t number) {
@@ -109,7 +126,9 @@ Replay::Outcome Replay::replay_resumable(std::size_t number) {
         move_to_machine(*last_in, child);
     child.place = saved.place;
     MachineData* outer = std::exchange(activation_.machine, last_in.get());
-    Outcome failure = replay_in(child.frame, nullptr, *saved.frame);
+    Outcome failure = replace_frame(child.frame, nullptr, *saved.frame);
+    if (!failure)
+        failure = replay_frame(*child.frame, *saved.frame, number);
     activation_.machine = outer;
     if (child.frame && child.frame->tracked && !child.frame->adopted)
         track_holder(*child.frame, &child);
@@ -122,9 +141,10 @@ SaveProblem Replay::diverge(Node& where, std::string_view what) const {
     Frame& frame = frame_at(where);
     return problem_at(
         &machine(), frame, SaveProblem::Kind::diverged,
-        fmt::format("the replay of '{}' {}. Its state starts again. Unless a patch has changed it, "
-                    "make what it reads from the world before it branches Saved",
-                    plain_name(frame.function), what));
+        fmt::format("the replay of '{}' {}. Unless a patch has changed it, {}",
+                    plain_name(frame.function), what,
+                    data_ ? "add all that it reads to fields"
+                          : "make what it reads from the world before it branches Saved"));
 }
 
 Replay::Outcome Replay::replay_in(Frame*& slot, Node* parent, const SavedFrame& saved) {
@@ -144,14 +164,16 @@ Replay::Outcome Replay::replace_frame(Frame*& slot, Node* parent, const SavedFra
             (plain_name(slot->function) != name &&
              saves_.catalogue.former_name(plain_name(slot->function)) != name))
             return fail(fmt::format("did not start '{}' again", name));
-        if (plain_values_.arguments(*slot) != *saved.arguments) {
+        // Against its past, only a patch can have given it others.
+        const bool is_tuned = job_ && job_->is_patched && job_->saved.history.back().stamp != 0;
+        if (!is_tuned && !is_as_saved(plain_values_.arguments(*slot), *saved.arguments)) {
             Frame& caller = parent ? frame_at(*parent) : *slot;
-            problems_.push_back(problem_at(
-                &machine(), caller, SaveProblem::Kind::other_arguments,
-                fmt::format(
-                    "the replay gave '{0}' other arguments than it had, and it goes on with "
-                    "those. Make what they come from Saved, or add saves.states<{0}>()",
-                    name)));
+            problems_.push_back(problem_at(&machine(), caller, SaveProblem::Kind::other_arguments,
+                                           fmt::format("the replay gave '{0}' other arguments than "
+                                                       "it had. {1}, or add saves.states<{0}>()",
+                                                       name,
+                                                       data_ ? "Add what they come from to fields"
+                                                             : "Make what they come from Saved")));
         }
         return {};
     }
@@ -173,7 +195,8 @@ Replay::Outcome Replay::replace_frame(Frame*& slot, Node* parent, const SavedFra
     return {};
 }
 
-Replay::Outcome Replay::replay_frame(Frame& frame, const SavedFrame& saved) {
+Replay::Outcome Replay::replay_frame(Frame& frame, const SavedFrame& saved,
+                                     std::optional<std::size_t> resumable) {
     if (!frame.recorded)
         raise_out_of_memory();
     history_of(frame).is_first_child = saved.is_first_child;
@@ -188,77 +211,109 @@ Replay::Outcome Replay::replay_frame(Frame& frame, const SavedFrame& saved) {
     if (saved.status == Status::entered)
         return {};
 
-    std::vector<std::size_t> resumables;
-    Outcome failure = ++depth_ > deepest_nesting ? diverge(frame, "is nested too deep")
-                                                 : replay_history(frame, saved, resumables);
-    if (saved.restart != Flaw::none)
-        failure = problem_of_flaw(&machine(), frame, saved.restart);
-    if (!failure && !assign_saved(frame, saved.saved))
-        failure = diverge(frame, "met " + reader_.failure);
-    if (!failure && saved.number) {
+    Job& job = jobs_.emplace_back(Job{frame, saved, MachinePin{share(&machine())}, job_,
+                                      job_ ? job_->depth + 1 : 1, resumable, nullptr});
+    if (resumable)
+        resumable_jobs_[*resumable] = &job;
+    if (job.depth > deepest_nesting)
+        return give_up(job, diverge(frame, "is nested too deep"));
+    if (saved.number && !document_.is_version_1)
         bindings_.frames.emplace(*saved.number, &frame);
-        with_saved_locals_.emplace_back(&frame, &saved);
+    if (!saved.history.empty())
+        job.body = std::make_unique<Body>(*this, job);
+    return advance(job);
+}
+
+Replay::Outcome Replay::advance(Job& job) {
+    Job* outer = std::exchange(job_, &job);
+    MachineData* outer_machine = std::exchange(activation_.machine, job.machine.get());
+    const auto leave = on_exit([&] {
+        job_ = outer;
+        activation_.machine = outer_machine;
+    });
+    const auto go_on = [this, &job] {
+        const Job* above = &job;
+        while (above && !above->has_failed)
+            above = above->parent;
+        if (!above)
+            pass_up(job, advance(job));
+    };
+    Outcome failure;
+    while (!failure && job.body && !job.body->is_over) {
+        if (put_off(job.body->next_stamp(), go_on))
+            return {};
+        failure = job.body->run_to_wait();
     }
-    for (auto number = resumables.begin(); !failure && number != resumables.end(); ++number)
-        failure = replay_resumable(*number);
-    if (!failure && saved.status == Status::waiting) {
-        failure =
-            restore_wait(static_cast<Wait&>(*frame.child), history_of(frame).results, saved.wait);
-    } else if (!failure && saved.successor && saved.status != Status::returned) {
+    if (job.saved.restart != Flaw::none)
+        failure = problem_of_flaw(&machine(), job.frame, job.saved.restart);
+    if (!failure)
+        failure = restore_children(job);
+    job.body.reset();
+    return failure ? give_up(job, std::move(*failure)) : Outcome{};
+}
+
+Replay::Outcome Replay::restore_children(Job& job) {
+    Frame& frame = job.frame;
+    const SavedFrame& saved = job.saved;
+    if (!assign_saved(frame, saved.saved))
+        return diverge(frame, "met " + reader_.failure);
+    if (saved.number)
+        bindings_.frames.emplace(*saved.number, &frame);
+    for (const std::size_t number : job.body->resumables) {
+        if (Outcome failure = replay_resumable(number))
+            return failure;
+    }
+    if (saved.status == Status::waiting) {
+        const std::optional<SavedWait>& refitted = job.body->refitted_wait;
+        return restore_wait(static_cast<Wait&>(*frame.child), history_of(frame).results,
+                            refitted ? *refitted : saved.wait);
+    }
+    Outcome failure;
+    if (saved.successor && saved.status != Status::returned) {
         auto* successor = static_cast<Frame*>(std::exchange(frame.child, nullptr));
         undo_on_failure([&] { failure = replace_frame(successor, nullptr, *saved.successor); },
                         [&] { frame.child = successor; });
         frame.child = successor;
     }
-    --depth_;
+    return failure;
+}
 
-    if (!failure || !restart(frame, saved))
+Replay::Outcome Replay::give_up(Job& job, SaveProblem failure) {
+    job.has_failed = true;
+    if (job.saved.number)
+        bindings_.frames.erase(*job.saved.number);
+    if (!restart(job))
         return failure;
-    problems_.push_back(std::move(*failure));
+    problems_.push_back(std::move(failure));
     return {};
 }
 
-bool Replay::restart(Frame& frame, const SavedFrame& saved) {
-    if (!saved.listing || frame.kind != NodeKind::state)
+void Replay::pass_up(Job& job, Outcome failure) {
+    for (Job* each = &job; failure; each = each->parent) {
+        if (each->resumable) {
+            stages_[*each->resumable] = Stage::broken;
+            bindings_.find_resumable(*each->resumable)->abandoned = true;
+        }
+        if (!each->parent) {
+            each->machine->requested.stop = each->machine->requested.stop || !each->resumable;
+            return problems_.push_back(std::move(*failure));
+        }
+        if (each->parent->has_failed)
+            return;
+        failure = give_up(*each->parent, std::move(*failure));
+    }
+}
+
+bool Replay::restart(Job& job) {
+    if (!job.saved.listing || job.frame.kind != NodeKind::state)
         return false;
-    Owned<Frame> again = reader_.make_frame(*saved.listing, *saved.arguments);
+    bindings_.giver = storage_of(job.frame);
+    const auto forget = on_exit([this] { bindings_.giver = {}; });
+    Owned<Frame> again = reader_.make_frame(*job.saved.listing, *job.saved.arguments);
     if (!again.get())
         return false;
-    push_front(restarts, *new Restart{machine(), frame, std::move(again)});
+    push_front(restarts, *new Restart{*job.machine, job.frame, std::move(again)});
     return true;
-}
-
-/// A value that is right already is left alone, so that iterators into it stay valid.
-bool Replay::assign_saved(Frame& frame, std::span<const Json> values) {
-    if (values.empty() && !history_of(frame).saved)
-        return true;
-    const std::vector<SavedLocal*> locals = saved_locals_of(frame);
-    if (locals.size() != values.size()) {
-        reader_.failure =
-            fmt::format("{} Saved locals, where the save has {}", locals.size(), values.size());
-        return false;
-    }
-    for (std::size_t index = 0; index < locals.size(); ++index) {
-        SavedLocal& local = *locals[index];
-        if (local.type->kind == ValueKind::other &&
-            plain_values_.value(*local.type, local.value) == values[index])
-            continue;
-        const Boxed value = reader_.read_value(*local.type, values[index]);
-        if (!value.get())
-            return false;
-        local.assign(local, value->value);
-    }
-    return true;
-}
-
-void Replay::restore_saved_locals() {
-    for (const auto& [frame, saved] : with_saved_locals_)
-        assign_saved(*frame, saved->saved);
-}
-
-void Replay::restore_other_properties() {
-    for (const OtherProperty& property : std::exchange(other_properties_, {}))
-        assign_value(*property.present, property.value);
 }
 
 } // namespace costate::detail

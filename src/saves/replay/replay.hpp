@@ -1,15 +1,24 @@
 #pragma once
 
 // Rebuilds frames by running them again. It leaves each tree frozen: no wait of it has begun.
+//
+// Stretches that have pasts run in the order that they first did, whatever their frames, so that
+// what one frame points to is moved by another only if that happened in play too. The others run at
+// once.
 
 #include "saves/record/recording.hpp"
 #include "saves/replay/bindings.hpp"
-#include "saves/replay/line_check.hpp"
+#include "saves/replay/data_loader.hpp"
+#include "saves/replay/race_fit.hpp"
 #include "saves/replay/rejoin.hpp"
 #include "saves/replay/value_reader.hpp"
 #include "saves/write/value_writer.hpp"
 
 #include <cstddef>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -18,7 +27,8 @@ namespace costate::detail {
 
 class Replay {
 public:
-    Replay(SavesData& saves, const NameTable& names, LoadBindings& bindings,
+    /// `data` is null unless the document has the game's.
+    Replay(SavesData& saves, const NameTable& names, LoadBindings& bindings, DataLoader* data,
            std::vector<SaveProblem>& problems);
     Replay(const Replay&) = delete;
     Replay& operator=(const Replay&) = delete;
@@ -31,11 +41,22 @@ public:
     void restore_saved_locals();
     /// The same for the properties that the save does not have, and a replay has set back.
     void restore_other_properties();
+    /// Calls the `on` of each `while_active` that was on.
+    void switch_guards_on();
+
+    /// Reports each frame that has a word which `is_stale`, and has its state start again.
+    void check_locals(const std::function<bool(std::uintptr_t)>& is_stale, std::string_view what);
+    /// Reports what the replay has made, and neither the save nor a frame has.
+    void report_unsaved();
+    /// The frames that have been replayed, wholly or in part.
+    [[nodiscard]] std::vector<Frame*> frames() const;
 
     /// The states that are to start again, and still have their old waits. Outer ones are first.
     Restart* restarts = nullptr;
     /// Frames that were waiting for a thaw to switch their guards on.
     std::unordered_set<const Node*> with_guards_off;
+    /// Machines with a branch that a patch has added.
+    std::unordered_set<const MachineData*> with_new_waits;
 
 private:
     class Body;
@@ -45,17 +66,43 @@ private:
 
     enum class Stage : std::uint8_t { untouched, under_way, whole, broken };
 
-    bool replay_machine(std::size_t place, bool is_last_try);
-    void replay_named_resumables();
+    /// The replay of one frame.
+    struct Job {
+        Frame& frame;
+        const SavedFrame& saved;
+        MachinePin machine;
+        /// That which its failure goes to. Null for a machine's state, and for a named resumable's.
+        Job* parent;
+        std::size_t depth;
+        /// The number of the resumable that it is the child of.
+        std::optional<std::size_t> resumable;
+        /// Null once its history is over.
+        std::unique_ptr<Body> body;
+        /// Its function may have changed since the save.
+        bool is_patched = false;
+        bool has_failed = false;
+    };
+
+    /// Has `work` done in its turn, unless that has come. Returns whether it has to wait.
+    bool put_off(std::uint64_t stamp, std::function<void()> work);
+    [[nodiscard]] std::uint64_t first_stamp_of(const SavedFrame& saved) const noexcept;
+    void replay_machine(std::size_t place);
+    void replay_named_resumable(std::size_t number);
     Outcome replay_resumable(std::size_t number);
     /// `slot` holds the frame that a replay of its parent has made, if any, and then this one.
     Outcome replay_in(Frame*& slot, Node* parent, const SavedFrame& saved);
     Outcome replace_frame(Frame*& slot, Node* parent, const SavedFrame& saved);
-    Outcome replay_frame(Frame& frame, const SavedFrame& saved);
-    Outcome replay_history(Frame& frame, const SavedFrame& saved,
-                           std::vector<std::size_t>& resumables);
-    Outcome check_wait(Frame& frame, const SavedStep& step, LineCheck& lines);
-    bool restart(Frame& frame, const SavedFrame& saved);
+    Outcome replay_frame(Frame& frame, const SavedFrame& saved,
+                         std::optional<std::size_t> resumable = {});
+    /// Takes the job as far as it is its turn.
+    Outcome advance(Job& job);
+    /// Restores what is below a frame whose history is over.
+    Outcome restore_children(Job& job);
+    /// Has the job's state start again, if it can. Else gives the failure back.
+    Outcome give_up(Job& job, SaveProblem failure);
+    /// For a failure that no caller is waiting for.
+    void pass_up(Job& job, Outcome failure);
+    bool restart(Job& job);
 
     Outcome restore_wait(Wait& wait, const ResultType* results, const SavedWait& saved);
     Outcome restore_parts(Wait& wait, const ResultType* results, const SavedWait& saved);
@@ -73,16 +120,29 @@ private:
     SavesData& saves_;
     SchedulerData& scheduler_;
     LoadBindings& bindings_;
+    DataLoader* data_;
     const Document& document_;
     ValueReader reader_;
     ValueWriter plain_values_;
     std::vector<SaveProblem>& problems_;
     /// Its machine is the one whose frames are being replayed.
     Activation activation_;
-    std::size_t depth_ = 0;
+
+    std::deque<Job> jobs_;
+    /// The one that is advancing.
+    Job* job_ = nullptr;
+    /// What has been put off, by its stamp.
+    std::multimap<std::uint64_t, std::function<void()>> agenda_;
+    /// The stamp of the latest work to have been taken from that.
+    std::uint64_t turn_ = 0;
+    /// Machines with a state whose arguments are not there yet.
+    std::vector<std::size_t> unmade_;
+    bool is_last_try_ = false;
+
     /// Of each object that is a resumable.
     std::vector<Stage> stages_;
-    std::vector<std::pair<Frame*, const SavedFrame*>> with_saved_locals_;
+    std::vector<Job*> resumable_jobs_;
+    std::deque<Json> refitted_results_;
     /// A property that the save does not have, with its value before the replay.
     struct OtherProperty {
         Owned<Channel> channel;

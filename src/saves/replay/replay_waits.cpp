@@ -73,7 +73,9 @@ bool Replay::put_result(Wait& wait, const ResultType* results, const Json& resul
 
 Replay::Outcome Replay::restore_wait(Wait& wait, const ResultType* results,
                                      const SavedWait& saved) {
-    if (wait.progress == Progress::spent)
+    if (saved.is_new)
+        with_new_waits.insert(&machine());
+    if (wait.progress == Progress::spent || saved.is_new)
         return {};
     if (saved.result) {
         if (!saved.is_ending && wait.parent->kind != NodeKind::all)
@@ -138,8 +140,15 @@ Replay::Outcome Replay::attach(ResumableCall& call) {
     if (Outcome failure = replay_resumable(*number))
         return failure;
     ResumableChild& child = *call.child;
-    if (stages_[*number] != Stage::whole || child.waiter || !child.frame || child.abandoned)
+    Job* lent = resumable_jobs_[*number];
+    const Job* above_lent = job_;
+    while (above_lent && above_lent != lent)
+        above_lent = above_lent->parent;
+    if (stages_[*number] != Stage::whole || above_lent || child.waiter || !child.frame ||
+        child.abandoned)
         return diverge(call, "awaited another Resumable than the save has");
+    if (lent)
+        lent->parent = job_;
     move_to_machine(machine(), child);
     lend_child(call);
     // The frames above may not be attached yet, so the save knows the depth better.

@@ -8,6 +8,7 @@
 #include "saves/record/tape_format.hpp"
 #include "schedule/clocks.hpp"
 
+#include <costate/scheduler.hpp>
 #include <costate/stopwatch.hpp>
 #include <costate/sync.hpp>
 
@@ -58,8 +59,9 @@ Boxed read_number(const ValueType& type, const Json& json) {
     const auto number = integer_from_json(json, Range::min(), Range::max());
     if (type.kind == ValueKind::signed_integer)
         return number ? box_integer(*number, type.size) : Boxed{};
-    const bool is_natural = json.is_number_unsigned() || number.value_or(-1) >= 0;
-    return is_natural ? box_integer(json.get<std::uint64_t>(), type.size) : Boxed{};
+    const Json whole = unquoted_integer(json);
+    const bool is_natural = whole.is_number_unsigned() || number.value_or(-1) >= 0;
+    return is_natural ? box_integer(whole.get<std::uint64_t>(), type.size) : Boxed{};
 }
 
 /// A trial's text does not last.
@@ -152,6 +154,9 @@ Boxed read_library_value(LoadBindings* bindings, const ValueType& type, const Js
     }
     case ValueKind::machine: {
         const auto place = is_empty ? std::nullopt : machine_under(*bindings, json);
+        if (void* handle = place ? bindings->machines[*place].handle : nullptr;
+            handle && lies_in(handle, bindings->giver))
+            return box(std::move(*static_cast<Machine*>(handle)));
         MachineData* shared = place ? bindings->hand_out(*place) : nullptr;
         return box(shared ? Access::make<Machine>(shared) : Machine{});
     }
@@ -163,6 +168,13 @@ Boxed read_library_value(LoadBindings* bindings, const ValueType& type, const Js
 void* find_local(const LoadBindings& bindings, const ValueType& type, const Json& json) {
     if (const auto number = count_under(json, "frame")) {
         const Frame* frame = look_up(bindings.frames, *number).value_or(nullptr);
+        if (const auto argument = count_under(json, "argument"); argument && frame) {
+            const History& history = history_of(*frame);
+            const auto index = static_cast<std::size_t>(*argument);
+            const bool fits = *argument < count_of(history.parameters) &&
+                              history.parameters[index]->id == type.id;
+            return fits ? const_cast<void*>(parameter_address(history, index)) : nullptr;
+        }
         const auto locals = frame ? saved_locals_of(*frame) : std::vector<SavedLocal*>{};
         const std::uint64_t index = count_under(json, "saved").value_or(locals.size());
         if (index >= locals.size())
@@ -272,23 +284,24 @@ Boxed ValueReader::read_coroutine(const ValueType& type, const Json& json) {
 }
 
 void* ValueReader::read_reference(const ValueType& type, const Json& json) {
+    alignas(64) static std::array<std::byte, 64> nowhere{};
+    if (find_member(json, "scheduler") && type.id == value_type<Scheduler, false>.id)
+        return &catalogue_.scheduler;
     const Json* name = find_member(json, "name");
     if (const std::optional<std::string> key = name ? text_from_json(*name) : std::nullopt) {
-        const Named* named = names_.find(type.id, *key);
-        if (!named) {
-            failure =
-                fmt::format("a reference to the {} '{}', which has no name in this game. Make "
-                            "it, and add it with names.add, before the load",
-                            type_name(type.id), *key);
-        }
-        return named ? named->address : nullptr;
+        if (const Named* named = names_.find(type.id, *key))
+            return named->address;
+        if (accepts_any_name)
+            return nowhere.data();
+        failure = fmt::format("a reference to the {} '{}', which has no name in this game. Make "
+                              "it, and add it {}, before the load",
+                              type_name(type.id), *key, names_.how_to_add());
+        return nullptr;
     }
     const bool is_local =
         count_under(json, "frame") || count_under(json, "object") || count_under(json, "machine");
-    if (is_local && !bindings_) {
-        alignas(64) static std::array<std::byte, 64> nowhere{};
+    if (is_local && !bindings_)
         return nowhere.data();
-    }
     void* local = is_local ? find_local(*bindings_, type, json) : nullptr;
     if (!is_local)
         fail(type);

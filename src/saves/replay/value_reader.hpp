@@ -9,6 +9,13 @@
 
 namespace costate::detail {
 
+/// The JSON of a `Saved` local's next value, which `json` may only say is the same as its last.
+inline const Json& recall_json(const SavedLocal& local, const Json& json) noexcept {
+    if (!local.recalled || !find_member(json, "$same"))
+        local.recalled = &json;
+    return *static_cast<const Json*>(local.recalled);
+}
+
 /// Makes values and frames from JSON. A call that cannot gives null or false, and sets `failure`.
 class ValueReader {
 public:
@@ -29,6 +36,13 @@ public:
     };
     std::optional<Arguments> read_arguments(const Listing& listing, const Json& json);
 
+    /// Null for a trial.
+    [[nodiscard]] Displaced* displaced() const noexcept {
+        return bindings_ ? &bindings_->displaced : nullptr;
+    }
+
+    /// In a trial, a name that is missing leads nowhere too.
+    bool accepts_any_name = false;
     /// What the latest call could not read, and the fix.
     std::string failure;
 

@@ -18,9 +18,6 @@ namespace costate::detail {
 testkit::SaveFailure failure_at(const MachineData* machine, Frame& frame,
                                 testkit::SaveFailure::Kind kind, std::string text);
 
-/// A failure at the first wait on an object that keeps things between ticks, and is not saved.
-std::optional<testkit::SaveFailure> find_unnamed_source(testkit::SavedGame& game);
-
 /// Watches a game's frames for as long as it lives, and keeps the first failure.
 class MarkChecks final : BodyWatcher {
 public:
@@ -48,8 +45,6 @@ private:
     SavesData& saves_;
     std::size_t most_laps_;
     std::size_t effects_before_ = 0;
-    /// The plain locals of each frame, as it began its wait.
-    std::unordered_map<const Frame*, std::vector<std::byte>> locals_;
 };
 
 } // namespace costate::detail

@@ -4,6 +4,7 @@
 #include "run/runner.hpp"
 #include "saves/format.hpp"
 #include "saves/testkit/mark_checks.hpp"
+#include "saves/write/value_writer.hpp"
 #include "schedule/call_scope.hpp"
 #include "schedule/clocks.hpp"
 
@@ -63,9 +64,15 @@ Found unless_refused(Action action) {
 #endif
 }
 
+bool has_fields(SavedGame& game) {
+    return Access::target(game.saves())->game != nullptr;
+}
+
 Found save_game(SavedGame& game, SaveFile& file) {
     return unless_refused([&]() -> Found {
-        const SaveResult saved = game.saves().save(game.names());
+        game.saves().allow_restarts();
+        const SaveResult saved =
+            has_fields(game) ? game.saves().save() : game.saves().save(game.names());
         file = {saved.doc.dump(), game.data()};
         return saved.problems.empty() ? Found{} : failure_of(saved.problems.front());
     });
@@ -75,8 +82,13 @@ Found load_game(SavedGame& game, const SaveFile& file) {
     return unless_refused([&]() -> Found {
         game.make_objects(file.data);
         const MarkChecks checks{game, 0};
-        const std::vector<SaveProblem> problems = game.saves().load(
-            Json::parse(file.doc), game.names(), [&] { game.restore(file.data); });
+        Saves& saves = game.saves();
+        saves.allow_restarts();
+        saves.restore_held_keys();
+        const Json doc = Json::parse(file.doc);
+        const std::vector<SaveProblem> problems =
+            has_fields(game) ? saves.load(doc)
+                             : saves.load(doc, game.names(), [&] { game.restore(file.data); });
         return problems.empty() ? checks.failure : failure_of(problems.front());
     });
 }
@@ -219,18 +231,22 @@ private:
     /// The likeliest place of a difference in `tick`, with its fix as the text.
     SaveFailure explain(const SaveFile& file, int saved_at, int tick) {
         SaveFailure failure;
+        const bool is_by_hand = !has_fields(*make_game_());
         if (tick == saved_at) {
-            failure.text = "See that restore assigns all that data gives, and skip code that makes "
-                           "or destroys the game's objects while replaying()";
+            failure.text =
+                is_by_hand
+                    ? "See that restore assigns all that data gives, and skip code that makes "
+                      "or destroys the game's objects while replaying()"
+                    : "See that each from_json gives back what its to_json was given";
             return failure;
         }
-        const Game loaded = make_game_();
-        load_game(*loaded, file);
-        if (Found unnamed = find_unnamed_source(*loaded))
-            return *unnamed;
         failure = blame(file, saved_at, tick);
-        failure.text = "Make a local Saved if it comes from the world, or is carried over a "
-                       "checkpoint; or add what is missing to the game's data or names";
+        failure.text = is_by_hand
+                           ? "Make a local Saved if it comes from the world, or is carried over a "
+                             "checkpoint; or add what is missing to the game's data or names"
+                           : "Add all that states read to fields, and reach members through their "
+                             "roster. Make a local Saved if it is carried over a checkpoint, or if "
+                             "what it has on the heap changes during a wait";
         return failure;
     }
 
@@ -270,6 +286,30 @@ private:
 };
 
 } // namespace
+
+Scheduler& SavedGame::scheduler() {
+    return Access::target(saves())->catalogue.scheduler;
+}
+
+nlohmann::json SavedGame::data() {
+    const SavesData& own = *Access::target(saves());
+    if (!own.game)
+        refuse("a SavedGame that saves by hand has no data. Override data, names and restore");
+    const NameTable no_names;
+    ValueWriter values{own, no_names, nullptr};
+    Json json(Json::value_t::object);
+    for (Holder* holder : own.game->present_holders()) {
+        const std::span<void* const> addresses = own.game->locate(*holder);
+        const ArenaScope outside{nullptr};
+        if (holder->roster)
+            json[holder->key()] = "member";
+        for (std::size_t index = 0; index < addresses.size(); ++index) {
+            if (const LayoutEntry& entry = holder->layout->entries[index]; entry.data)
+                json[holder->key_of(index)] = values.value(*entry.type, addresses[index]);
+        }
+    }
+    return json;
+}
 
 std::string to_string(const SaveFailure& failure) {
     if (failure.state.empty())

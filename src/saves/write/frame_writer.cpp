@@ -5,6 +5,7 @@
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
 #include "saves/record/history_reader.hpp"
+#include "saves/record/plain_locals.hpp"
 #include "saves/record/wait_shape.hpp"
 #include "saves/write/field_writer.hpp"
 #include "waits/wait_type.hpp"
@@ -20,6 +21,11 @@ namespace {
 void add_unless_null(Json::object_t& json, const char* key, Json value) {
     if (!value.is_null())
         json.emplace(key, std::move(value));
+}
+
+void add_unless_zero(Json::object_t& json, const char* key, std::int64_t number) {
+    if (number != 0)
+        json.emplace(key, number);
 }
 
 bool has_guards_off(const Frame& frame) noexcept {
@@ -42,9 +48,9 @@ void cut_to_last_wait(Json::array_t& steps) {
 
 class FrameWriter {
 public:
-    FrameWriter(ValueWriter& values, const MachineData* machine,
+    FrameWriter(ValueWriter& values, const DataWriter* data, const MachineData* machine,
                 std::vector<SaveProblem>& problems) noexcept
-        : scheduler_(*values.saves.scheduler), index_(*values.index), values_(values),
+        : scheduler_(*values.saves.scheduler), index_(*values.index), values_(values), data_(data),
           machine_(machine), problems_(problems) {}
 
     Json write_frame(Frame& frame, bool is_remade) {
@@ -73,14 +79,24 @@ public:
         std::string outer_failure = std::exchange(failure_, {});
         Json::array_t steps;
         Flaw flaw = history.has_started ? write_history(frame, steps) : history.flaw;
+        if (history.has_started)
+            json.emplace("code", code_number_of(frame));
+        if (flaw == Flaw::none && status == Status::waiting &&
+            PlainLocals{frame, values_.saves.frame_words}.hash() != history.locals)
+            flaw = Flaw::changed_local;
         if (flaw == Flaw::none && history.saved) {
-            json.emplace("number", index_.number_of(frame));
+            index_.number_of(frame);
             json.emplace("saved",
                          write_own([&](TapeWriter tape) { tape.put_saved_locals(history); }));
         }
-        if (flaw == Flaw::none && status == Status::waiting)
+        if (flaw == Flaw::none && status == Status::waiting) {
+            index_.open_frames.push_back(&frame);
             add_unless_null(json, "wait",
                             write_wait(static_cast<Wait&>(*frame.child), history.results));
+            index_.open_frames.pop_back();
+        }
+        if (const auto number = index_.known_number_of(frame))
+            json.emplace("number", *number);
         if (flaw == Flaw::none && frame.child &&
             (status == Status::yielded || status == Status::exited))
             json.emplace("successor", write_frame(static_cast<Frame&>(*frame.child), true));
@@ -133,14 +149,24 @@ private:
         const History& history = history_of(frame);
         TapeReader tape = entries_of(frame);
         Json::object_t step;
-        while (!tape.at_end() && failure_.empty()) {
+        const Pasts* pasts = data_ ? pasts_of(history) : nullptr;
+        std::size_t stretch = 0;
+        const auto write_past = [&] {
+            if (pasts && stretch < pasts->stretches.size() &&
+                pasts->stretches[stretch].offset == tape.offset())
+                data_->write_past(*pasts, stretch++, step);
+        };
+        for (write_past(); !tape.at_end() && failure_.empty(); write_past()) {
             const auto tag = tape.take<EntryTag>();
             if (tag == EntryTag::answer) {
                 step["answers"].push_back(write_answer(tape));
                 continue;
             }
             if (tag == EntryTag::wait) {
-                step.emplace("line", tape.take<int>() - history.function_line);
+                const auto header = tape.take<WaitHeader>();
+                step.emplace("line", header.line - history.function_line);
+                add_unless_zero(step, "digest", header.digest.all);
+                add_unless_zero(step, "text", header.digest.text);
                 std::string shape;
                 take_shape(tape, shape);
                 step.emplace("wait", text_to_json(shape));
@@ -167,8 +193,8 @@ private:
         add_unless_null(json, "value", take_own(tape));
         if (is_made)
             json.emplace("kind", word_for(header.made));
-        if (header.action != 0)
-            json.emplace("action", header.action);
+        add_unless_zero(json, "action", header.action);
+        add_unless_zero(json, "place", header.place);
 
         IndexedMachine* machine = header.machine ? index_.find_machine(header.machine) : nullptr;
         if (machine && !(is_made && (machine->is_named || machine->data->detached))) {
@@ -199,9 +225,9 @@ private:
             ResumableChild* child = static_cast<ResumableCall&>(wait).child;
             if (child && !index_.number_of(child->identity.serial) &&
                 (child->frame || child->waiter)) {
-                refuse_save(
-                    fmt::format("{} awaits a Resumable that has no name. Add it with names.add",
-                                describe_frame(frame_at(wait))));
+                refuse_save(fmt::format("{} awaits a Resumable that has no name. Add it {}",
+                                        describe_frame(frame_at(wait)),
+                                        values_.names.how_to_add()));
             }
             add_flag(json, "attached", child && child->waiter == &wait);
             add_flag(json, "gone", child && child->abandoned && !child->frame && !child->waiter);
@@ -240,7 +266,7 @@ private:
     template <class Write>
     Json write_own(Write write) {
         Tape tape;
-        write(TapeWriter{scheduler_, values_.saves.catalogue, tape});
+        write(TapeWriter{values_.saves, tape});
         TapeReader reader{tape};
         return take_own(reader);
     }
@@ -248,6 +274,7 @@ private:
     SchedulerData& scheduler_;
     SaveIndex& index_;
     ValueWriter& values_;
+    const DataWriter* data_;
     const MachineData* machine_;
     std::vector<SaveProblem>& problems_;
     std::size_t depth_ = 0;
@@ -257,9 +284,9 @@ private:
 
 } // namespace
 
-Json write_tree(ValueWriter& values, const MachineData* machine, Frame& root, bool is_remade,
-                std::vector<SaveProblem>& problems) {
-    return FrameWriter{values, machine, problems}.write_frame(root, is_remade);
+Json write_tree(ValueWriter& values, const DataWriter* data, const MachineData* machine,
+                Frame& root, bool is_remade, std::vector<SaveProblem>& problems) {
+    return FrameWriter{values, data, machine, problems}.write_frame(root, is_remade);
 }
 
 } // namespace costate::detail

@@ -1,14 +1,17 @@
 #include "machine/tree.hpp"
+#include "saves/check/document.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
-#include "saves/replay/line_check.hpp"
+#include "saves/replay/wait_check.hpp"
 #include "saves/stages.hpp"
 #include "saves/write/field_writer.hpp"
 #include "saves/write/frame_writer.hpp"
+#include "saves/write/unsaved_objects.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 namespace costate::detail {
@@ -31,7 +34,10 @@ class SaveWriter {
 public:
     SaveWriter(const SavesData& saves, const NameTable& names, std::vector<SaveProblem>& problems)
         : scheduler_(*saves.scheduler), index_(scheduler_, names), values_(saves, names, &index_),
-          problems_(problems) {}
+          problems_(problems) {
+        if (names.are_fields)
+            data_ = std::make_unique<DataWriter>(values_);
+    }
 
     Json write() {
         Json::array_t machines;
@@ -49,7 +55,10 @@ public:
         Json events = write_events();
         const bool has_idle_events = events.empty() && scheduler_.events.first;
         write_new_objects();
+        if (!problems_.empty() && !values_.saves.allows_restarts)
+            refuse_save(describe_refusal(problems_.front()));
         check_owners(machines);
+        refuse_unsaved_objects(values_, !problems_.empty());
 
         Json doc{{"format", format_name},           {"version", format_version},
                  {"now", scheduler_.now().count()}, {"carry", scheduler_.carry},
@@ -57,12 +66,17 @@ public:
         doc["machines"] = std::move(machines);
         doc["objects"] = std::move(objects);
         doc["events"] = std::move(events);
+        if (data_) {
+            doc["data"] = data_->finish();
+            doc["last_member"] = scheduler_.last_member;
+        }
         if (has_idle_events)
             doc["idle_events"] = true;
         if (compiler_gives_last_lines)
             doc["last_lines"] = true;
         if (const std::string excess = find_excess(doc); !excess.empty())
             refuse_save(fmt::format("the document {}, which no load accepts. Save less", excess));
+        quote_large_integers(doc);
         return doc;
     }
 
@@ -74,7 +88,8 @@ private:
             json.emplace("name", text_to_json(name_of(machine)));
         add_flag(json, "detached", machine.detached);
         if (machine.root)
-            json.emplace("frame", write_tree(values_, &machine, *machine.root, false, problems_));
+            json.emplace("frame", write_tree(values_, data_.get(), &machine, *machine.root, false,
+                                             problems_));
         if (!machine.extras)
             return json;
 
@@ -84,7 +99,8 @@ private:
             pushed.push_back(layer->frame);
         std::ranges::reverse(pushed);
         for (Frame* frame : pushed)
-            json["pushed"].push_back(write_tree(values_, &machine, *frame, false, problems_));
+            json["pushed"].push_back(
+                write_tree(values_, data_.get(), &machine, *frame, false, problems_));
         write_kept(*machine.extras, json);
 
         Json::array_t resumables;
@@ -95,9 +111,8 @@ private:
             if (number)
                 resumables.emplace_back(*number);
             if (child->frame && !number) {
-                refuse_save(fmt::format(
-                    "{} is frozen in a Resumable that has no name. Add that with names.add",
-                    describe_frame(*child->frame)));
+                refuse_save(fmt::format("{} is frozen in a Resumable that has no name. Add that {}",
+                                        describe_frame(*child->frame), values_.names.how_to_add()));
             }
         }
         if (resumables.size() > 1)
@@ -133,9 +148,8 @@ private:
             return;
         const auto group = index_.number_of(machine.group()->identity.serial);
         if (!group) {
-            refuse_save(fmt::format(
-                "machine '{}' is in a TimeGroup that has no name. Add that with names.add",
-                name_of(machine)));
+            refuse_save(fmt::format("machine '{}' is in a TimeGroup that has no name. Add that {}",
+                                    name_of(machine), values_.names.how_to_add()));
         }
         json.emplace("group", *group);
     }
@@ -174,7 +188,8 @@ private:
             return;
         const bool is_remade =
             !object.named && frame->recorded && history_of(*frame).is_first_child;
-        json.emplace("frame", write_tree(values_, child.machine, *frame, is_remade, problems_));
+        json.emplace("frame",
+                     write_tree(values_, data_.get(), child.machine, *frame, is_remade, problems_));
         refer_to_machine(child.machine, json);
         if (child.place.parent) {
             json.emplace("place", Json{{"parent", text_to_json(plain_name(child.place.parent))},
@@ -188,10 +203,10 @@ private:
         const auto number = index_.number_of(channel.identity.serial);
         if (!number) {
             refuse_save(fmt::format(
-                "an event is queued or kept on a {}{} that has no name in the save. Add that with "
-                "names.add",
+                "an event is queued or kept on a {}{} that has no name in the save. Add that {}",
                 word_for(channel.type->kind),
-                channel.name.empty() ? "" : fmt::format(" ('{}')", channel.name.c_str())));
+                channel.name.empty() ? "" : fmt::format(" ('{}')", channel.name.c_str()),
+                values_.names.how_to_add()));
         }
         Json json{{"object", *number}};
         FieldWriter fields = fields_in(json, index_.objects[*number]);
@@ -208,7 +223,8 @@ private:
         for (Event* event = scheduler_.events.first; event; event = event->next) {
             ChannelData& channel = data_of(event->channel);
             // With no other share, its object has gone and nothing can ever wait for it.
-            if (channel.is_stale(*event) || channel.references == counts[&channel])
+            if (channel.is_stale(*event) || channel.references == counts[&channel] ||
+                (channel.identity.is_ignored && !index_.known_number_of(channel.identity.serial)))
                 continue;
             events.push_back(write_event(*event));
         }
@@ -233,10 +249,10 @@ private:
             if (is_named || machine->detached)
                 continue;
             if (!is_local && !(has_restarts && machine->made_in_body)) {
-                refuse_save(fmt::format("the Machine '{}' has no name in the save. Add it with "
-                                        "names.add, or detach it. A local that is kept from one "
+                refuse_save(fmt::format("the Machine '{}' has no name in the save. Add it {}, "
+                                        "or detach it. A local that is kept from one "
                                         "checkpoint to the next must be a Saved<Machine>",
-                                        name_of(*machine)));
+                                        name_of(*machine), values_.names.how_to_add()));
             }
             machines[place]["local"] = true;
         }
@@ -244,28 +260,27 @@ private:
         if (lost != index_.objects.end() && !has_restarts) {
             refuse_save(
                 fmt::format("{} is in use, but has no name, and no running state's history makes "
-                            "it. Add it with names.add, or make it before the loop of a checkpoint",
-                            describe_object(*lost)));
+                            "it. Add it {}, or make it before the loop of a checkpoint",
+                            describe_object(*lost), values_.names.how_to_add()));
         }
     }
 
     SchedulerData& scheduler_;
     SaveIndex index_;
     ValueWriter values_;
+    /// Null if the game saves by hand.
+    std::unique_ptr<DataWriter> data_;
     std::vector<SaveProblem>& problems_;
 };
 
 } // namespace
 
 SaveResult write_save(const SavesData& saves, const NameTable& names) {
-    if (saves.scheduler->last_member != 0) {
-        refuse_save("the scheduler has had a member of a Roster, which cannot be saved yet. Keep "
-                    "such objects in a std::list, and name each");
-    }
     // What a save makes for the moment stays out of the arena.
     const ArenaScope outside{nullptr};
     SaveResult result;
     result.doc = SaveWriter{saves, names, result.problems}.write();
+    check_loadable(result.doc, saves.catalogue, names);
     return result;
 }
 

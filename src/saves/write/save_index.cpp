@@ -4,6 +4,7 @@
 #include "machine/tree.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
+#include "saves/record/tape_format.hpp"
 
 #include <fmt/format.h>
 
@@ -51,8 +52,10 @@ SaveIndex::SaveIndex(SchedulerData& scheduler, const NameTable& names) {
             machine->is_named = true;
         objects.push_back({kind, &named, target, true});
     }
-    for (const Identity* made = scheduler.made_in_bodies; made; made = made->links.next)
-        made_.emplace(made->serial, made);
+    for (const Identity* made = scheduler.objects; made; made = made->links.next) {
+        if (made->is_local && !made->is_ignored)
+            made_.emplace(made->serial, made);
+    }
     for (const EndedMachine* ended = scheduler.ended_machines; ended; ended = ended->links.next)
         ended_.emplace(ended->machine->id, ended->machine);
 }
@@ -77,28 +80,50 @@ std::size_t SaveIndex::number_of(const Frame& frame) {
     return frame_numbers_.emplace(&frame, frame_numbers_.size()).first->second;
 }
 
-Frame* SaveIndex::find_frame(const void* address) {
-    const auto add_frames = [this](Frame& root) {
-        for_each_node(&root, [this](Node& node) {
+void SaveIndex::for_each_frame(const std::function<void(Frame&)>& visit) const {
+    const auto visit_tree = [&](Frame& root) {
+        for_each_node(&root, [&](Node& node) {
             if (is_frame(node))
-                frames_.emplace(block_of(static_cast<Frame&>(node)), static_cast<Frame*>(&node));
+                visit(static_cast<Frame&>(node));
         });
     };
+    const auto visit_frozen = [&](ValueKind kind, const void* object) {
+        if (kind == ValueKind::resumable && static_cast<const ResumableChild*>(object)->frame)
+            visit_tree(*static_cast<const ResumableChild*>(object)->frame);
+    };
+    for (const IndexedMachine& machine : machines)
+        for_each_root(*machine.data, visit_tree);
+    for (const IndexedObject& object : objects)
+        visit_frozen(object.kind, object.target);
+    for (const auto& [serial, made] : made_)
+        visit_frozen(made->kind, made->object);
+}
+
+Frame* SaveIndex::find_frame(const void* address) {
     if (frames_.empty()) {
-        const auto add_frozen = [&](ValueKind kind, const void* object) {
-            if (kind == ValueKind::resumable && static_cast<const ResumableChild*>(object)->frame)
-                add_frames(*static_cast<const ResumableChild*>(object)->frame);
-        };
+        for_each_frame([this](Frame& frame) {
+            frames_.emplace(block_of(frame), &frame);
+            for (const KeepAlive* kept = frame.kept; kept; kept = kept->next)
+                kept_sizes_.emplace(kept, kept->size);
+        });
         for (const IndexedMachine& machine : machines)
-            for_each_root(*machine.data, add_frames);
-        for (const IndexedObject& object : objects)
-            add_frozen(object.kind, object.target);
+            machine_ids_.emplace(machine.data, machine.data->id);
         for (const auto& [serial, made] : made_)
-            add_frozen(made->kind, made->object);
+            made_serials_.emplace(made->object, serial);
     }
     const auto after = frames_.upper_bound(address);
     Frame* frame = after == frames_.begin() ? nullptr : std::prev(after)->second;
     return frame && lies_in(address, storage_of(*frame)) ? frame : nullptr;
+}
+
+bool SaveIndex::is_owned_by_frame(const void* address) {
+    if (find_frame(address))
+        return true;
+    auto kept = kept_sizes_.upper_bound(address);
+    if (kept == kept_sizes_.begin())
+        return false;
+    --kept;
+    return lies_in(address, {kept->first, kept->second});
 }
 
 std::optional<Json> SaveIndex::refer_to_local(const Frame& frame, const void* address,
@@ -118,14 +143,22 @@ std::optional<Json> SaveIndex::refer_to_local(const Frame& frame, const void* ad
 
     // An old reference may lead anywhere in the frame, so what is there is only compared.
     const void* target = type.kind >= ValueKind::machine ? target_at(address) : nullptr;
-    if (type.kind == ValueKind::machine) {
-        const auto found = std::ranges::find(machines, target, &IndexedMachine::data);
-        if (found != machines.end())
-            return Json{{"machine", found->data->id}};
-    } else if (target) {
-        for (const auto& [serial, made] : made_) {
-            if (made->object == target && made->kind == type.kind)
-                return Json{{"object", *number_of(serial)}};
+    if (const auto id = look_up(machine_ids_, target); id && type.kind == ValueKind::machine)
+        return Json{{"machine", *id}};
+    if (const auto serial = look_up(made_serials_, target);
+        serial && made_[*serial]->kind == type.kind)
+        return Json{{"object", number_of(*serial).value_or(0)}};
+    return std::nullopt;
+}
+
+std::optional<Json> SaveIndex::refer_to_argument(const void* address, const ValueType& type) {
+    for (Frame* frame : open_frames) {
+        const History& history = history_of(*frame);
+        for (std::size_t index = 0; history.parameters[index]; ++index) {
+            if (parameter_address(history, index) == address &&
+                history.parameters[index]->id == type.id &&
+                (lies_in(address, storage_of(*frame)) || is_kept_by(*frame, address)))
+                return Json{{"frame", number_of(*frame)}, {"argument", index}};
         }
     }
     return std::nullopt;

@@ -2,6 +2,7 @@
 
 // What a save refers to, and by which numbers.
 
+#include "saves/data/holder.hpp"
 #include "saves/format.hpp"
 #include "saves/names.hpp"
 #include "schedule/scheduler_data.hpp"
@@ -9,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
 #include <unordered_map>
@@ -57,14 +59,28 @@ public:
     /// By which a reference finds the frame's `Saved` locals.
     std::size_t number_of(const Frame& frame);
 
+    [[nodiscard]] std::optional<std::size_t> known_number_of(const Frame& frame) const {
+        return look_up(frame_numbers_, &frame);
+    }
+
+    /// It may visit a frame twice.
+    void for_each_frame(const std::function<void(Frame&)>& visit) const;
     /// The running frame that `address` lies in, or null.
     Frame* find_frame(const void* address);
+    /// Whether it is in such a frame, or in what one keeps alive.
+    bool is_owned_by_frame(const void* address);
     /// A reference to a `Saved` local or a library object in that frame.
     std::optional<Json> refer_to_local(const Frame& frame, const void* address,
                                        const ValueType& type);
+    /// A reference to an argument that one of `open_frames` owns.
+    std::optional<Json> refer_to_argument(const void* address, const ValueType& type);
 
+    /// Those above the frame that is being written.
+    std::vector<Frame*> open_frames;
     /// It grows as locals are met.
     std::deque<IndexedObject> objects;
+    /// The members that values refer to, and that have gone.
+    std::vector<Holder*> gone_members;
     /// In spawn order.
     std::vector<IndexedMachine> machines;
 
@@ -73,8 +89,11 @@ private:
     std::unordered_map<std::uint64_t, const Identity*> made_;
     std::unordered_map<std::uint64_t, const MachineData*> ended_;
     std::unordered_map<const Frame*, std::size_t> frame_numbers_;
-    /// By the start of their storage. Few saves need it, so it is filled on first use.
+    // By address. Few saves need them, so `find_frame` fills them on its first use.
     std::map<const void*, Frame*> frames_;
+    std::map<const void*, std::size_t> kept_sizes_;
+    std::unordered_map<const void*, std::uint64_t> machine_ids_;
+    std::unordered_map<const void*, std::uint64_t> made_serials_;
 };
 
 /// Calls `refuse(cause)` for a library object that is not whole, or not of this scheduler.

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include <costate/scheduler.hpp>
 #include <utility>
 
 namespace costate::detail {
@@ -62,12 +63,16 @@ Json ValueWriter::take_value(TapeReader& tape) {
         return take_list(tape, tape.take<std::size_t>());
     case ValueTag::reference:
         return take_reference(tape);
+    case ValueTag::member:
+        return take_member(tape);
+    case ValueTag::same:
+        return one_member("$same", true);
     case ValueTag::kept:
         return one_member("kept", take_value(tape));
     case ValueTag::coroutine:
         return take_coroutine(tape);
     case ValueTag::unsaveable: {
-        const auto type = tape.take<TypeId>();
+        const auto type = tape.take<TypeKey>();
         return fail(fmt::format("a value of type {0}, which was not listed then, or could not be "
                                 "turned into JSON. Give it to_json and from_json, and add "
                                 "saves.types<{0}>() before any state runs",
@@ -80,7 +85,7 @@ Json ValueWriter::take_value(TapeReader& tape) {
 
 Json ValueWriter::value(const ValueType& type, const void* value) {
     Tape tape;
-    TapeWriter{*saves.scheduler, saves.catalogue, tape}.put_value(type, value);
+    TapeWriter{saves, tape}.put_value(type, value);
     TapeReader reader{tape};
     return take_value(reader);
 }
@@ -96,9 +101,16 @@ Json ValueWriter::arguments(Frame& frame) {
     const std::size_t count = count_of(history_of(frame).parameters);
     Tape now;
     if (!history_of(frame).has_started)
-        TapeWriter{*saves.scheduler, saves.catalogue, now}.put_arguments(frame);
+        TapeWriter{saves, now}.put_arguments(frame);
     TapeReader tape = history_of(frame).has_started ? arguments_of(frame) : TapeReader{now};
     return take_list(tape, count);
+}
+
+Json ValueWriter::take_member(TapeReader& tape) {
+    auto* holder = tape.take<Holder*>();
+    if (index && !holder->is_present())
+        index->gone_members.push_back(holder);
+    return one_member("name", holder->key_of(tape.take<std::size_t>()));
 }
 
 Json ValueWriter::take_reference(TapeReader& tape) {
@@ -106,7 +118,18 @@ Json ValueWriter::take_reference(TapeReader& tape) {
     const ValueType& type = *tape.take<const ValueType*>();
     if (const Named* named = names.find(type.id, address))
         return one_member("name", text_to_json(named->key));
+    if (address == &saves.catalogue.scheduler && type.id == value_type<Scheduler, false>.id)
+        return one_member("scheduler", true);
+    if (std::optional<Json> argument =
+            index ? index->refer_to_argument(address, type) : std::nullopt)
+        return std::move(*argument);
     const Frame* owner = index ? index->find_frame(address) : nullptr;
+    if (!owner && names.are_fields) {
+        return fail(fmt::format("a reference or pointer to a {} that is not the game, a field or a "
+                                "member of a Roster. Add it to fields as that type, or pass what "
+                                "holds it, or pass it by value",
+                                type_name(type.id)));
+    }
     if (!owner) {
         return fail(fmt::format("a reference or pointer to a {0} that has no name. Add it with "
                                 "names.add<{0}>(key, object)",
@@ -134,7 +157,7 @@ Json ValueWriter::take_coroutine(TapeReader& tape) {
 Json ValueWriter::refer_to_object(std::uint64_t serial, std::string_view what) {
     if (const auto number = index ? index->number_of(serial) : std::nullopt)
         return one_member("object", *number);
-    return fail(fmt::format("{} that has no name. Add that with names.add", what));
+    return fail(fmt::format("{} that has no name. Add that {}", what, names.how_to_add()));
 }
 
 Json ValueWriter::take_library_value(ValueTag tag, TapeReader& tape) {
@@ -178,8 +201,9 @@ const std::vector<const Listing*>& ValueWriter::candidates(const FunctionOfFrame
 const Listing* ValueWriter::find_listing(const FunctionOfFrame& function, const Json& arguments) {
     for (const Listing* listing : candidates(function)) {
         // Only a frame says which function it is of, so one is made, and dropped unstarted.
-        if (!listing->source) {
+        if (!listing->source || listing->may_be_overridden) {
             ValueReader trial{saves.catalogue, names, nullptr};
+            trial.accepts_any_name = true;
             if (const Owned<Frame> frame = trial.make_frame(*listing, arguments); frame.get())
                 listing->source = frame->source;
         }

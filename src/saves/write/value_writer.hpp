@@ -37,6 +37,7 @@ public:
 
 private:
     Json take_list(TapeReader& tape, std::size_t size);
+    Json take_member(TapeReader& tape);
     Json take_reference(TapeReader& tape);
     Json take_coroutine(TapeReader& tape);
     Json take_library_value(ValueTag tag, TapeReader& tape);
