@@ -36,9 +36,9 @@ elseif(COSTATE_URL)
 elseif(WITH_SAVES)
     find_package(costate 2.0 REQUIRED COMPONENTS saves sfml)
 elseif(WITH_SFML)
-    find_package(costate 1.0 REQUIRED COMPONENTS sfml)
+    find_package(costate 2.0 REQUIRED COMPONENTS sfml)
 else()
-    find_package(costate 1.0 REQUIRED)
+    find_package(costate 2.0 REQUIRED)
 endif()
 
 # Neither C++20 nor fmt is asked for here: both come with the target.
