@@ -14,6 +14,7 @@ option(COSTATE_BUILD_BENCH "Build the benchmark (needs Google Benchmark, Boost a
 option(COSTATE_BUILD_GRAPH "Build costate-graph (needs clang 19's library)" OFF)
 option(COSTATE_TEST_ENTT "Test the ECS recipe with EnTT too" OFF)
 option(COSTATE_TEST_BOX2D "Test the physics recipe, which needs Box2D 2.4" OFF)
+option(COSTATE_TEST_IMGUI "Test the debugger even without the demo (needs Dear ImGui)" OFF)
 option(COSTATE_TEST_SCENES "Test the demo's scenes even without the demo, and so without SFML" OFF)
 option(COSTATE_OPTIMISE_TESTS "Optimise the code of all tests, which is slow to compile" OFF)
 option(COSTATE_INSTALL "Install costate as a CMake package" ${PROJECT_IS_TOP_LEVEL})
@@ -26,6 +27,9 @@ endif()
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+if(COSTATE_BUILD_DEMO OR COSTATE_BUILD_BENCH OR COSTATE_TEST_IMGUI)
+    include(cmake/Imgui.cmake)
+endif()
 
 add_subdirectory(src)
 if(COSTATE_BUILD_SFML OR COSTATE_BUILD_DEMO)

@@ -22,7 +22,7 @@ function(costate_install export)
     install(EXPORT ${export} NAMESPACE costate:: DESTINATION ${package_dir})
 endfunction()
 
-costate_install(costate-targets costate costate_rewind_check)
+costate_install(costate-targets costate costate_imgui costate_rewind_check)
 # Files of their own, so that only a user who asks for a component needs its dependency.
 if(TARGET costate_saves)
     costate_install(costate-saves-targets costate_saves)

@@ -2,10 +2,12 @@
 # What ./dev needs from the system, by Debian's names, and how it gets it.
 
 build_packages=(g++ cmake ninja-build libfmt-dev)
-demo_packages=(libsfml-dev nlohmann-json3-dev libcxxopts-dev libutfcpp-dev fonts-dejavu-core)
+demo_packages=(libsfml-dev nlohmann-json3-dev libcxxopts-dev libutfcpp-dev fonts-dejavu-core
+    libimgui-dev)
 display_packages=(xvfb xauth xdotool libgl1-mesa-dri)
 test_packages=(catch2 "${display_packages[@]}" graphviz jq gdb libx11-dev)
-bench_packages=(nlohmann-json3-dev libbenchmark-dev libboost-dev libluajit-5.1-dev pkg-config)
+bench_packages=(nlohmann-json3-dev libbenchmark-dev libboost-dev libluajit-5.1-dev pkg-config
+    libimgui-dev)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 graph_packages=(clang-19 libclang-19-dev llvm-19-dev)
 box2d_packages=(libbox2d-dev)
@@ -13,6 +15,7 @@ box2d_packages=(libbox2d-dev)
 conda_packages=(gxx 'fmt>=12' 'catch2>=3' 'sfml=2.6' nlohmann_json cxxopts utfcpp xorg-xorgproto)
 emscripten_packages=('emscripten=4')
 entt_packages=('entt=3')
+imgui_packages=('imgui=1.92')
 
 # Installs those of the given packages that are missing. Without apt, or with COSTATE_NO_APT set,
 # it only names them.

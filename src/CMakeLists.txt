@@ -2,10 +2,11 @@ include(${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
 list(TRANSFORM costate_layers APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE engine CONFIGURE_DEPENDS ${patterns})
 file(GLOB inspect CONFIGURE_DEPENDS diagram/*.cpp inspect/*.cpp)
+file(GLOB debug CONFIGURE_DEPENDS debug/*.cpp)
 set(rewind rewind/heap_check.cpp rewind/hooks.cpp rewind/owner_layouts.cpp rewind/quarantine.cpp
     rewind/refusals.cpp rewind/rewind.cpp)
 
-add_library(costate ${engine} ${inspect} ${rewind} testkit/testing.cpp)
+add_library(costate ${engine} ${inspect} ${debug} ${rewind} testkit/testing.cpp)
 add_library(costate::costate ALIAS costate)
 target_include_directories(costate
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -26,7 +27,14 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 set_source_files_properties(${engine} PROPERTIES UNITY_GROUP engine)
 set_source_files_properties(${inspect} PROPERTIES UNITY_GROUP inspect)
+set_source_files_properties(${debug} PROPERTIES UNITY_GROUP debug)
 set_source_files_properties(${rewind} PROPERTIES UNITY_GROUP rewind)
+
+# Only a header, which the game compiles with its own Dear ImGui.
+add_library(costate_imgui INTERFACE)
+add_library(costate::imgui ALIAS costate_imgui)
+set_target_properties(costate_imgui PROPERTIES EXPORT_NAME imgui)
+target_link_libraries(costate_imgui INTERFACE costate)
 
 add_library(costate_rewind_check OBJECT rewind/rewind_check.cpp)
 add_library(costate::rewind_check ALIAS costate_rewind_check)

@@ -2,6 +2,8 @@
 
 // What machines are doing now, and what they have done.
 
+#include <costate/detail/callback.hpp>
+#include <costate/detail/guard.hpp>
 #include <costate/duration.hpp>
 #include <costate/machine.hpp>
 #include <costate/scheduler.hpp>
@@ -9,30 +11,35 @@
 
 #include <fmt/format.h>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace costate {
 
 /// One row of a machine's live tree.
 struct Activity {
-    enum class Kind : std::uint8_t { state, task, wait };
+    enum class Kind : std::uint8_t { state, task, wait, value };
 
     Kind kind = Kind::state;
     /// Its parent is the nearest row above with a smaller depth.
     int depth = 0;
-    /// The function of a state or task, or the kind of wait: "after", "until", "race", ...
+    /// The function of a state or task, the name that `show` gave a value, or the kind of wait:
+    /// "after", "until", "race", ...
     std::string_view name;
     /// More about a wait, such as "2 s", "action 3" or, for an `on`, "-> chase". Empty if there is
-    /// no more.
+    /// no more. For a value, its text.
     std::string detail;
     /// Where a state or task is suspended, or a labelled wait was written.
     std::string_view file;
@@ -49,6 +56,8 @@ struct Activity {
     std::string label{};
     /// True if the wait's source has been destroyed.
     bool source_destroyed = false;
+    /// The coroutine frame of a state or task, for a debugger such as gdb.
+    const void* frame = nullptr;
 };
 
 /// A copy of what one machine is doing.
@@ -72,6 +81,60 @@ struct MachineView {
 [[nodiscard]] MachineView inspect(const Machine& machine);
 /// All its machines, detached ones too, in spawn order.
 [[nodiscard]] std::vector<MachineView> inspect(const Scheduler& scheduler);
+
+namespace detail {
+
+struct ShownValue : Guard {
+    using Format = std::string (*)(const ShownValue&);
+
+    ShownValue(const char* value_name, Format format_value);
+
+    const char* name;
+    Format format;
+};
+
+template <class T>
+concept Formattable = fmt::is_formattable<const T&>::value;
+
+} // namespace detail
+
+/// What `show` gives.
+template <std::invocable F>
+class [[nodiscard]] Shown : detail::ShownValue {
+public:
+    Shown(const char* value_name, F get) : ShownValue(value_name, &text_of), get_(std::move(get)) {}
+
+private:
+    static std::string text_of(const ShownValue& shown) {
+        const auto& value = static_cast<const Shown&>(shown).get_();
+        return fmt::format("{}", value);
+    }
+
+    F get_;
+};
+
+/// Lists `value` under the running state or task in the live tree, for as long as the result lives.
+/// `name` is a string literal. `value` is a variable that outlives the result, or a function that
+/// returns what to show and changes nothing. It is read only when the tree is.
+template <class T>
+[[nodiscard]] auto show(detail::Label name, T&& value) {
+    using Plain = std::remove_cvref_t<T>;
+    if constexpr (std::invocable<const Plain&>) {
+        static_assert(detail::Formattable<std::remove_cvref_t<std::invoke_result_t<const Plain&>>>,
+                      "costate: fmt cannot format what this function gives to show. Return a "
+                      "number or a string, or specialise fmt::formatter for its type");
+        return Shown<std::decay_t<T>>{name.text, std::forward<T>(value)};
+    } else {
+        static_assert(std::is_lvalue_reference_v<T>,
+                      "costate: show needs a variable, and a temporary would never change. Pass a "
+                      "lambda that returns the value, as in show(name, [&] { return a + b; })");
+        static_assert(detail::Formattable<Plain>,
+                      "costate: fmt cannot format this value. Pass show a lambda that returns a "
+                      "number or a string, or specialise fmt::formatter for its type");
+        const auto get = [address = std::addressof(value)]() -> const auto& { return *address; };
+        return Shown<std::remove_const_t<decltype(get)>>{name.text, get};
+    }
+}
 
 namespace detail {
 
@@ -138,11 +201,10 @@ private:
 
 namespace detail {
 
-/// A counter that only a restore changes. A record that is stamped with its value can later be
-/// recognised as having been undone.
-std::uint64_t& rewound_counter(const Scheduler& scheduler) noexcept;
+MachineView view_of(const MachineData& machine);
 
-void print_to_stderr(const std::string& text) noexcept;
+void print_tree(const Machine& machine);
+void print_trees(const Scheduler& scheduler);
 
 /// Accepts only a plain `{}`. With fmt 9's parser of fill and width, g++ 12 warns in the game's own
 /// build.
@@ -166,13 +228,13 @@ struct TextFormatter {
 #define COSTATE_FOR_DEBUGGERS
 #endif
 
-/// Prints the live tree to stderr.
+/// Prints the live tree to stderr, with the address of each frame.
 COSTATE_FOR_DEBUGGERS inline void dump(const Machine& machine) {
-    detail::print_to_stderr(to_string(machine));
+    detail::print_tree(machine);
 }
 
 COSTATE_FOR_DEBUGGERS inline void dump(const Scheduler& scheduler) {
-    detail::print_to_stderr(to_string(scheduler));
+    detail::print_trees(scheduler);
 }
 
 #undef COSTATE_FOR_DEBUGGERS

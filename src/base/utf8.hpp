@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace costate::detail {
@@ -31,6 +32,18 @@ inline bool is_utf8(std::string_view text) noexcept {
     for (std::size_t length = 1; length > 0 && !text.empty(); text.remove_prefix(length))
         length = utf8_length(text);
     return text.empty();
+}
+
+/// `text` with a space for each control character, and U+FFFD for each byte that is not UTF-8.
+inline std::string on_one_line(std::string_view text) {
+    std::string line;
+    while (!text.empty()) {
+        const std::size_t length = utf8_length(text);
+        const bool is_control = length == 1 && (text.front() < ' ' || text.front() == '\x7f');
+        line += length == 0 ? "\xef\xbf\xbd" : is_control ? " " : text.substr(0, length);
+        text.remove_prefix(length == 0 ? 1 : length);
+    }
+    return line;
 }
 
 } // namespace costate::detail

@@ -1,6 +1,8 @@
 #include <costate/inspect.hpp>
 
+#include "base/exception_text.hpp"
 #include "machine/frames.hpp"
+#include "machine/guards.hpp"
 #include "machine/time_groups.hpp"
 #include "machine/tree.hpp"
 #include "schedule/events.hpp"
@@ -53,12 +55,35 @@ void describe_wait(const MachineData& machine, const Wait& wait, Activity& row) 
     row.length = description.length;
 }
 
-void describe_frame(const MachineData& machine, const Frame& frame, Activity& row) {
+void describe_frame(const MachineData& machine, Frame& frame, Activity& row) {
+    row.frame = handle_of(frame).address();
     row.kind = frame.kind == NodeKind::state ? Activity::Kind::state : Activity::Kind::task;
     row.name = plain_name(frame.function);
     row.file = frame.source.file_name();
     row.line = frame.line;
     row.elapsed = time_in(machine, frame);
+}
+
+/// A value may be a machine, whose text would have that value in it again.
+constinit thread_local bool is_formatting_value = false;
+
+std::string text_of_value(const ShownValue& value) {
+    if (std::exchange(is_formatting_value, true))
+        return "...";
+    const UnrecordedScope unrecorded;
+    std::string text;
+    std::exception_ptr error;
+    attempt([&] { text = value.format(value); }, [&] { error = std::current_exception(); });
+    is_formatting_value = false;
+    return error ? fmt::format("(threw: {})", message_of(error)) : text;
+}
+
+const char* name_of_show() {
+    const SchedulerData* scheduler = current_scheduler();
+    if (!scheduler || !scheduler->active || !scheduler->active->frame)
+        refuse(
+            "show was called outside the body of a state or task. Make its result a local of one");
+    return "show";
 }
 
 /// Lists a machine's rows. It does not recurse, so depth costs no stack.
@@ -126,14 +151,29 @@ private:
         }
     }
 
-    void add_row(const Node& node, int depth, bool frozen) {
+    void add_row(Node& node, int depth, bool frozen) {
         Activity& row = rows_.emplace_back();
         row.depth = depth;
         row.frozen = frozen;
         if (is_frame(node))
-            describe_frame(machine_, static_cast<const Frame&>(node), row);
+            describe_frame(machine_, static_cast<Frame&>(node), row);
         else
             describe_wait(machine_, static_cast<const Wait&>(node), row);
+
+        const GuardList* guards = guards_of(node);
+        for (const Guard* guard = guards ? guards->oldest : nullptr; guard; guard = guard->newer) {
+            if (guard->is_shown)
+                add_value(static_cast<const ShownValue&>(*guard), depth + 1, frozen);
+        }
+    }
+
+    void add_value(const ShownValue& value, int depth, bool frozen) {
+        Activity& row = rows_.emplace_back();
+        row.kind = Activity::Kind::value;
+        row.depth = depth;
+        row.frozen = frozen;
+        row.name = value.name;
+        row.detail = text_of_value(value);
     }
 
     const MachineData& machine_;
@@ -151,7 +191,14 @@ std::size_t count_kept(const MachineData& machine) noexcept {
     return count;
 }
 
-MachineView view_of(const MachineData& machine) {
+} // namespace
+
+ShownValue::ShownValue(const char* value_name, Format format_value)
+    : Guard(name_of_show(), nullptr), name(value_name), format(format_value) {
+    is_shown = true;
+}
+
+MachineView detail::view_of(const MachineData& machine) {
     return {.id = machine.id,
             .name = std::string{name_of(machine)},
             .running = machine.is.running,
@@ -162,8 +209,6 @@ MachineView view_of(const MachineData& machine) {
             .held = machine.wanted_standstill() == Standstill::held,
             .kept = count_kept(machine)};
 }
-
-} // namespace
 
 MachineView inspect(const Machine& machine) {
     const MachineData* data = Access::target(machine);
@@ -177,10 +222,6 @@ std::vector<MachineView> inspect(const Scheduler& scheduler) {
         return false;
     });
     return views;
-}
-
-std::uint64_t& detail::rewound_counter(const Scheduler& scheduler) noexcept {
-    return Access::target(scheduler)->rewound_counter;
 }
 
 } // namespace costate

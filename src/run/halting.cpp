@@ -35,8 +35,8 @@ void Runner::stop_and_report() noexcept {
     machine().pending_fault = PendingFault::none;
     const Site& site = failure.site;
     const HookScope scope{scheduler_};
-    scheduler_.hooks->faults.report(
-        {failure.error, name_of(machine()), site.state, site.file, site.line}, machine().id);
+    report_fault(scheduler_, machine(),
+                 {failure.error, name_of(machine()), site.state, site.file, site.line});
 }
 
 /// Stops the machine with a fault, and also drops the `go`s and `push`es that are queued for it.

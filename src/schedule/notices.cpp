@@ -36,10 +36,41 @@ const Definition* define(Definition& room, const Frame* state) noexcept {
     return state ? define(room, state->function, state->source) : nullptr;
 }
 
+/// Returns whether there is an observer too.
+template <std::invocable<Witness&> Tell>
+bool count_notice(SchedulerData& scheduler, Tell tell) noexcept {
+    Hooks& hooks = *scheduler.hooks;
+    ++hooks.notices;
+    const bool has_observer = hooks.observers.tell_witnesses(tell);
+    scheduler.rewound_counter = hooks.notices;
+    return has_observer;
+}
+
 } // namespace
+
+Witness::Witness(SchedulerData& scheduler)
+    : scheduler_(&scheduler), subscription_(&scheduler.hooks->observers.attach(nullptr)) {
+    subscription_->witness = this;
+}
+
+Witness::~Witness() {
+    Observers::detach(*subscription_);
+}
+
+void report_fault(SchedulerData& scheduler, const MachineData& machine,
+                  const Fault& fault) noexcept {
+    if (is_observed(scheduler))
+        count_notice(scheduler, [&](Witness& witness) { witness.note_fault(machine, fault); });
+    scheduler.hooks->faults.report(fault, machine.id);
+}
 
 void notify(SchedulerData& scheduler, const MachineData& machine, const Place& place,
             const Departure& from, const Frame* to, const Cause& cause) noexcept {
+    const auto tell = [&](Witness& witness) {
+        witness.note_transition(machine, place, from, to, cause);
+    };
+    if (!count_notice(scheduler, tell))
+        return;
     const Frame* interrupted =
         !from || from.finished ? interrupted_at(machine, place, !from) : nullptr;
     if (interrupted && !is_started_state(*interrupted))

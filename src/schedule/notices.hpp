@@ -35,6 +35,30 @@ struct Departure {
     bool finished = false;
 };
 
+/// An observer of the library's own. It reads the engine's data and runs no code of the game, so
+/// it is spared the cost of a `Transition`. If it runs out of memory, it misses that notice.
+class Witness {
+public:
+    explicit Witness(SchedulerData& scheduler);
+    Witness(const Witness&) = delete;
+    Witness& operator=(const Witness&) = delete;
+    virtual ~Witness();
+
+    /// Null once the scheduler has gone.
+    [[nodiscard]] SchedulerData* scheduler() const noexcept {
+        return subscription_->owner ? scheduler_ : nullptr;
+    }
+
+    /// These come once `Hooks::notices` has counted the notice, and before `rewound_counter` has.
+    virtual void note_transition(const MachineData& machine, const Place& place,
+                                 const Departure& from, const Frame* to, const Cause& cause) = 0;
+    virtual void note_fault(const MachineData& machine, const Fault& fault) = 0;
+
+private:
+    SchedulerData* scheduler_;
+    Subscription* subscription_;
+};
+
 inline bool is_observed(const SchedulerData& scheduler) noexcept {
     return scheduler.hooks && !scheduler.hooks->observers.empty();
 }
@@ -43,7 +67,11 @@ inline bool is_observed(const SchedulerData& scheduler) noexcept {
 void notify(SchedulerData& scheduler, const MachineData& machine, const Place& place,
             const Departure& from, const Frame* to, const Cause& cause) noexcept;
 
-/// The same for the end of the machine, or of the child machine that `holder` awaits.
+/// Tells the witnesses, and then whoever handles faults, of the one that has stopped `machine`.
+void report_fault(SchedulerData& scheduler, const MachineData& machine,
+                  const Fault& fault) noexcept;
+
+/// As `notify`, for the end of the machine, or of the child machine that `holder` awaits.
 inline void notify_end(SchedulerData& scheduler, const MachineData& machine, Node* holder,
                        const Departure& from, const Cause& cause) noexcept {
     if (from && is_observed(scheduler))

@@ -48,7 +48,7 @@ void Observers::notify(const Transition& transition, Faults& faults) noexcept {
     const Subscription* last = all_.newest;
     for (const Subscription* each = all_.oldest; each;
          each = each == last ? nullptr : each->newer) {
-        if (each->detached)
+        if (each->detached || each->witness)
             continue;
         attempt(
             [&] { (*each->observer)(transition); },

@@ -5,15 +5,19 @@
 
 #include <costate/detail/function.hpp>
 
+#include <concepts>
 #include <memory>
 
 namespace costate::detail {
 
 class Observers;
+class Witness;
 
 /// One observer. Its `Watch` owns it, and it may outlive the scheduler.
 struct Subscription {
+    /// It has one of these two.
     std::unique_ptr<Observer> observer;
+    Witness* witness = nullptr;
     /// Null once the scheduler has gone.
     Observers* owner = nullptr;
     Subscription* older = nullptr;
@@ -35,6 +39,19 @@ public:
     static void detach(Subscription& subscription) noexcept;
 
     [[nodiscard]] bool empty() const noexcept { return !all_.oldest; }
+
+    /// Calls `tell` with each witness. Returns whether there is an observer too.
+    template <std::invocable<Witness&> Tell>
+    bool tell_witnesses(Tell tell) const noexcept {
+        bool has_observer = false;
+        for (const Subscription* each = all_.oldest; each; each = each->newer) {
+            if (!each->witness)
+                has_observer = true;
+            else if (!each->detached)
+                attempt([&] { tell(*each->witness); }, [] {});
+        }
+        return has_observer;
+    }
 
     /// What an observer throws goes to `faults`.
     void notify(const Transition& transition, Faults& faults) noexcept;

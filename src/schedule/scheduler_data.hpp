@@ -46,6 +46,8 @@ struct Hooks {
     Recorder* recorder = nullptr;
     /// How many saves have been loaded.
     std::uint64_t loads = 0;
+    /// How many transitions and faults there have been while it was observed.
+    std::uint64_t notices = 0;
     /// Those of a machine that is near its limit, for the error to show.
     std::array<Site, steps_shown> last_steps;
 };
@@ -274,7 +276,7 @@ struct SchedulerData : Arena {
     Hooks* hooks = nullptr;
     /// Null until it has had a `Rewind`.
     RewindData* rewind = nullptr;
-    /// A number that is rewound, and zeroed by a load, so an observer can tell what is undone.
+    /// The number of the latest of `Hooks::notices` that no rewind or load has undone.
     std::uint64_t rewound_counter = 0;
 
 private:

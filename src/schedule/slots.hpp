@@ -85,6 +85,9 @@ public:
 
     [[nodiscard]] SlotPage* newest_page() const noexcept { return in_order_.newest; }
 
+    /// In spawn order, and null where a page has gone.
+    [[nodiscard]] const Array<SlotPage*>& pages() const noexcept { return pages_; }
+
     void join(Lane lane, const SlotPage& page) noexcept;
     void leave(Lane lane, const SlotPage& page) noexcept;
 

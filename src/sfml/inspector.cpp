@@ -1,9 +1,9 @@
 #include <costate/sfml/inspector.hpp>
 
-#include "history.hpp"
 #include "panel.hpp"
-#include "timeline.hpp"
 
+#include <costate/detail/debug/journal.hpp>
+#include <costate/detail/debug/wording.hpp>
 #include <costate/inspect.hpp>
 #include <fmt/format.h>
 
@@ -18,8 +18,8 @@
 namespace costate::sfml {
 namespace {
 
+using namespace costate::detail::debug;
 using detail::Panel;
-using detail::Stay;
 
 constexpr std::size_t most_tree_rows = 20;
 constexpr std::size_t most_listed = 4;
@@ -50,11 +50,6 @@ float seconds(Duration time) {
     return std::chrono::duration<float>(time).count();
 }
 
-std::string place(std::string_view file, int line) {
-    return file.empty() ? ""
-                        : fmt::format("{}:{}", file.substr(file.find_last_of("/\\") + 1), line);
-}
-
 // Each part below is drawn from `top`, and returns where the next begins.
 
 float draw_rule(Panel& panel, float top) {
@@ -62,22 +57,27 @@ float draw_rule(Panel& panel, float top) {
     return top + 12;
 }
 
-float draw_heading(Panel& panel, float top, const Machine& machine, std::string_view group) {
-    std::string status = "not running";
-    if (machine.running())
-        status = fmt::format("{}{:.2f} s in {}", machine.paused() ? "paused, " : "",
-                             seconds(machine.time_in_state()), machine.state());
-    if (machine.running() && machine.speed() != 1)
-        status += fmt::format(", speed {:g}", machine.speed());
+float draw_heading(Panel& panel, float top, const Summary& machine) {
+    std::string status{word_for(machine.phase)};
+    if (machine.is_running())
+        status =
+            fmt::format("{}{:.2f} s in {}", machine.phase == Phase::running ? "" : status + ", ",
+                        seconds(machine.time_in_state), machine.state);
+    if (machine.is_running() && machine.speed != 1)
+        status += fmt::format(", speed {:g}", machine.speed);
     const float end = panel.text_before(right_edge, top, status, dim);
-    const float after = panel.text(left_edge, end - 8, top,
-                                   machine.id() == 0 ? "no machine" : machine.name(), plain);
-    if (!group.empty())
-        panel.text(after + 6, end - 8, top, fmt::format("({})", group), dim);
-    return top + row;
+    const float after =
+        panel.text(left_edge, end - 8, top, machine.id == 0 ? "no machine" : machine.name, plain);
+    if (!machine.group.empty())
+        panel.text(after + 6, end - 8, top, fmt::format("({})", machine.group), dim);
+    if (machine.error.empty())
+        return top + row;
+    panel.text(left_edge, right_edge, top + row, machine.error, warning_colour);
+    return top + (2 * row);
 }
 
-void draw_activity(Panel& panel, float top, const Activity& activity) {
+void draw_row(Panel& panel, float top, const Row& line) {
+    const Activity& activity = line.activity;
     float left = left_edge;
     for (int level = 0; level < std::min(activity.depth, deepest_indent); ++level, left += indent)
         panel.box(left + 3, top, left + 4, top + row, trough);
@@ -93,7 +93,7 @@ void draw_activity(Panel& panel, float top, const Activity& activity) {
         end = panel.text_before(end - 6, top, fmt::format("{:.2f} s left", seconds(*activity.left)),
                                 plain);
     } else if (!activity.file.empty()) {
-        end = panel.text_before(end, top, place(activity.file, activity.line), dim);
+        end = panel.text_before(end, top, file_and_line(activity.file, activity.line), dim);
     }
     end -= 8;
 
@@ -102,19 +102,21 @@ void draw_activity(Panel& panel, float top, const Activity& activity) {
                              : is_state                              ? state_colour
                              : activity.kind == Activity::Kind::task ? task_colour
                                                                      : plain;
-    float after = panel.text(left, end, top, activity.name, colour);
+    float after = panel.text(left, end, top, line.title, colour);
     const auto add = [&](std::string_view words, sf::Color words_colour) {
         if (!words.empty())
             after = panel.text(after + 6, end, top, words, words_colour);
     };
-    add(is_state && activity.frozen ? "frozen" : activity.detail, dim);
+    add(is_state && activity.frozen ? "frozen" : activity.detail,
+        activity.kind == Activity::Kind::value ? label_colour : dim);
     add(activity.source_destroyed ? "source destroyed" : "", warning_colour);
     add(activity.label, label_colour);
+    add(line.successor, dim);
 }
 
-float draw_tree(Panel& panel, float top, std::span<const Activity> tree) {
-    for (const Activity& activity : tree.first(std::min(most_tree_rows, tree.size()))) {
-        draw_activity(panel, top, activity);
+float draw_tree(Panel& panel, float top, std::span<const Row> tree) {
+    for (const Row& line : tree.first(std::min(most_tree_rows, tree.size()))) {
+        draw_row(panel, top, line);
         top += row;
     }
     if (tree.size() <= most_tree_rows)
@@ -124,8 +126,8 @@ float draw_tree(Panel& panel, float top, std::span<const Activity> tree) {
     return top + row;
 }
 
-float draw_timeline(Panel& panel, float top, std::span<const Transition> transitions,
-                    Duration now) {
+float draw_timeline(Panel& panel, float top, const Past& past) {
+    const Duration now = past.until;
     const Duration since = now - timeline_length;
     const auto x = [&](Duration time) {
         const float part = seconds(std::clamp(time, since, now) - since) / seconds(timeline_length);
@@ -133,11 +135,11 @@ float draw_timeline(Panel& panel, float top, std::span<const Transition> transit
     };
     // States get their colours in the order in which the machine first entered them.
     std::map<std::string_view, std::size_t> order;
-    for (const Transition& transition : transitions)
+    for (const Transition& transition : past.transitions)
         if (!transition.to.empty())
             order.try_emplace(transition.to, order.size());
     int lanes = 0;
-    for (const Stay& stay : detail::lay_out(transitions, since)) {
+    for (const Stay& stay : lay_out(past, since)) {
         if (stay.lane >= most_lanes)
             continue;
         lanes = std::max(lanes, stay.lane + 1);
@@ -152,23 +154,21 @@ float draw_timeline(Panel& panel, float top, std::span<const Transition> transit
     top += static_cast<float>(lanes) * (row + 2);
     for (auto ago = std::chrono::seconds{0}; ago <= timeline_length; ++ago)
         panel.box(x(now - ago) - 1, top, x(now - ago), top + 4, dim);
-    panel.text(left_edge, right_edge, top + 3, fmt::format("{} s ago", timeline_length.count()),
+    panel.text(left_edge, right_edge, top + 3,
+               fmt::format("{} s {}", timeline_length.count(), past.has_ended ? "earlier" : "ago"),
                dim);
-    panel.text_before(right_edge, top + 3, "now", dim);
+    panel.text_before(right_edge, top + 3, past.has_ended ? "its end" : "now", dim);
     return top + row + 3;
 }
 
 float draw_list(Panel& panel, float top, std::span<const Transition> transitions) {
     for (const Transition& transition :
          transitions.last(std::min(most_listed, transitions.size()))) {
-        const float end =
-            panel.text_before(right_edge, top, place(transition.file, transition.line), dim) - 8;
+        const float end = panel.text_before(right_edge, top,
+                                            file_and_line(transition.file, transition.line), dim) -
+                          8;
         panel.text_before(left_edge + 52, top, fmt::format("{:.3f}", seconds(transition.at)), dim);
-        const std::string change = transition.from.empty() ? fmt::format("{} starts", transition.to)
-                                   : transition.to.empty()
-                                       ? fmt::format("{} ends", transition.from)
-                                       : fmt::format("{} > {}", transition.from, transition.to);
-        float after = panel.text(left_edge + 62, end, top, change, plain);
+        float after = panel.text(left_edge + 62, end, top, change_of(transition), plain);
         after = panel.text(after + 8, end, top, transition.cause, dim);
         panel.text(after + 6, end, top, transition.label, label_colour);
         top += row;
@@ -179,21 +179,27 @@ float draw_list(Panel& panel, float top, std::span<const Transition> transitions
 } // namespace
 
 Inspector::Inspector(Scheduler& scheduler, const sf::Font& font)
-    : font_(&font), history_(std::make_unique<detail::History>(scheduler)) {}
+    : font_(&font), journal_(std::make_unique<Journal>(scheduler)) {}
 
 Inspector::~Inspector() = default;
 
 void Inspector::draw(sf::RenderTarget& target, const Machine& machine, sf::Vector2f corner) const {
-    const std::vector<Transition> transitions = history_->of(machine);
+    const bool shows_last = machine.id() == 0 && journal_->summary(journal_->followed()).is_gone;
+    draw(target, shows_last ? journal_->followed() : machine.id(), corner);
+}
+
+void Inspector::draw(sf::RenderTarget& target, std::uint64_t id, sf::Vector2f corner) const {
+    journal_->follow(id);
+    const Summary machine = journal_->summary(id);
     Panel panel{*font_};
-    const MachineView view = inspect(machine);
-    float top = draw_heading(panel, 10, machine, view.group);
-    if (machine.running())
-        top = draw_tree(panel, draw_rule(panel, top), view.tree);
-    if (!transitions.empty()) {
-        top = draw_timeline(panel, draw_rule(panel, top), transitions, history_->now());
-        top = draw_list(panel, draw_rule(panel, top), transitions);
-    }
+    float top = draw_heading(panel, 10, machine);
+    if (machine.is_running())
+        top = draw_tree(panel, draw_rule(panel, top), rows_of(journal_->tree(id)));
+    const Past past = journal_->past(id);
+    if (!past.transitions.empty() || machine.is_running())
+        top = draw_timeline(panel, draw_rule(panel, top), past);
+    if (!past.transitions.empty())
+        top = draw_list(panel, draw_rule(panel, top), past.transitions);
     panel.draw(target, corner, {width, top + 10}, backdrop);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <costate/detail/debug/wording.hpp>
+
 #include <SFML/Graphics/Font.hpp>
 #include <SFML/Graphics/RenderTarget.hpp>
 #include <SFML/Graphics/Text.hpp>
@@ -13,13 +15,6 @@
 #include <vector>
 
 namespace costate::sfml::detail {
-
-/// `words` with a space for each control character, so that a label stays in its row.
-inline std::string on_one_line(std::string_view words) {
-    std::string line{words};
-    std::ranges::replace_if(line, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
-    return line;
-}
 
 /// Boxes and texts, gathered first because the backdrop's height is known only at the end.
 class Panel {
@@ -76,7 +71,7 @@ public:
 
 private:
     [[nodiscard]] sf::Text make(std::string_view words, sf::Color colour) const {
-        const std::string line = on_one_line(words);
+        const std::string line = costate::detail::debug::printable(words);
         const sf::String string = sf::String::fromUtf8(line.begin(), line.end());
 #if SFML_VERSION_MAJOR >= 3
         sf::Text text{*font_, string, text_size};

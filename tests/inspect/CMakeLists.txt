@@ -1,4 +1,4 @@
-costate_add_test(test_inspect SOURCES inspect_test.cpp labels_test.cpp)
+costate_add_test(test_inspect UNITY journal_test.cpp show_test.cpp SOURCES inspect_test.cpp labels_test.cpp)
 
 add_library(formats_without_warning OBJECT formats_without_warning.cpp)
 target_link_libraries(formats_without_warning PRIVATE costate::costate)

@@ -13,6 +13,11 @@ if(TARGET costate_saves)
 else()
     list(FILTER headers EXCLUDE REGEX "^costate/(saves|save_test|detail/listing)\\.hpp")
 endif()
+if(TARGET costate_dear_imgui)
+    list(APPEND library costate_dear_imgui)
+else()
+    list(FILTER headers EXCLUDE REGEX "^costate/imgui")
+endif()
 
 # Writes a header with the given #include lines.
 function(write_header name)

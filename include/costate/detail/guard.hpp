@@ -23,6 +23,8 @@ struct Guard {
     /// Null for a guard that a freeze does not concern.
     Switch switched;
     bool is_on = false;
+    /// It is a `ShownValue`.
+    bool is_shown = false;
     /// Null once its frame has gone.
     GuardList* list = nullptr;
     Guard* older = nullptr;

@@ -6,6 +6,7 @@
 
 #include <SFML/System/Vector2.hpp>
 
+#include <cstdint>
 #include <memory>
 
 namespace sf {
@@ -13,10 +14,11 @@ class Font;
 class RenderTarget;
 } // namespace sf
 
+namespace costate::detail::debug {
+class Journal;
+} // namespace costate::detail::debug
+
 namespace costate::sfml {
-namespace detail {
-class History;
-} // namespace detail
 
 /// A panel that shows what one machine is doing: its live tree, with a bar for each timer, and its
 /// latest transitions, on a timeline and as a list.
@@ -39,13 +41,16 @@ public:
     Inspector& operator=(const Inspector&) = delete;
     ~Inspector();
 
-    /// Draws the panel with its top left at `corner`, through the target's current view.
+    /// Draws the panel with its top left at `corner`, through the target's current view. If the
+    /// machine that it drew last has been destroyed, an empty `Machine` shows how that one ended.
     void draw(sf::RenderTarget& target, const Machine& machine,
               sf::Vector2f corner = {12, 12}) const;
+    /// The same by `Machine::id`, for a machine that is detached or may have been destroyed.
+    void draw(sf::RenderTarget& target, std::uint64_t id, sf::Vector2f corner = {12, 12}) const;
 
 private:
     const sf::Font* font_;
-    std::unique_ptr<detail::History> history_;
+    std::unique_ptr<costate::detail::debug::Journal> journal_;
 };
 
 } // namespace costate::sfml

@@ -1,58 +1,54 @@
-#pragma once
-
-#include <costate/transition.hpp>
+#include <costate/detail/debug/timeline.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <map>
 #include <set>
-#include <span>
-#include <string_view>
 #include <tuple>
 #include <utility>
-#include <vector>
 
-namespace costate::sfml::detail {
+namespace costate::detail::debug {
+namespace {
 
-/// The time that a machine spent in one state.
-struct Stay {
-    std::string_view state;
-    int depth = 0;
-    int region = 0;
-    Duration begin{};
-    Duration end = Duration::max(); ///< Stays so while the state runs.
-    int lane = 0;
-};
-
-/// One machine's stays that took some time and reach past `since`.
-inline std::vector<Stay> stays_in(std::span<const Transition> transitions, Duration since) {
+std::vector<Stay> stays_in(const Past& past) {
     std::vector<Stay> stays;
     // The indices of the open stays, by depth, region and state.
     std::map<std::tuple<int, int, std::string_view>, std::vector<std::size_t>> open;
-    for (const Transition& transition : transitions) {
+    for (const Transition& transition : past.transitions) {
         if (!transition.from.empty()) {
             auto& left = open[{transition.depth, transition.region, transition.from}];
             if (left.empty()) { // it began before the history does
-                stays.push_back(
-                    {transition.from, transition.depth, transition.region, since, transition.at});
-            } else {
-                stays[left.back()].end = transition.at;
-                left.pop_back();
+                left.push_back(stays.size());
+                stays.push_back({transition.from, transition.depth, transition.region, past.since});
             }
+            stays[left.back()].end = transition.at;
+            stays[left.back()].left_by = &transition;
+            left.pop_back();
         }
         if (!transition.to.empty()) {
             open[{transition.depth, transition.region, transition.to}].push_back(stays.size());
             stays.push_back({transition.to, transition.depth, transition.region, transition.at});
         }
     }
-    std::erase_if(stays, [&](const Stay& stay) { return stay.end <= std::max(since, stay.begin); });
+
+    // By name alone, since a `Resumable` may go on in another place than it began in.
+    std::map<std::string_view, std::size_t> unmatched;
+    for (const Stay& stay : stays)
+        unmatched[stay.state] += stay.left_by ? 0 : 1;
+    for (const Stay& stay : past.current) {
+        if (std::size_t& count = unmatched[stay.state]; count > 0)
+            --count;
+        else
+            stays.push_back({stay.state, stay.depth, stay.region, past.since});
+    }
     return stays;
 }
 
-/// Those stays in lanes: parents above their children, and states that ran side by side one above
-/// the other.
-inline std::vector<Stay> lay_out(std::span<const Transition> transitions, Duration since) {
-    std::vector<Stay> stays = stays_in(transitions, since);
+} // namespace
+
+std::vector<Stay> lay_out(const Past& past, Duration since) {
+    std::vector<Stay> stays = stays_in(past);
+    std::erase_if(stays, [&](const Stay& stay) { return stay.end <= std::max(since, stay.begin); });
     std::ranges::sort(stays, [](const Stay& a, const Stay& b) {
         return std::tie(a.depth, a.region, a.begin, b.end) <
                std::tie(b.depth, b.region, b.begin, a.end);
@@ -77,4 +73,4 @@ inline std::vector<Stay> lay_out(std::span<const Transition> transitions, Durati
     return stays;
 }
 
-} // namespace costate::sfml::detail
+} // namespace costate::detail::debug
