@@ -65,10 +65,12 @@ struct InputListener : Listener {
     ActionNamer namer = nullptr;
     /// Negative if it does not look back.
     Duration buffer{-1};
-    /// Asks the predicate of `when`.
-    bool (*wanted)(InputListener&) = nullptr;
     /// For `released`: that release came while its machine was held.
     bool was_released = false;
+    /// Asks the predicate of `when`. It is last so that there is no padding at the end, where g++
+    /// 12 would put a derived wait's share. A `Saves` clears all of this struct once the wait has
+    /// ended.
+    bool (*wanted)(InputListener&) = nullptr;
 };
 
 struct ActionList {
