@@ -79,7 +79,6 @@ State alive(Fighter& fighter) {
 // listing: blows
 State taking_blows(Fighter& fighter, Signal<>& impact) {
     for (;;) {
-        checkpoint();
         hurt(fighter, co_await fighter.blows);
         impact.send();
     }
@@ -89,7 +88,6 @@ State taking_blows(Fighter& fighter, Signal<>& impact) {
 // listing: hit_stops
 State hit_stops(TimeGroup& fighters, Signal<>& impact) {
     for (;;) {
-        checkpoint();
         co_await impact;
         const Hold hold = fighters.hold();
         while (co_await within(80ms, impact)) {
@@ -115,7 +113,6 @@ State dodge() {
 // listing: committed
 State swinging(Knight& knight) {
     for (;;) {
-        checkpoint();
         co_await 200ms; // the wind-up can be interrupted
         const Permit committed = co_await knight.footing.acquire();
         co_await 300ms;

@@ -83,7 +83,6 @@ State pause_menu(Game& game) {
 
 State playing(Game& game) {
     for (;;) {
-        checkpoint(); // only if you save the menus
         co_await game.ui_input.pressed(Action::menu);
         co_await pause_menu(game);
     }

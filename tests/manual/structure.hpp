@@ -72,11 +72,10 @@ State roar() {
 // listing: weighted
 State choosing(std::minstd_rand& random) {
     for (;;) {
-        checkpoint();
-        const Saved roll = [&] { return random() % 10; };
-        if (*roll < 6)
+        const auto roll = random() % 10;
+        if (roll < 6)
             co_await jab(); // 6 in 10
-        else if (*roll < 9)
+        else if (roll < 9)
             co_await sweep(); // 3 in 10
         else
             co_await roar();
@@ -104,48 +103,38 @@ State summoning(Scheduler& scheduler, Mailbox<>& orders) {
 }
 // end listing
 
-// listing: slots
-State summoning_few(Scheduler& scheduler, Mailbox<>& orders) {
-    std::array<Saved<Machine>, 3> imps;
-    for (;;) {
-        checkpoint();
-        co_await orders;
-        const auto is_free = [](const Saved<Machine>& slot) { return !slot->running(); };
-        if (const auto slot = std::ranges::find_if(imps, is_free); slot != imps.end())
-            *slot = scheduler.spawn(imp);
-    }
-}
-// end listing
-
 struct Sentry;
 State patrol(Sentry& sentry);
 State rest(Sentry& sentry);
 
 // listing: history
+enum class Duty { patrol, rest };
+
 struct Sentry {
     Signal<> noise;
-    State (*history)(Sentry&) = patrol;
+    Duty history = Duty::patrol;
 };
 
 State patrol(Sentry& sentry) {
-    sentry.history = patrol;
+    sentry.history = Duty::patrol;
     co_await 2s;
     co_yield rest(sentry);
 }
 
 State rest(Sentry& sentry) {
-    sentry.history = rest;
+    sentry.history = Duty::rest;
     co_await 1s;
     co_yield patrol(sentry);
 }
 
 State latest_duty(Sentry& sentry) {
-    co_yield sentry.history(sentry);
+    if (sentry.history == Duty::rest)
+        co_yield rest(sentry);
+    co_yield patrol(sentry);
 }
 
 State on_duty(Sentry& sentry) {
     for (;;) {
-        checkpoint();
         co_await race(sentry.noise, latest_duty(sentry));
         co_await 500ms; // looks around
     }

@@ -171,22 +171,6 @@ TEST_CASE_METHOD(Stage, "structure: added children share a group and an end, but
                                            {3s, "vanishing"}});
 }
 
-TEST_CASE_METHOD(Stage, "structure: children in slots take a free one, or are not summoned") {
-    Mailbox<> orders{scheduler};
-    Machine boss = scheduler.spawn(summoning_few(scheduler, orders));
-    for (const auto time : {0ms, 100ms, 200ms, 300ms, 1050ms})
-        simulation.at(time, [&] { orders.send(); });
-    simulation.at(1150ms, [&] { boss.stop(); });
-    simulation.run_for(5s);
-    CHECK(simulation.entered() == Timeline{{0s, "summoning_few"},
-                                           {0s, "imp"},
-                                           {100ms, "imp"},
-                                           {200ms, "imp"},
-                                           {1s, "vanishing"},
-                                           {1050ms, "imp"},
-                                           {1100ms, "vanishing"}});
-}
-
 TEST_CASE_METHOD(Stage, "structure: shallow history starts the latest child afresh") {
     Sentry sentry{Signal<>{scheduler}};
     const Machine machine = scheduler.spawn(on_duty(sentry));

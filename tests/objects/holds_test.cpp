@@ -158,17 +158,17 @@ TEST_CASE_METHOD(Held, "a pause misses what comes, and go and stop drop what was
     };
     send(1);
     std::string expected = "30: hit 1, hit 3";
-    SECTION("its own pause") {
+    const std::string_view what = GENERATE("its own pause", "a group's pause", "go");
+    CAPTURE(what);
+    if (what == "its own pause") {
         victim.pause();
         send(2);
         victim.resume();
-    }
-    SECTION("a group's pause") {
+    } else if (what == "a group's pause") {
         world.pause();
         send(2);
         world.resume();
-    }
-    SECTION("go") {
+    } else {
         victim.go(feel("new"));
         send(2);
         expected = "";
@@ -246,15 +246,16 @@ TEST_CASE_METHOD(Held, "a member that holds its group is stopped by the holds of
     victim.go(finisher);
     Machine menu = member_of(world);
     std::string expected = "180: blow";
-    SECTION("a machine of the group around it") {
+    const std::string_view holder =
+        GENERATE("of the group around it", "a fellow member", "a former fellow");
+    CAPTURE(holder);
+    if (holder == "of the group around it") {
         menu.go(stop_time(world, 100ms));
-    }
-    SECTION("a fellow member") {
+    } else if (holder == "a fellow member") {
         fighters.add(menu);
         menu.go(stop_time(world, 100ms));
         expected = "80: blow";
-    }
-    SECTION("one that was a fellow member") {
+    } else {
         fighters.add(menu);
         menu.go(stop_time(fighters, 100ms));
         world.add(menu);

@@ -1,5 +1,5 @@
-// The listings of the tutorial, the recipes and the wolves of docs/saves.md, saved and loaded at
-// every tick.
+// The listings of the tutorial, the recipes and the wolves of docs/saves-by-hand.md, saved and
+// loaded at every tick.
 
 #include "manual/combat.hpp"
 #include "manual/ecs.hpp"
@@ -28,6 +28,18 @@ using namespace costate;
 using namespace std::chrono_literals;
 using Json = nlohmann::json;
 
+// listing: random
+template <>
+struct nlohmann::adl_serializer<std::minstd_rand> {
+    static void to_json(json& saved, const std::minstd_rand& random) {
+        saved = (std::ostringstream{} << random).str();
+    }
+    static void from_json(const json& saved, std::minstd_rand& random) {
+        std::istringstream{saved.get<std::string>()} >> random;
+    }
+};
+// end listing
+
 namespace {
 
 /// What is done before each of these ticks.
@@ -35,11 +47,6 @@ using Script = std::multimap<int, std::function<void()>>;
 
 /// A game of 50 ms ticks, so that a hit-stop ends inside one.
 struct Play : testkit::SavedGame {
-    Scheduler& scheduler() override { return clock; }
-    Saves& saves() override { return saver; }
-    Json data() override { return {}; }
-    void restore(const Json& /*data*/) override {}
-
     void step(int tick) override {
         for (auto [action, end] = script.equal_range(tick); action != end; ++action)
             action->second();
@@ -61,7 +68,6 @@ struct Play : testkit::SavedGame {
 
     Script script;
     Scheduler clock;
-    Saves saver{clock, Saves::by_hand};
 };
 
 /// The states that a play enters once it is set up, each after its time in milliseconds, if it goes
@@ -69,7 +75,7 @@ struct Play : testkit::SavedGame {
 template <class Game, class... Args>
 std::string play_through_saves(int ticks, Args... args) {
     const auto make = [&] { return std::make_unique<Game>(args...); };
-    if (const auto failure = testkit::save_test(make, ticks, {.run_on = 8, .most_laps = 4}))
+    if (const auto failure = testkit::save_test(make, ticks, {.run_on = 8, .most_laps = 8}))
         return to_string(*failure);
     std::string text;
     const auto game = make();
@@ -87,38 +93,49 @@ std::string play_through_saves(int ticks, Args... args) {
 
 namespace tutorial {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Golem, distance, arm, glowing, health, slams, rocks)
+// listing: golem
+void fields(auto& f, Golem& golem) {
+    f("distance", golem.distance);
+    f("arm", golem.arm);
+    f("glowing", golem.glowing);
+    f("health", golem.health);
+    f("slams", golem.slams);
+    f("rocks", golem.rocks);
+    f("hit", golem.hit);
+    f("machine", golem.machine);
+}
+
+struct Cave {
+    Cave() {
+        saves.states<living, calm, fighting, staggered, enraged, chase, slam, barrage, crumbling>();
+    }
+
+    void fields(auto& f) { f("golems", golems); }
+
+    Scheduler scheduler;
+    Roster<Golem> golems{scheduler};
+    Saves saves{scheduler, *this};
+};
+// end listing
 
 namespace {
 
-// listing: golem
-void list_states(Saves& saves) {
-    saves.states<boss, calm, fighting, staggered, enraged, chase, slam, barrage, crumbling>();
-}
-
-Names names_of(Golem& golem) {
-    Names names;
-    names.add("golem", golem);
-    names.add("hit", golem.hit);
-    names.add("brain", golem.machine);
-    return names;
-}
-// end listing
-
-struct Fight final : Play {
+struct Fight final : testkit::SavedGame {
     Fight() {
-        list_states(saver);
+        Golem& golem = cave.golems.add();
         golem.distance = 3;
-        golem.machine.go(boss, golem);
-        at({10, 44}, [this] { golem.hurt(30); });
-        at({105}, [this] { golem.hurt(40); });
+        golem.machine.go(living, cave.golems, golem);
     }
 
-    Names names() override { return names_of(golem); }
-    Json data() override { return golem; }
-    void restore(const Json& data) override { from_json(data, golem); }
+    Saves& saves() override { return cave.saves; }
 
-    Golem golem{clock};
+    void step(int tick) override {
+        if (tick == 10 || tick == 44 || tick == 105)
+            cave.golems.begin()->hurt(tick == 105 ? 40 : 30);
+        cave.scheduler.tick(50ms);
+    }
+
+    Cave cave;
 };
 
 TEST_CASE("the tutorial's golem can be saved at any tick of its fight") {
@@ -132,6 +149,18 @@ TEST_CASE("the tutorial's golem can be saved at any tick of its fight") {
 } // namespace tutorial
 
 namespace recipes {
+
+void fields(auto& f, Hero& hero) {
+    f("input", hero.input);
+    f("since_dash", hero.since_dash);
+    f("machine", hero.machine);
+}
+
+void fields(auto& f, Enemy& enemy) {
+    f("attacks", enemy.attacks);
+    f("machine", enemy.machine);
+}
+
 namespace {
 
 struct Dashes final : Play {
@@ -143,16 +172,11 @@ struct Dashes final : Play {
         at({50}, [this] { hero.machine.set_speed(1); });
     }
 
-    Names names() override {
-        Names all;
-        all.add("hero", hero);
-        all.add("hero", hero.input);
-        all.add("hero", hero.since_dash);
-        all.add("hero", hero.machine);
-        return all;
-    }
+    void fields(auto& f) { f("hero", hero); }
+    Saves& saves() override { return saver; }
 
     Hero hero{clock};
+    Saves saver{clock, *this};
 };
 
 TEST_CASE("the cooldown can be saved at any tick") {
@@ -179,27 +203,19 @@ struct Squad final : Play {
         at({45}, [this] { enemies[0].machine.stop(); });
     }
 
-    Names names() override {
-        Names all;
-        all.add("tokens", tokens);
-        all.add("squad", squad);
-        for (std::size_t place = 0; place < enemies.size(); ++place) {
-            all.add(std::to_string(place), enemies[place]);
-            all.add(std::to_string(place), enemies[place].machine);
-        }
-        return all;
-    }
-
-    Json data() override { return {enemies[0].attacks, enemies[1].attacks, enemies[2].attacks}; }
-
-    void restore(const Json& data) override {
+    void fields(auto& f) {
+        f("tokens", tokens);
+        f("squad", squad);
         for (std::size_t place = 0; place < enemies.size(); ++place)
-            data.at(place).get_to(enemies[place].attacks);
+            f(std::to_string(place), enemies[place]);
     }
+
+    Saves& saves() override { return saver; }
 
     Semaphore tokens{clock, 1};
     TimeGroup squad{clock};
     std::array<Enemy, 3> enemies;
+    Saves saver{clock, *this};
 };
 
 TEST_CASE("attack tokens can be saved at any tick, through staggers, hit-stops and a death") {
@@ -294,25 +310,24 @@ struct Search final : Play {
         search.found = co_await in_background(search.clock, job);
     }
 
-    Names names() override {
-        Names all;
-        all.add("search", *this);
-        all.add("machine", machine);
-        return all;
+    void fields(auto& f) {
+        f("found", found);
+        f("machine", machine);
     }
+
+    Saves& saves() override { return saver; }
 
     std::atomic<int> starts = 0;
     std::atomic<bool> may_end = false;
     int found = 0;
     Machine machine{clock};
+    Saves saver{clock, *this};
 };
 
 TEST_CASE("a load cancels a job on another thread, and starts it again") {
     Search search;
     search.machine.go(Search::searching, search);
-    const SaveResult saved = search.saver.save(search.names());
-    CHECK(saved.problems.empty());
-    CHECK(search.saver.load(saved.doc, search.names(), [] {}).empty());
+    CHECK(search.saver.load(search.saver.save().doc).empty());
     search.clock.tick(0s); // the cancelled job's report ends no wait
     CHECK(search.machine.running());
 
@@ -331,6 +346,29 @@ TEST_CASE("a load cancels a job on another thread, and starts it again") {
 } // namespace recipes
 
 namespace combat {
+
+void fields(auto& f, Fighter& fighter) {
+    f("health", fighter.health);
+    f("blows", fighter.blows);
+    f("cues", fighter.cues);
+    f("heavy_hits", fighter.heavy_hits);
+    f("machine", fighter.machine);
+    f("wounds", fighter.wounds);
+}
+
+void fields(auto& f, Knight& knight) {
+    f("blows", knight.blows);
+    f("alarms", knight.alarms);
+    f("footing", knight.footing);
+    f("machine", knight.machine);
+}
+
+void fields(auto& f, Gate& gate) {
+    f("height", gate.height);
+    f("has_key", gate.has_key);
+    f("input", gate.input);
+}
+
 namespace {
 
 /// A hero whose own state lands blows on a boss, and a knight, all in one group.
@@ -352,43 +390,20 @@ struct Brawl : Play {
             co_yield striking(delay, damage, blows - 1);
     }
 
-    Names names() override {
-        Names all;
-        all.add("brawl", *this);
-        all.add("clock", clock);
-        all.add("fighters", fighters);
-        all.add("hero", hero);
-        all.add("boss", boss);
-        all.add("boss", boss.machine);
-        all.add("wounds", boss.wounds);
-        all.add("blows", boss.blows);
-        all.add("impact", impact);
-        all.add("stopper", stopper);
-        all.add("cues", boss.cues);
-        all.add("heavy_hits", boss.heavy_hits);
-        all.add("knight", knight);
-        all.add("knight", knight.machine);
-        all.add("alarms", knight.alarms);
-        all.add("footing", knight.footing);
-        all.add("gate", gate);
-        all.add("gate", gate.input);
-        return all;
+    void fields(auto& f) {
+        f("fighters", fighters);
+        f("impact", impact);
+        f("stopper", stopper);
+        f("gate", gate);
+        f("boss", boss);
+        f("knight", knight);
+        f("hero", hero);
     }
 
-    // The hitbox is compared, but not restored: the load must switch it on.
-    Json data() override {
-        return {{"health", boss.health},
-                {"hitbox", boss.hitbox.switched.size() % 2 == 1},
-                {"blows", knight.blows},
-                {"gate", {gate.has_key, gate.height}}};
-    }
+    Saves& saves() override { return saver; }
 
-    void restore(const Json& data) override {
-        data.at("health").get_to(boss.health);
-        data.at("blows").get_to(knight.blows);
-        data.at("gate").at(0).get_to(gate.has_key);
-        data.at("gate").at(1).get_to(gate.height);
-    }
+    // The hitbox is compared, but is no field: the load must switch it on.
+    Json data() override { return {SavedGame::data(), boss.hitbox.switched.size() % 2 == 1}; }
 
     TimeGroup fighters{clock};
     Signal<> impact{clock};
@@ -397,6 +412,7 @@ struct Brawl : Play {
     Fighter boss{clock};
     Knight knight{clock};
     Machine hero{clock};
+    Saves saver{clock, *this};
 };
 
 struct Staggered final : Brawl {
@@ -438,7 +454,7 @@ TEST_CASE("a stagger from inside, under a rule of death, can be saved at any tic
 struct Committed final : Brawl {
     Committed() {
         knight.machine.go(duelling, knight);
-        at({1}, [this] { fighters.set_speed(8); }); // many laps, which the checkpoint forgets
+        at({1}, [this] { fighters.set_speed(8); }); // many laps, which the history forgets
         at({30}, [this] { fighters.set_speed(1); });
         at({33}, [this] { knight.alarms.send(); });
         at({34}, [this] { knight.machine.push(stagger); });
@@ -469,42 +485,43 @@ TEST_CASE("a cutscene can be saved at any tick, watched or skipped") {
 } // namespace combat
 
 namespace structure {
+
+void fields(auto& f, Talk& talk) {
+    f("gold", talk.gold);
+    f("answers", talk.answers);
+}
+
+void fields(auto& f, Sentry& sentry) {
+    f("noise", sentry.noise);
+    f("history", sentry.history);
+}
+
+void fields(auto& f, Rat& rat) {
+    f("scares", rat.scares);
+}
+
 namespace {
 
 struct Stage : Play {
     Stage() {
-        saver.states<toll, haggling, choosing, summoning, summoning_few, imp, on_duty, patrol, rest,
-                     burgling, turning, sniffing, eating, fleeing>();
+        saver.states<toll, haggling, choosing, summoning, imp, on_duty, patrol, rest, burgling,
+                     turning, sniffing, eating, fleeing>();
     }
 
-    Names names() override {
-        Names all;
-        all.add("clock", clock);
-        all.add("talk", talk);
-        all.add("answers", talk.answers);
-        all.add("random", random);
-        all.add("orders", orders);
-        all.add("sentry", sentry);
-        all.add("noise", sentry.noise);
-        all.add("slip", slip);
-        all.add("rat", rat);
-        all.add("scares", rat.scares);
-        all.add("machine", machine);
-        return all;
+    void fields(auto& f) {
+        f("talk", talk);
+        f("random", random);
+        f("orders", orders);
+        f("sentry", sentry);
+        f("slip", slip);
+        f("rat", rat);
+        f("machine", machine);
     }
 
-    // The question is compared, but not restored: the replay must ask it again.
-    Json data() override {
-        std::ostringstream engine;
-        engine << random;
-        return {talk.question, talk.gold, engine.str(), sentry.history == rest};
-    }
+    Saves& saves() override { return saver; }
 
-    void restore(const Json& data) override {
-        data.at(1).get_to(talk.gold);
-        std::istringstream{data.at(2).get<std::string>()} >> random;
-        sentry.history = data.at(3).get<bool>() ? rest : patrol;
-    }
+    // The question is compared, but is no field: the replay must ask it again.
+    Json data() override { return {SavedGame::data(), talk.question}; }
 
     Talk talk{clock};
     std::minstd_rand random;
@@ -513,6 +530,7 @@ struct Stage : Play {
     Signal<> slip{clock};
     Rat rat{Mailbox<>{clock}};
     Machine machine{clock};
+    Saves saver{clock, *this};
 };
 
 struct Staged final : Stage {
@@ -547,16 +565,6 @@ TEST_CASE("children that were added at run time can be saved at any tick") {
     };
     CHECK(stage_through_saves(29, set_up) ==
           "0 imp, 200 imp, 1000 vanishing, 1100 imp, 1150 imp, 1200 vanishing");
-}
-
-TEST_CASE("children in slots can be saved at any tick") {
-    const auto set_up = [](Stage& stage) {
-        stage.machine.go(summoning_few, stage.clock, stage.orders);
-        stage.at({1, 3, 5, 7, 22}, [&stage] { stage.orders.send(); });
-        stage.at({24}, [&stage] { stage.machine.stop(); });
-    };
-    CHECK(stage_through_saves(26, set_up) ==
-          "0 imp, 100 imp, 200 imp, 1000 vanishing, 1050 imp, 1100 vanishing");
 }
 
 TEST_CASE("shallow history can be saved at any tick") {
@@ -676,15 +684,16 @@ struct Wolf {
 
 struct Den {
     Scheduler scheduler;
-    Saves saves{scheduler, Saves::by_hand};
-    std::map<int, Wolf> wolves; // by an id that the game saves
+    Saves saves{scheduler, Saves::by_hand}; // before any state
+    std::map<int, Wolf> wolves;             // by an id that the game saves
     int last_id = 0;
     Machine breeder;
 };
 
 State howling(Den& den, int id) {
+    const Saved<int> pack = static_cast<int>(den.wolves.size()); // it comes from the world
     co_await 300ms;
-    ++den.wolves.at(id).howls;
+    den.wolves.at(id).howls += *pack;
     co_await 300ms;
     den.scheduler.defer([&den, id] { den.wolves.erase(id); });
 }
@@ -696,13 +705,9 @@ State breeding(Den& den) {
     }
     co_await on(250ms, breeding, den);
 }
+// end listing
 
-void make_wolves(Den& den, const std::vector<int>& saved_ids) {
-    den.wolves.clear();
-    for (const int id : saved_ids)
-        den.wolves.try_emplace(id); // the load fills its empty Machine
-}
-
+// listing: names
 Names names_of(Den& den) {
     Names names;
     names.add("den", den);
@@ -710,6 +715,29 @@ Names names_of(Den& den) {
     for (auto& [id, wolf] : den.wolves)
         names.add("wolf" + std::to_string(id), wolf.machine);
     return names;
+}
+
+nlohmann::json data_of(const Den& den) {
+    std::map<int, int> howls;
+    for (const auto& [id, wolf] : den.wolves)
+        howls[id] = wolf.howls;
+    return {{"last_id", den.last_id}, {"howls", howls}};
+}
+
+nlohmann::json save(Den& den) {
+    return {{"data", data_of(den)}, {"machines", den.saves.save(names_of(den)).doc}};
+}
+
+void load(Den& den, const nlohmann::json& file) {
+    const auto howls = file.at("data").at("howls").get<std::map<int, int>>();
+    den.wolves.clear();
+    for (const auto& entry : howls)
+        den.wolves.try_emplace(entry.first); // the load fills its empty Machine
+    den.saves.load(file.at("machines"), names_of(den), [&] {
+        den.last_id = file.at("data").at("last_id");
+        for (const auto& [id, count] : howls)
+            den.wolves.at(id).howls = count;
+    });
 }
 // end listing
 
@@ -719,33 +747,35 @@ struct Pack final : testkit::SavedGame {
         den.breeder = den.scheduler.spawn(breeding(den));
     }
 
-    Scheduler& scheduler() override { return den.scheduler; }
     Saves& saves() override { return den.saves; }
     Names names() override { return names_of(den); }
     void step(int /*tick*/) override { den.scheduler.tick(50ms); }
-
-    Json data() override {
-        Json json{{"last_id", den.last_id}};
-        for (const auto& [id, wolf] : den.wolves) {
-            json["ids"].push_back(id);
-            json["howls"].push_back(wolf.howls);
-        }
-        return json;
-    }
+    Json data() override { return data_of(den); }
 
     void make_objects(const Json& data) override {
-        make_wolves(den, data.at("ids").get<std::vector<int>>());
+        den.wolves.clear();
+        for (const Json& wolf : data.at("howls"))
+            den.wolves.try_emplace(wolf.at(0));
     }
 
     void restore(const Json& data) override {
         data.at("last_id").get_to(den.last_id);
-        std::size_t place = 0;
-        for (auto& [id, wolf] : den.wolves)
-            data.at("howls").at(place++).get_to(wolf.howls);
+        for (const Json& wolf : data.at("howls"))
+            wolf.at(1).get_to(den.wolves.at(wolf.at(0)).howls);
     }
 
     Den den;
 };
+
+TEST_CASE("a den that is saved by hand goes on in another") {
+    Pack first;
+    Pack second;
+    first.den.scheduler.tick(700ms);
+    load(second.den, Json::parse(save(first.den).dump()));
+    second.den.scheduler.tick(110ms);
+    CHECK(data_of(second.den) ==
+          Json::parse(R"({"last_id": 4, "howls": [[2, 2], [3, 3], [4, 0]]})"));
+}
 
 TEST_CASE("objects that come and go can be saved at any tick") {
     CHECK(play_through_saves<Pack>(17) ==

@@ -1,4 +1,4 @@
-// The listings of docs/saves.md.
+// The listings of docs/saves.md, and the recipe for a save point.
 
 #include "support/catch.hpp"
 
@@ -7,7 +7,7 @@
 
 #include <memory>
 #include <string>
-#include <vector>
+#include <utility>
 
 namespace quest {
 namespace {
@@ -16,138 +16,161 @@ using namespace costate;
 using namespace std::chrono_literals;
 
 // listing: game
-struct Progress {
-    int coins = 0;
-    int wolves_slain = 0;
-    unsigned dice = 1;
-};
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, coins, wolves_slain, dice)
+struct Wolf {
+    explicit Wolf(Scheduler& scheduler) : brain(scheduler) {}
+    void fields(auto& f) { f("brain", brain); }
 
-struct Village {
+    Machine brain;
+};
+
+struct Farm {
+    void fields(auto& f) {
+        f("sheep", sheep);
+        f("wolves", wolves);
+        f("night", night);
+    }
+
     Scheduler scheduler;
-    Saves saves{scheduler, Saves::by_hand}; // before any state
-    Progress progress;
-    Signal<> talked{scheduler};
-    Machine quest{scheduler};
-    int fanfares = 0; // stands for a sound, which is not saved
+    int sheep = 12;
+    Roster<Wolf> wolves{scheduler};
+    Machine night{scheduler};
 };
-// end listing
 
-State bounty(Village& village);
-State pension(Village& village);
-
-// listing: errand
-State errand(Village& village) {
-    co_await village.talked;
-    village.progress.coins += 5; // an advance
-    co_await 2s;
-    co_yield bounty(village);
-}
-// end listing
-
-// listing: bounty
-int roll(Progress& progress) {
-    progress.dice = progress.dice * 5 + 3;
-    return static_cast<int>(progress.dice % 3) + 1;
+State hunting(Farm& farm, Wolf& wolf) {
+    const int prey = farm.sheep > 10 ? 2 : 1;
+    co_await 3s;
+    farm.sheep -= prey;
+    farm.wolves.erase(wolf);
 }
 
-State bounty(Village& village) {
-    Progress& progress = village.progress;
-    const Saved<int> slain_before = progress.wolves_slain;
-    const Saved<int> wanted = [&] { return roll(progress); };
-    co_await until([&] { return progress.wolves_slain - *slain_before >= *wanted; });
-    progress.coins += 10 * *wanted;
-    if (!replaying())
-        ++village.fanfares;
-    co_await village.talked;
-    co_yield pension(village);
-}
-// end listing
-
-// listing: pension
-State pension(Village& village) {
-    Saved<int> payment = 1;
+State nightfall(Farm& farm) {
     for (;;) {
-        checkpoint();
-        co_await 1s;
-        village.progress.coins += *payment;
-        ++*payment;
+        Wolf& wolf = farm.wolves.add();
+        wolf.brain.go(hunting, farm, wolf);
+        co_await 2s;
     }
 }
+
+struct Game {
+    Game() {
+        saves.states<hunting, nightfall>();
+        farm.night.go(nightfall, farm);
+    }
+
+    std::string save() const { return saves.save().doc.dump(); }
+    void load(const std::string& text) { saves.load(nlohmann::json::parse(text)); }
+
+    Farm farm;
+    Saves saves{farm.scheduler, farm}; // after the fields, and before any state
+};
 // end listing
 
-// listing: start
-void start(Village& village) {
-    village.saves.states<errand, bounty, pension>();
-    village.quest.go(errand, village);
+TEST_CASE("a wolf takes the prey that it chose before the save") {
+    Game first;
+    first.farm.scheduler.tick(4500ms);
+    Game second;
+    second.load(first.save());
+    CHECK(second.farm.sheep == 10);
+    CHECK(second.farm.wolves.size() == 2);
+    second.farm.scheduler.tick(499ms);
+    CHECK(second.farm.sheep == 10);
+    second.farm.scheduler.tick(1ms);
+    CHECK(second.farm.sheep == 8);
+    second.farm.scheduler.tick(2s);
+    CHECK(second.farm.sheep == 7);
 }
 
-Names names_of(Village& village) {
-    Names names;
-    names.add("village", village);
-    names.add("talked", village.talked);
-    names.add("quest", village.quest);
-    return names;
+TEST_CASE("an hour of a loop that adds members leaves a save no larger") {
+    Game game;
+    game.farm.scheduler.tick(60s);
+    const std::size_t early = game.save().size();
+    for (int minute = 0; minute < 60; ++minute)
+        game.farm.scheduler.tick(60s);
+    CHECK(game.save().size() < 2 * early);
+}
+
+// listing: swap
+void load(std::unique_ptr<Game>& game, const std::string& text) {
+    auto loaded = std::make_unique<Game>();
+    loaded->load(text); // if this throws, the old game goes on
+    game = std::move(loaded);
 }
 // end listing
 
-// listing: save
-std::string save(Village& village) {
-    const SaveResult saved = village.saves.save(names_of(village));
-    return nlohmann::json{{"progress", village.progress}, {"machines", saved.doc}}.dump();
+TEST_CASE("a load into a second game loses nothing if it is refused") {
+    auto game = std::make_unique<Game>();
+    game->farm.scheduler.tick(4500ms);
+    const std::string text = game->save();
+    CHECK_THROWS_AS(load(game, "{}"), Error);
+    CHECK(game->save() == text);
+    load(game, text);
+    CHECK(game->save() == text);
 }
-
-std::vector<SaveProblem> load(Village& village, const std::string& text) {
-    const nlohmann::json file = nlohmann::json::parse(text);
-    const auto progress = file.at("progress").get<Progress>();
-    return village.saves.load(file.at("machines"), names_of(village),
-                              [&] { village.progress = progress; });
-}
-// end listing
 
 // listing: test
-struct VillageTest final : testkit::SavedGame {
-    VillageTest() { start(village); }
+struct FarmTest final : testkit::SavedGame {
+    Saves& saves() override { return game.saves; }
+    void step(int /*tick*/) override { game.farm.scheduler.tick(250ms); }
 
-    Scheduler& scheduler() override { return village.scheduler; }
-    Saves& saves() override { return village.saves; }
-    Names names() override { return names_of(village); }
-    nlohmann::json data() override { return village.progress; }
-    void restore(const nlohmann::json& data) override { data.get_to(village.progress); }
-    std::size_t effects() override { return static_cast<std::size_t>(village.fanfares); }
-
-    void step(int tick) override {
-        if (tick == 2 || tick == 60)
-            village.talked.send();
-        if (tick % 10 == 0)
-            ++village.progress.wolves_slain;
-        village.scheduler.tick(100ms);
-    }
-
-    Village village;
+    Game game;
 };
 
-TEST_CASE("the quest can be saved at any tick") {
-    const auto failure = testkit::save_test([] { return std::make_unique<VillageTest>(); }, 100);
+TEST_CASE("the farm can be saved at any tick") {
+    const auto failure = testkit::save_test([] { return std::make_unique<FarmTest>(); }, 60);
     INFO((failure ? to_string(*failure) : ""));
     CHECK(!failure);
 }
 // end listing
 
-TEST_CASE("a load grants no coin and plays no fanfare again") {
-    VillageTest first;
-    for (int tick = 1; tick <= 55; ++tick)
-        first.step(tick);
-    REQUIRE(first.village.progress.coins == 35);
+struct Story {
+    void fields(auto& f) {
+        f("wants_save", wants_save);
+        f("potions", potions);
+        f("script", script);
+    }
 
-    VillageTest second;
-    CHECK(load(second.village, save(first.village)).empty());
-    CHECK(second.village.progress.coins == 35);
-    CHECK(second.village.quest.state() == "bounty");
-    for (int tick = 56; tick <= 90; ++tick)
-        second.step(tick);
-    CHECK(second.village.progress.coins == 35 + 1 + 2 + 3);
-    CHECK(second.village.fanfares == 0);
+    Scheduler scheduler;
+    bool wants_save = false;
+    int potions = 0;
+    Machine script{scheduler};
+    Saves saves{scheduler, *this};
+    std::string file;
+};
+
+// listing: save_point
+Task<> save_point(Story& story) {
+    story.wants_save = true;
+    co_await next_frame();
+}
+
+State shrine(Story& story) {
+    co_await 1s;
+    ++story.potions;
+    co_await save_point(story);
+    co_await 1s;
+    --story.potions;
+}
+
+void frame(Story& story, Duration dt) {
+    story.scheduler.tick(dt);
+    if (std::exchange(story.wants_save, false))
+        story.file = story.saves.save().doc.dump();
+}
+// end listing
+
+TEST_CASE("a script goes on from its save point, and does not save there again") {
+    Story story;
+    story.saves.states<shrine>();
+    story.script.go(shrine, story);
+    frame(story, 1s);
+    frame(story, 2s);
+    REQUIRE(story.potions == 0);
+    story.saves.load(nlohmann::json::parse(std::exchange(story.file, {})));
+    frame(story, 999ms);
+    CHECK(story.potions == 1);
+    frame(story, 1ms);
+    CHECK(story.potions == 0);
+    CHECK(story.file.empty());
 }
 
 } // namespace
