@@ -25,7 +25,7 @@ void freeze_condition(const SchedulerData&, const MachineData& machine, Wait& wa
 }
 
 constexpr WaitType until_type{.name = "until",
-                              .size = sizeof(Condition),
+                              .size = unpadded_size<Condition>(),
                               .begin = begin_condition,
                               .rejoin = rejoin_condition,
                               .freeze = freeze_condition,
@@ -37,7 +37,7 @@ const WaitType wait_types::until = until_type;
 const WaitType wait_types::labelled_until = with_label<Condition>(until_type);
 
 const WaitType wait_types::finished{.name = "finished",
-                                    .size = sizeof(Condition),
+                                    .size = unpadded_size<Condition>(),
                                     .begin = begin_condition,
                                     .rejoin = rejoin_condition,
                                     .freeze = freeze_condition};

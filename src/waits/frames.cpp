@@ -53,7 +53,7 @@ void tick_count_fields(TickCountWait& wait, Fields& fields) {
 }
 
 constexpr WaitType as_tick_count(WaitType type) noexcept {
-    type.size = sizeof(TickCountWait);
+    type.size = unpadded_size<TickCountWait>();
     type.begin = begin_tick_count;
     type.freeze = freeze_tick_count;
     type.count_frame = count_skipped_frame;
@@ -85,7 +85,7 @@ void freeze_each_frame(const SchedulerData&, const MachineData& machine, Wait& w
 
 constexpr WaitType each_frame_type(FrameUse use) noexcept {
     return {.name = "each_frame",
-            .size = sizeof(EachFrame),
+            .size = unpadded_size<EachFrame>(),
             .begin = begin_each_frame,
             .freeze = freeze_each_frame,
             .frame_use = use};

@@ -117,7 +117,7 @@ bool settle_tween(Wait& wait) noexcept {
 }
 
 constexpr WaitType over_type{.name = "over",
-                             .size = sizeof(Tween),
+                             .size = unpadded_size<Tween>(),
                              .begin = begin_tween,
                              .rejoin = rejoin_timer<begin_tween>,
                              .freeze = freeze_tween,
@@ -135,7 +135,7 @@ bool begin_stopwatch(SchedulerData&, MachineData& machine, Wait& wait) {
 } // namespace
 
 const WaitType wait_types::after{.name = "after",
-                                 .size = sizeof(Timer),
+                                 .size = unpadded_size<Timer>(),
                                  .begin = begin_timer,
                                  .rejoin = rejoin_timer<begin_timer>,
                                  .freeze = freeze_timer,

@@ -32,6 +32,17 @@ enum class FrameUse : std::uint8_t {
     ends,
 };
 
+/// The `size` of a leaf that has no `clear`. A compiler may put a derived type's members in the
+/// padding at its end, where they would be cleared too.
+template <std::derived_from<Wait> W>
+consteval std::size_t unpadded_size() noexcept {
+    struct Derived : W {
+        char first;
+    };
+    static_assert(sizeof(Derived) > sizeof(W), "put its smallest members first");
+    return sizeof(W);
+}
+
 /// All that the engine knows of one kind of wait. A function that it does not need is null.
 struct WaitType {
     /// As users see it, in the live tree and as the cause of a transition.

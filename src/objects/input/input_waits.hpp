@@ -40,7 +40,7 @@ inline void check_scheduler(const SchedulerData& scheduler, Listener& listener) 
 /// `type`, for waits of type `W` on an input.
 template <std::derived_from<InputListener> W = InputListener>
 constexpr WaitType on_input(WaitType type) noexcept {
-    type.size = sizeof(W);
+    type.size = unpadded_size<W>();
     type.source = source_of_listener;
     return type;
 }

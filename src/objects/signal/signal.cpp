@@ -16,7 +16,7 @@ bool begin_signal(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
 } // namespace
 
 const WaitType wait_types::signal{.name = "signal",
-                                  .size = sizeof(Listener),
+                                  .size = unpadded_size<Listener>(),
                                   .begin = begin_signal,
                                   .source = source_of_listener,
                                   .keeps_events = true};
