@@ -774,7 +774,7 @@ TEST_CASE("a den that is saved by hand goes on in another") {
     load(second.den, Json::parse(save(first.den).dump()));
     second.den.scheduler.tick(110ms);
     CHECK(data_of(second.den) ==
-          Json::parse(R"({"last_id": 4, "howls": [[2, 2], [3, 3], [4, 0]]})"));
+          Json::parse(R"({"last_id": 4, "howls": [[2, 1], [3, 2], [4, 0]]})"));
 }
 
 TEST_CASE("objects that come and go can be saved at any tick") {

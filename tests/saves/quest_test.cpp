@@ -44,11 +44,9 @@ State hunting(Farm& farm, Wolf& wolf) {
 }
 
 State nightfall(Farm& farm) {
-    for (;;) {
-        Wolf& wolf = farm.wolves.add();
-        wolf.brain.go(hunting, farm, wolf);
-        co_await 2s;
-    }
+    Wolf& wolf = farm.wolves.add();
+    wolf.brain.go(hunting, farm, wolf);
+    co_await on(2s, nightfall, farm);
 }
 
 struct Game {
@@ -80,7 +78,7 @@ TEST_CASE("a wolf takes the prey that it chose before the save") {
     CHECK(second.farm.sheep == 7);
 }
 
-TEST_CASE("an hour of a loop that adds members leaves a save no larger") {
+TEST_CASE("an hour of members that come and go leaves a save no larger") {
     Game game;
     game.farm.scheduler.tick(60s);
     const std::size_t early = game.save().size();

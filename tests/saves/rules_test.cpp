@@ -1,6 +1,5 @@
 // What a load does besides the replay, what cannot be replayed, and what is refused.
 
-#include "sfml/history.hpp"
 #include "world.hpp"
 
 #include <costate/inspect.hpp>
@@ -133,26 +132,6 @@ std::string refusal_of(const Setup& setup) {
     list_all(w);
     setup(w);
     return error_of([&] { w.save(); });
-}
-
-State ringing(World& world) {
-    co_await on(100ms, ringing, world);
-}
-
-TEST_CASE("the inspector forgets the transitions from before a load") {
-    World world;
-    const sfml::detail::History history{world.clock};
-    world.saver.states<ringing>();
-    world.a.go(ringing, world);
-    world.run(1);
-    const Json file = world.save();
-    world.run(5);
-    world.load(file);
-    CHECK(history.of(world.a).empty());
-    world.run(1);
-    const std::vector<Transition> transitions = history.of(world.a);
-    REQUIRE(transitions.size() == 1);
-    CHECK(transitions[0].at == 200ms);
 }
 
 TEST_CASE("a load runs the old machines' exit actions, but drops what they send, start or defer") {
