@@ -91,10 +91,17 @@ public:
     }
 
     [[nodiscard]] float value(Action action) const {
+        if (const float* amounts = detail::Amounts::for_query(channel(), id(action))) [[likely]]
+            return amounts[id(action)];
         return detail::action_value(channel(), id(action));
     }
 
-    [[nodiscard]] float axis(Action minus, Action plus) const { return value(plus) - value(minus); }
+    [[nodiscard]] float axis(Action minus, Action plus) const {
+        if (const float* amounts = detail::Amounts::for_query(channel(), id(minus) | id(plus)))
+            [[likely]]
+            return amounts[id(plus)] - amounts[id(minus)];
+        return detail::action_axis(channel(), id(minus), id(plus));
+    }
 
     /// Consumes the latest press of `action` and returns true, if nothing has consumed it yet and
     /// it was delivered in the latest tick or at most `window` ago. All machines share this buffer.

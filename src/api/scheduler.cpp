@@ -202,6 +202,8 @@ std::size_t Scheduler::peak_memory() const noexcept {
 }
 
 Watch Scheduler::attach(Observer* owned) {
+    // A transition that is under way must look again whether it is observed.
+    scheduler_->disturb_sweep();
     return Watch{&scheduler_->hooks->observers.attach(std::unique_ptr<Observer>{owned})};
 }
 

@@ -38,7 +38,7 @@ void forget_loose_frame(Frame& frame) noexcept {
 
 constinit thread_local Frame* ending_frame = nullptr;
 
-void call_displaced(Frame& frame, int function) noexcept {
+COSTATE_RARE void call_displaced(Frame& frame, int function) noexcept {
     using Function = void (*)(void*);
     static_cast<Function*>(handle_of(frame).address())[function](block_of(frame));
 }
@@ -71,7 +71,10 @@ void track_holder(Frame& frame, const void* holder) noexcept {
     frame.is_stray = is_stray;
 }
 
-void adopt_carefully(Arena& arena, Frame& frame) noexcept {
+COSTATE_RARE void adopt_carefully(Arena& arena, Frame& frame) noexcept {
+    if (frame.adopted)
+        return;
+    frame.adopted = true;
     Arena* home = home_of(frame);
     // Another scheduler's arena may be in use on another thread, so only a Rewind has it touched.
     if (frame.is_stray)

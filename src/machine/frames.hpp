@@ -88,18 +88,15 @@ inline void destroy_coroutine(Frame& frame) noexcept {
     ending_frame = outer;
 }
 
-/// The slow path of `adopt`, for a frame that is tracked or was not allocated in `arena`.
+/// The slow path of `adopt`, for a frame that has been adopted, is tracked or was not allocated in `arena`.
 void adopt_carefully(Arena& arena, Frame& frame) noexcept;
 
 /// A machine in `arena` takes the frame over.
 COSTATE_INLINE void adopt(Arena& arena, Frame& frame) noexcept {
-    if (frame.adopted)
-        return;
-    frame.adopted = true;
-    if (frame.tracked || &Arena::of(block_of(frame)) != &arena) [[unlikely]]
+    if (frame.adopted || frame.tracked || &Arena::of(&frame) != &arena) [[unlikely]]
         return adopt_carefully(arena, frame);
     --arena.ownership.loose_frames;
-    frame.held_in_arena = true;
+    frame.adopted = frame.held_in_arena = true;
 }
 
 /// Whether a machine has taken the frame over from the heap or from another scheduler's arena.

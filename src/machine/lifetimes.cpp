@@ -20,7 +20,7 @@ bool is_written_in(const Frame& lambda, const Frame& frame) noexcept {
 }
 
 /// Whether `successor` refers to a local of `frame`, or to something that ends with it.
-bool would_dangle(const Frame& successor, Frame& frame, bool hands_over) noexcept {
+COSTATE_RARE bool would_dangle(const Frame& successor, Frame& frame, bool hands_over) noexcept {
     for (const KeepAlive* kept = frame.kept; kept; kept = kept->next) {
         const bool lives_on = hands_over && kept->role == KeepAlive::Role::for_successors;
         if (!lives_on && refers_into(successor, {kept, kept->size}))
@@ -56,8 +56,10 @@ bool is_of_called_lambda(const Frame& frame) noexcept {
 
 void check_successor(Frame& successor, Frame& ending, bool hands_over) {
     Node* owner = find_node(&ending, [&](Node& node) {
-        return is_frame(node) &&
-               would_dangle(successor, static_cast<Frame&>(node), hands_over && &node == &ending);
+        auto* frame = is_frame(node) ? static_cast<Frame*>(&node) : nullptr;
+        return frame &&
+               (frame->kept || frame->on_heap || may_refer_to_locals(successor, *frame)) &&
+               would_dangle(successor, *frame, hands_over && frame == &ending);
     });
     if (!owner)
         return;
@@ -85,16 +87,10 @@ const volatile void* find_borrowed(const MachineData& machine, const Referent& s
     return found;
 }
 
-bool refers_to_former_owner(const MachineData& machine, const void* from, const void* to) noexcept {
+bool any_refers_to_former_owner(const MachineData& machine, const void* from,
+                                const void* to) noexcept {
     const auto refers = [&](Node& node) {
-        if (!is_frame(node))
-            return false;
-        const auto& frame = static_cast<Frame&>(node);
-        const std::size_t* size = frame.borrows->sizes;
-        return std::ranges::any_of(borrowed_by(frame), [&](const volatile void* address) {
-            const Referent object{address, *size++};
-            return lies_in(from, object) && !lies_in(to, object);
-        });
+        return is_frame(node) && refers_to_former_owner(static_cast<Frame&>(node), from, to);
     };
     bool found = false;
     for_each_root(machine, [&](Frame& root) { found = found || find_node(&root, refers); });

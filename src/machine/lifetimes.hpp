@@ -4,6 +4,7 @@
 
 #include "machine/frames.hpp"
 #include "machine/machine_data.hpp"
+#include "machine/tree.hpp"
 
 #include <span>
 
@@ -14,14 +15,33 @@ inline std::span<const volatile void* const> borrowed_by(const Frame& frame) noe
     return {reinterpret_cast<const volatile void* const*>(&frame + 1), frame.borrows->count};
 }
 
-/// False if `successor` is sure to refer to nothing that ends with `state`.
-COSTATE_INLINE bool may_dangle(const Frame& successor, Frame& state) noexcept {
-    if (state.progress == Progress::waiting || state.kept || state.on_heap ||
-        successor.borrows->has_unseen_closure) [[unlikely]]
-        return true;
+/// False if `successor` is sure to refer to no local of `state`, which is in an arena.
+COSTATE_INLINE bool may_refer_to_locals(const Frame& successor, Frame& state) noexcept {
     const Referent locals{&state, Arena::size_of(&state) - 2 * sizeof(void*)};
-    for (const volatile void* address : borrowed_by(successor)) {
-        if (lies_in(address, locals)) [[unlikely]]
+    const auto borrowed = borrowed_by(successor);
+    for (std::size_t left = borrowed.size(); left != 0; --left) {
+        if (lies_in(borrowed[left - 1], locals)) [[unlikely]]
+            return true;
+    }
+    return successor.borrows->has_unseen_closure;
+}
+
+/// False if `successor` is sure to refer to nothing that ends with `state`.
+COSTATE_INLINE bool may_dangle(const MachineData& machine, const Frame& successor,
+                               Frame& state) noexcept {
+    if (state.kept || state.on_heap)
+        return true;
+    if (state.progress != Progress::waiting)
+        return may_refer_to_locals(successor, state);
+    // What the state was given is older than all that it runs, but for a resumable's child.
+    if (machine.newest_child() || successor.borrows->has_unseen_closure)
+        return true;
+    const auto given = borrowed_by(state);
+    const auto borrowed = borrowed_by(successor);
+    if (borrowed.size() > given.size())
+        return true;
+    for (std::size_t index = 0; index < borrowed.size(); ++index) {
+        if (borrowed[index] != given[index])
             return true;
     }
     return false;
@@ -40,8 +60,29 @@ bool refers_into(const Frame& frame, const Referent& storage) noexcept;
 /// An address in `storage` that a state or task of the machine borrows, or null.
 const volatile void* find_borrowed(const MachineData& machine, const Referent& storage) noexcept;
 
-/// Whether a state of the machine refers to an object that holds the address `from` but not `to`.
-bool refers_to_former_owner(const MachineData& machine, const void* from, const void* to) noexcept;
+/// Whether the frame refers to an object that holds the address `from` but not `to`.
+COSTATE_INLINE bool refers_to_former_owner(const Frame& frame, const void* from,
+                                           const void* to) noexcept {
+    const std::size_t* size = frame.borrows->sizes;
+    for (const volatile void* address : borrowed_by(frame)) {
+        const Referent object{address, *size++};
+        if (lies_in(from, object) && !lies_in(to, object))
+            return true;
+    }
+    return false;
+}
+
+bool any_refers_to_former_owner(const MachineData& machine, const void* from,
+                                const void* to) noexcept;
+
+/// The same for any state of the machine.
+COSTATE_INLINE bool refers_to_former_owner(const MachineData& machine, const void* from,
+                                           const void* to) noexcept {
+    const Frame* root = machine.root;
+    return root && !machine.extras && awaits_leaf(*root)
+               ? refers_to_former_owner(*root, from, to)
+               : any_refers_to_former_owner(machine, from, to);
+}
 
 /// The same for a machine that is known to have moved, and the `Machine` at `left`.
 inline bool has_left_owner(const MachineData& machine, const void* left) noexcept {

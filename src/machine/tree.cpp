@@ -2,15 +2,17 @@
 
 namespace costate::detail {
 
-bool follows(const Node& node, const Node& other) noexcept {
+bool follows_cousin(const Node& node, const Node& other) noexcept {
     const auto depth_of = [](const Node* at) {
         int depth = 0;
         while ((at = at->parent))
             ++depth;
         return depth;
     };
-    const Node* later = &node;
-    const Node* earlier = &other;
+    // An `on` stands where its trigger does.
+    const Node* later = node.parent && node.parent->kind == NodeKind::on ? node.parent : &node;
+    const Node* earlier =
+        other.parent && other.parent->kind == NodeKind::on ? other.parent : &other;
     if (later->parent != earlier->parent) {
         int difference = depth_of(later) - depth_of(earlier);
         for (; difference > 0; --difference)
@@ -22,7 +24,6 @@ bool follows(const Node& node, const Node& other) noexcept {
             earlier = earlier->parent;
         }
     }
-    // Two nodes with one parent are branches of a group.
     return later != earlier &&
            static_cast<const Wait*>(later)->index > static_cast<const Wait*>(earlier)->index;
 }

@@ -23,6 +23,10 @@ inline bool is_group(const Node& node) noexcept {
     return node.kind >= NodeKind::race;
 }
 
+inline bool awaits_leaf(const Frame& frame) noexcept {
+    return frame.progress == Progress::waiting && is_leaf(*frame.child);
+}
+
 /// A frame's current wait, a wait's frame or trigger, or a group's first branch.
 inline Node* first_child(const Node& node) noexcept {
     if (is_frame(node))
@@ -67,8 +71,16 @@ inline Node* next_in_order(const Node& node, const Node* top) noexcept {
     return child ? child : after(node, top);
 }
 
+bool follows_cousin(const Node& node, const Node& other) noexcept;
+
 /// Whether `node` comes after all of `other` in argument order. They are in one tree.
-bool follows(const Node& node, const Node& other) noexcept;
+inline bool follows(const Node& node, const Node& other) noexcept {
+    if (node.parent != other.parent)
+        return follows_cousin(node, other);
+    // Two nodes with one parent are branches of a group.
+    return &node != &other &&
+           static_cast<const Wait&>(node).index > static_cast<const Wait&>(other).index;
+}
 
 /// The first node of the subtree that `matches`, parents before children, or null.
 template <class Predicate>

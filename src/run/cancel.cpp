@@ -18,11 +18,15 @@ bool freezes(const Node& node) noexcept {
 }
 
 /// The node of a subtree that is to end first.
-Node& last_below(Node& top) noexcept {
-    Node* node = &top;
-    while (node->progress != Progress::done && !freezes(*node) && last_child(*node))
-        node = last_child(*node);
-    return *node;
+COSTATE_INLINE Node& last_below(Node& top) noexcept {
+    for (Node* node = &top;;) {
+        if (is_leaf(*node) || node->progress == Progress::done)
+            return *node;
+        Node* child = last_child(*node);
+        if (!child || freezes(*node))
+            return *node;
+        node = child;
+    }
 }
 
 /// Returns what the leaves of a wait that has ended took for its result, the last one first.
@@ -48,10 +52,11 @@ bool has_unread_result(const Wait& wait) noexcept {
 }
 
 void end_wait(SchedulerData& scheduler, MachineData& machine, Wait& wait) noexcept {
-    if (has_unread_result(wait)) [[unlikely]]
+    if (wait.progress != Progress::waiting && has_unread_result(wait)) [[unlikely]]
         give_back(wait);
-    withdraw(scheduler, machine, wait);
-    if (wait.kind == NodeKind::resumable) {
+    if (is_leaf(wait)) {
+        withdraw(scheduler, machine, wait);
+    } else if (wait.kind == NodeKind::resumable) {
         auto& call = static_cast<ResumableCall&>(wait);
         const bool has_child = call.frame != nullptr;
         if (has_child)
@@ -74,9 +79,10 @@ void cancel(SchedulerData& scheduler, MachineData& machine, Node& top, const Cau
         std::uint32_t index = 0;
         if (is_frame(*node)) {
             auto& frame = static_cast<Frame&>(*node);
-            const Departure from = frame.kind == NodeKind::state ? Departure{frame} : Departure{};
+            const Departure from =
+                !is_top && frame.kind == NodeKind::state ? Departure{frame} : Departure{};
             end_frame(scheduler, machine, frame);
-            if (!is_top && from && is_observed(scheduler)) {
+            if (from && is_observed(scheduler)) {
                 Place place = place_under(parent);
                 place.depth += depth;
                 notify(scheduler, machine, place, from, nullptr, cause);
@@ -88,10 +94,7 @@ void cancel(SchedulerData& scheduler, MachineData& machine, Node& top, const Cau
 
         if (is_top)
             return;
-        if (index > 0)
-            node = &last_below(*static_cast<Group*>(parent)->branches[index - 1]);
-        else
-            node = parent;
+        node = index > 0 ? &last_below(*static_cast<Group*>(parent)->branches[index - 1]) : parent;
     }
 }
 

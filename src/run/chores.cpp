@@ -23,8 +23,11 @@ COSTATE_HOLDS_RUNNER void run_requests(SchedulerData& scheduler, MachineData& ma
     if (!machine.page)
         return;
     machine.requested.unseen = true;
-    if (!must_wait(scheduler, machine) && !scheduler.is_rebuilding())
-        Runner{scheduler}.take(machine);
+    if (must_wait(scheduler, machine) || scheduler.is_rebuilding())
+        return;
+    Runner runner{scheduler};
+    runner.take(machine);
+    runner.destroy_if_simple();
 }
 
 void destroy_all_erased(Chores& chores) noexcept {

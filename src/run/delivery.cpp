@@ -33,17 +33,27 @@ bool is_claimed(const Node& node, std::uint64_t number) noexcept {
     });
 }
 
-void put_back(Listener& listener) noexcept {
-    leave_list(listener);
-    push_front(data_of(listener.channel).listeners, listener);
+/// Whether a frame awaits it directly, and observers need not be told its name.
+bool wakes_plainly(const SchedulerData& scheduler, Listener& listener) noexcept {
+    return is_frame(*listener.parent) && listener.enrolled == with_channel &&
+           (data_of(listener.channel).name.empty() || !is_observed(scheduler));
 }
 
 } // namespace
 
+COSTATE_INLINE Runner::Outcome Runner::judge(Listener& listener, const Event& event,
+                                             Verdict& verdict) noexcept {
+    if (!guarded(&listener, [&] { verdict = listener.judge(listener, event); }))
+        return Outcome::threw;
+    if (verdict == Verdict::take || verdict == Verdict::notice)
+        return Outcome::ended;
+    put_back(listener);
+    return Outcome::goes_on;
+}
+
 /// Gives the event to the machine's offers, in argument order. A kept event may come in the middle
 /// of anything, so it leaves the sweep alone.
-template <bool IsKept>
-COSTATE_INLINE void Runner::judge_offers(MachineData& listening, Event& event) noexcept {
+void Runner::judge_offers(MachineData& listening, Event& event, bool is_kept) noexcept {
     ChannelData& channel = data_of(event.channel);
     Listener*& offers = offers_to(listening);
     const bool are_several = offers && offers->links.next;
@@ -53,24 +63,19 @@ COSTATE_INLINE void Runner::judge_offers(MachineData& listening, Event& event) n
     }
     for (std::uint64_t turn = 0; Listener* listener = offers;) {
         channel.consumed_from_buffer = false;
-        if constexpr (!IsKept)
+        if (!is_kept)
             scheduler_.sweep.disturbed = false;
         Verdict verdict = Verdict::decline;
-        Outcome outcome = Outcome::goes_on;
-        if (!guarded(listener, [&] { verdict = listener->judge(*listener, event); }))
-            outcome = Outcome::threw;
-        else if (verdict == Verdict::take || verdict == Verdict::notice)
-            outcome = Outcome::ended;
-        else
-            put_back(*listener);
-
+        const Outcome outcome = judge(*listener, event, verdict);
         const Node* past = listener->parent;
-        if (!IsKept && outcome == Outcome::ended && is_frame(*past) &&
-            listener->enrolled == with_channel && !scheduler_.sweep.disturbed &&
-            (channel.name.empty() || !is_observed(scheduler_))) {
+        if (!is_kept && outcome == Outcome::ended && wakes_plainly(scheduler_, *listener) &&
+            !scheduler_.sweep.disturbed) {
             leave_list(*listener);
-            Next next{listener->parent, Move::rest};
-            past = resume_plainly(listening, *listener, next) ? next.node : run(next);
+            Frame& frame = frame_at(*listener);
+            const WaitKind cause = listener->wait_kind;
+            resume_frame(frame);
+            Next next{};
+            past = go_on_plainly(frame, cause, next) ? &frame : run(next);
         } else {
             past = act_on(*listener, outcome);
         }
@@ -88,21 +93,74 @@ COSTATE_INLINE void Runner::judge_offers(MachineData& listening, Event& event) n
         listening.is.offered = false;
 }
 
-COSTATE_INLINE void Runner::offer(MachineData& listening, Event& event) noexcept {
-    take(listening);
+COSTATE_RARE void Runner::offer_to_all_waits(MachineData& listening, Event& event) noexcept {
+    ChannelData& channel = data_of(event.channel);
     catch_up_for_event();
     if (has_polls(listening, check_lane)) {
-        ChannelData& channel = data_of(event.channel);
         Delivery& delivery = scheduler_.delivery;
         channel.toggle_arrival();
         delivery.ahead_of = &channel;
         delivery.machine = &listening;
-        check_conditions();
+        call_conditions();
         delivery.ahead_of = nullptr;
         channel.toggle_arrival();
     }
-    judge_offers<false>(listening, event);
-    release();
+    // What is asked of a machine is looked at after each offer, even one that is declined.
+    if (!listening.requested.unseen)
+        channel.sift(offers_to(listening));
+    if (offers_to(listening))
+        judge_offers(listening, event, /*is_kept=*/false);
+}
+
+COSTATE_RARE void Runner::offer(SlotPage& page, Event& event) noexcept {
+    ChannelData& channel = data_of(event.channel);
+    bool& disturbed = scheduler_.sweep.disturbed;
+    while (const std::uint64_t slots = page.to_offer) {
+        page.to_offer = slots & (slots - 1);
+        MachineData* listening = page.machines[lowest_bit(slots)];
+        if (!listening)
+            continue;
+        take(*listening);
+        Listener*& offers = (*page.offers)[lowest_bit(slots)];
+        Listener* only = offers;
+        if (!only || only->links.next || !wakes_plainly(scheduler_, *only) ||
+            listening->requested.unseen || scheduler_.step == Step::timers ||
+            (page.tables[check_lane] && has_polls(*listening, check_lane))) {
+            offer_to_all_waits(*listening, event);
+            release();
+            continue;
+        }
+
+        // With one wait and no conditions, there is nothing to put in order.
+        disturbed = false;
+        Verdict verdict = Verdict::decline;
+        const Outcome outcome = judge(*only, event, verdict);
+        if (outcome != Outcome::ended || disturbed) {
+            act_on(*only, outcome);
+            release();
+            continue;
+        }
+        offers = nullptr;
+        const auto renew = [&](Wait& again) {
+            auto& listener = static_cast<Listener&>(again);
+            if (again.wait_kind != WaitKind::signal || listener.channel != &channel)
+                return false;
+            listener.machine = listening;
+            listener.progress = Progress::waiting;
+            listener.enrolled = with_channel;
+            push_front(channel.listeners, listener);
+            return true;
+        };
+        Next next;
+        if (resume_plainly(static_cast<Frame&>(*only->parent), only->wait_kind, next, renew))
+            [[likely]] {
+            check_invariants(scheduler_, *listening);
+            activation_.machine = nullptr;
+        } else {
+            run(next);
+            release();
+        }
+    }
 }
 
 /// Offers the machine the oldest event that it has kept. Returns false if that has to wait.
@@ -123,7 +181,7 @@ bool Runner::offer_kept() noexcept {
             }
         });
         if (machine().page->offers)
-            judge_offers<true>(machine(), *event);
+            judge_offers(machine(), *event, /*is_kept=*/true);
         discard(*event);
     }
     scheduler_.delivery.ahead_of = ahead_of;
@@ -169,11 +227,7 @@ static void deliver(SchedulerData& scheduler, Runner& runner, Event& event) noex
         give_to_keepers(scheduler, event);
     for (SlotPage* page = scheduler.slots.next_page(event_lane, 0); page;
          page = scheduler.slots.next_page(event_lane, page->number)) {
-        while (const std::uint64_t slots = page->to_offer) {
-            page->to_offer = slots & (slots - 1);
-            if (MachineData* machine = page->machines[lowest_bit(slots)])
-                runner.offer(*machine, event);
-        }
+        runner.offer(*page, event);
         scheduler.slots.leave(event_lane, *page);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "machine/frames.hpp"
 #include "machine/tree.hpp"
+#include "schedule/polls.hpp"
 
 #include <cstdio>
 #include <cstdlib>
@@ -57,6 +58,8 @@ const char* check_row(const SchedulerData& scheduler, const MachineData& machine
             node = next_in_order(*node, machine.root);
         if (!node || node->progress != Progress::waiting || !table.listed)
             return "a machine's polls are not its waiting leaves, in argument order";
+        if ((table.group(cell).dormant & bit(cell)) && call_alone(table.poll(cell), 0))
+            return "a poll that would end its wait is dormant";
         node = next_in_order(*node, machine.root);
     }
     return nullptr;

@@ -159,8 +159,22 @@ void Runner::apply_requests() noexcept {
         if (!apply_next_request())
             break;
     }
+    close_requests();
+}
+
+void Runner::destroy_if_simple() noexcept {
+    if (!machine().requested.destroy || machine().pending_fault != PendingFault::none ||
+        scheduler_.commands.first || scheduler_.chores.erased.first)
+        return;
+    machine().requested.unseen = false;
+    stop("stop");
+    close_requests();
+}
+
+COSTATE_INLINE void Runner::close_requests() noexcept {
     // A wait that is frozen inside another resumable outlives its machine.
-    end_abandoned({});
+    if (machine().extras)
+        end_abandoned({});
     // What it has kept has to wait for the end of its turn at another event.
     const bool has_kept = machine().extras && machine().extras->kept.first && !machine().is.paused;
     machine().requested.unseen = has_kept;
@@ -231,7 +245,7 @@ void Runner::apply_command(const Command& command) noexcept {
         return;
     }
     keep_name(machine());
-    replace_root(frame, "go");
+    replace_root(frame);
 }
 
 void Runner::start_first(Frame& state) noexcept {
@@ -239,18 +253,21 @@ void Runner::start_first(Frame& state) noexcept {
     // It may have been made in a paused group.
     if (machine().wants_pause()) [[unlikely]]
         set_paused(true);
-    replace_root(state, "spawn");
+    machine().root = &state;
+    machine().is.running = true;
+    cause_ = {"spawn"};
+    enter_root({});
 }
 
-void Runner::replace_root(Frame& state, const char* cause) noexcept {
+void Runner::replace_root(Frame& state) noexcept {
     Departure from;
     if (machine().root) {
         const EndScope nested_ends;
-        from = end_all(cause);
+        from = end_all("go");
     }
     machine().root = &state;
     machine().is.running = true;
-    cause_ = {cause};
+    cause_ = {"go"};
     enter_root(from);
 }
 
@@ -293,7 +310,9 @@ void Runner::enter_root(const Departure& from) noexcept {
         return;
     }
     top_ = &root;
-    run(root.progress == Progress::idle ? start(root, from) : Next{&root, Move::enter});
+    const Next next = root.progress == Progress::idle ? start(root, from) : Next{&root, Move::enter};
+    if (next.move != Move::rest || machine().requested.unseen)
+        run(next);
 }
 
 /// Brings back what the latest push froze, if anything.
@@ -348,13 +367,18 @@ void Runner::retime() noexcept {
 
 /// Ends all that runs or is pushed. Observers are yet to be told of the last state, which it
 /// returns.
-Departure Runner::end_all(const char* cause) noexcept {
+COSTATE_INLINE Departure Runner::end_all(const char* cause) noexcept {
     Departure last;
     machine().is.ending = true;
-    while (machine().root) {
-        last = Departure{*machine().root};
-        cancel(scheduler_, machine(), *machine().root, {cause});
-        if (pop_pushed())
+    while (Frame* root = machine().root) {
+        last = Departure{*root};
+        if (awaits_leaf(*root) && root->child->progress == Progress::waiting) {
+            withdraw(scheduler_, machine(), static_cast<Wait&>(*root->child));
+            end_frame(scheduler_, machine(), *root);
+        } else {
+            cancel(scheduler_, machine(), *root, {cause});
+        }
+        if (machine().extras && pop_pushed())
             notify_end(scheduler_, machine(), nullptr, last, {cause});
     }
     while (Event* event = machine().extras ? take_kept(machine().extras->kept) : nullptr)

@@ -59,53 +59,76 @@ COSTATE_INLINE Runner::Next Runner::begin(Wait& leaf) noexcept {
     return after_begin(leaf, begin_leaf(machine(), leaf));
 }
 
-/// Resumes the frame. Returns the wait that it suspends on, if that is a leaf.
-COSTATE_INLINE Wait* Runner::resume_frame(Frame& frame) noexcept {
+COSTATE_INLINE void Runner::resume_frame(Frame& frame) noexcept {
     frame.progress = Progress::running;
     activation_.frame = &frame;
-    if (frame.recorded) [[unlikely]]
-        resume_recorded(scheduler_, frame);
+    if (frame.recorded || frame.header_offset != 0) [[unlikely]]
+        resume_carefully(frame);
     else
-        resume_coroutine(frame);
+        handle_of(frame).resume();
     activation_.frame = nullptr;
-    const bool awaits_leaf = frame.progress == Progress::waiting && is_leaf(*frame.child);
-    return awaits_leaf ? static_cast<Wait*>(frame.child) : nullptr;
 }
 
-inline Runner::Next Runner::after_resume(Frame& frame) noexcept {
-    return {&frame, frame.progress == Progress::threw ? Move::unwind : Move::proceed};
+COSTATE_INLINE Runner::Next Runner::after_resume(Frame& frame) noexcept {
+    if (frame.progress != Progress::waiting || machine().requested.unseen)
+        return {&frame, frame.progress == Progress::threw ? Move::unwind : Move::proceed};
+    return is_leaf(*frame.child) ? begin(static_cast<Wait&>(*frame.child))
+                                 : Next{frame.child, Move::enter};
 }
 
 COSTATE_INLINE Runner::Next Runner::resume(Frame& frame) noexcept {
-    Wait* awaited = resume_frame(frame);
-    return awaited && !machine().requested.unseen ? begin(*awaited) : after_resume(frame);
+    resume_frame(frame);
+    return after_resume(frame);
 }
 
-/// Resumes the frame that awaits `leaf` directly, which has ended. Returns true if that frame, or
-/// the state that it yields, then waits for another leaf and nothing else has happened, as is
-/// usual. Else `next` is for `run`. The runner's own state is set only once it is needed,
-/// so observers would not get the leaf's label.
-COSTATE_INLINE bool Runner::resume_plainly(MachineData& machine, Wait& leaf, Next& next) noexcept {
-    const bool& disturbed = scheduler_.sweep.disturbed;
-    const WaitKind cause = leaf.wait_kind;
-    auto& frame = static_cast<Frame&>(*leaf.parent);
-    const bool is_task = frame.kind != NodeKind::state;
-    Wait* awaited = resume_frame(frame);
-    const bool begins = awaited && !disturbed;
-    const Outcome outcome = begins ? begin_leaf(machine, *awaited) : Outcome::ended;
-    if (outcome == Outcome::goes_on && !disturbed) [[likely]]
-        return true;
-
-    take(machine);
-    top_ = &frame;
-    steps_ = 0;
-    cause_ = {type_of(cause).name};
-    if (disturbed || frame.progress != Progress::yielded || is_task) {
-        next = begins ? after_begin(*awaited, outcome) : after_resume(frame);
+/// Whether the frame has made a transition with nothing to check, hand on or tell.
+COSTATE_INLINE bool Runner::yields_plainly(Frame& frame) const noexcept {
+    if (frame.progress != Progress::yielded || frame.kind != NodeKind::state || scheduler_.sweep.disturbed)
         return false;
+    if (!frame.held_in_arena || frame.kept || !frame.child) [[unlikely]]
+        return false;
+    const auto& successor = static_cast<Frame&>(*frame.child);
+    return !successor.on_heap && !may_refer_to_locals(successor, frame) &&
+           scheduler_.limits.instant_steps > steps_shown && !is_observed(scheduler_);
+}
+
+/// Resumes a frame whose wait, a leaf, has ended. Returns true if that frame, or the state that it
+/// yields, then waits for another leaf and nothing else has happened, as is usual. Else `next` is
+/// for `run`. The runner's own state is set only once it is needed, so observers would not get the
+/// leaf's label.
+///
+/// `renew(wait)` begins the next wait and returns true, if that can simply take the leaf's place.
+template <std::predicate<Wait&> Renew>
+COSTATE_INLINE bool Runner::resume_plainly(Frame& frame, WaitKind cause, Next& next,
+                                           Renew renew) noexcept {
+    const auto is_renewed = [&](const Frame& resumed) {
+        return resumed.progress == Progress::waiting && !scheduler_.sweep.disturbed &&
+               renew(static_cast<Wait&>(*resumed.child));
+    };
+    resume_frame(frame);
+    if (is_renewed(frame)) [[likely]]
+        return true;
+    if (!yields_plainly(frame))
+        return go_on_plainly(frame, cause, next);
+
+    take(woken_machine());
+    auto& successor = static_cast<Frame&>(*frame.child);
+    successor.parent = frame.parent;
+    Frame*& place = frame.parent ? static_cast<Call*>(frame.parent)->frame : machine().root;
+    place = nullptr;
+    destroy_coroutine(frame);
+    place = &successor;
+    const bool starts = !scheduler_.sweep.disturbed;
+    if (starts) [[likely]] {
+        adopt(scheduler_, successor);
+        successor.entered = origin(scheduler_, machine());
+        resume_frame(successor);
+        if (is_renewed(successor)) [[likely]] {
+            activation_.machine = nullptr;
+            return true;
+        }
     }
-    next = transition(frame, static_cast<Frame*>(std::exchange(frame.child, nullptr)), false);
-    return next.move == Move::rest && next.node && !disturbed;
+    return go_on_after_yield(successor, starts, cause, next);
 }
 
 COSTATE_INLINE Runner::Next Runner::start(Frame& frame, const Departure& from) noexcept {
@@ -125,14 +148,14 @@ COSTATE_INLINE Runner::Next Runner::start(Frame& frame, const Departure& from) n
 /// Replaces the state that `origin` runs under, or its parent, with `successor`.
 COSTATE_INLINE Runner::Next Runner::transition(Node& origin, Frame* successor,
                                                bool exits) noexcept {
-    Frame* state = &state_at(origin);
     Frame* left_in = &frame_at(origin);
+    Frame* state = &state_at(*left_in);
     if (exits && state->parent) {
         if (state->parent->kind == NodeKind::resumable)
             static_cast<ResumableCall*>(state->parent)->child->abandoned = true;
         left_in = state = &state_at(*state->parent);
     }
-    if ((!successor || successor->on_heap || may_dangle(*successor, *state)) &&
+    if ((!successor || successor->on_heap || may_dangle(machine(), *successor, *state)) &&
         !vet_successor(origin, *state, successor)) [[unlikely]]
         return {nullptr, Move::rest};
     if (!take_step(*left_in)) [[unlikely]] {
@@ -156,8 +179,8 @@ COSTATE_INLINE Runner::Next Runner::transition(Node& origin, Frame* successor,
 
     successor->parent = holder;
     (holder ? static_cast<Call*>(holder)->frame : machine().root) = successor;
-    if (machine().requested.unseen && breaks_off_before(*successor, from)) [[unlikely]]
-        return {machine().root ? successor : nullptr, Move::enter};
+    if (machine().requested.unseen) [[unlikely]]
+        return start_carefully(*successor, from);
     return start(*successor, from);
 }
 
@@ -182,7 +205,11 @@ inline Node* Runner::wake(Wait& leaf) noexcept {
     // The steps of one branch do not count against the next.
     steps_ = 0;
     top_ = &leaf;
-    return run(ended(leaf));
+    const Next next = ended(leaf);
+    if (is_frame(*leaf.parent) || machine().requested.unseen)
+        return run(next);
+    leaf.progress = Progress::done;
+    return run(end_branch(leaf));
 }
 
 /// Acts on what user code has just done for a waiting leaf. Returns as `run` does.

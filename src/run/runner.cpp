@@ -23,10 +23,12 @@ std::uint32_t capped(std::size_t steps) noexcept {
         std::min<std::size_t>(steps, std::numeric_limits<std::uint32_t>::max()));
 }
 
-Wait* first_unfinished(Wait* branch) noexcept {
-    while (branch && branch->progress == Progress::done)
-        branch = next_sibling(*branch);
-    return branch;
+Wait* first_unfinished(const Group& group, std::uint32_t from) noexcept {
+    for (; from < group.size; ++from) {
+        if (group.branches[from]->progress != Progress::done) [[likely]]
+            return group.branches[from];
+    }
+    return nullptr;
 }
 
 } // namespace
@@ -81,37 +83,113 @@ void Runner::note_label(const Wait& wait) noexcept {
     }
 }
 
-Runner::Next Runner::enter(Node& node) noexcept {
-    if (is_frame(node)) {
-        auto& frame = static_cast<Frame&>(node);
-        if (frame.progress == Progress::idle)
-            return start(frame, {});
-        if (frame.frozen) {
-            thaw(frame, origin(scheduler_, machine()));
-            if (scheduler_.has_guards &&
-                (!frame.parent || frame.parent->kind == NodeKind::resumable)) {
-                switch_guards_on(frame);
-                return {&frame, Move::enter};
-            }
-        }
-        return frame.progress == Progress::runnable ? resume(frame) : proceed(frame);
-    }
+COSTATE_RARE void Runner::resume_carefully(Frame& frame) noexcept {
+    if (frame.recorded)
+        resume_recorded(scheduler_, frame);
+    else
+        resume_coroutine(frame);
+}
 
-    auto& wait = static_cast<Wait&>(node);
-    if (wait.progress == Progress::ready)
-        return {&wait, Move::end};
-    if (wait.progress == Progress::spent) [[unlikely]] {
-        guarded(&wait, [&] { raise(site_of(wait), used_wait); });
-        return {&wait, Move::fail};
+// The two ways in which `resume_plainly` ends if its leaf is not renewed.
+
+COSTATE_RARE bool Runner::go_on_plainly(Frame& frame, WaitKind cause, Next& next) noexcept {
+    const bool& disturbed = scheduler_.sweep.disturbed;
+    scheduler_.sweep.vacate();
+    MachineData& woken = woken_machine();
+    auto* awaited = static_cast<Wait*>(frame.child);
+    const bool begins = awaits_leaf(frame) && !disturbed;
+    const Outcome outcome = begins ? begin_leaf(woken, *awaited) : Outcome::ended;
+    if (outcome == Outcome::goes_on && !disturbed)
+        return true;
+    take(woken);
+    top_ = &frame;
+    steps_ = 0;
+    cause_ = {type_of(cause).name};
+    next = begins ? after_begin(*awaited, outcome)
+                  : Next{&frame, frame.progress == Progress::threw ? Move::unwind : Move::proceed};
+    return false;
+}
+
+COSTATE_RARE bool Runner::go_on_after_yield(Frame& successor, bool has_started, WaitKind cause,
+                                            Next& next) noexcept {
+    scheduler_.sweep.vacate();
+    top_ = &successor;
+    steps_ = 1;
+    cause_ = has_started ? Cause{} : Cause{type_of(cause).name};
+    next = has_started ? after_resume(successor) : start_carefully(successor, {});
+    if (next.move != Move::rest || scheduler_.sweep.disturbed)
+        return false;
+    activation_.machine = nullptr;
+    return true;
+}
+
+COSTATE_INLINE Runner::Next Runner::park(Node& node) noexcept {
+    for (Node* at = &node; at != top_; at = at->parent) {
+        if (!is_group(*at->parent))
+            continue;
+        auto& group = static_cast<Group&>(*at->parent);
+        if (steps_ > group.most_steps) [[unlikely]]
+            group.most_steps = capped(steps_);
+        if (Wait* branch = first_unfinished(group, static_cast<Wait*>(at)->index + 1)) {
+            steps_ = group.steps_before;
+            return {branch, Move::enter};
+        }
+        steps_ = std::max<std::size_t>(steps_, group.most_steps);
     }
-    if (is_leaf(wait))
-        return wait.progress == Progress::idle ? begin(wait) : park(wait);
-    if (is_group(wait))
-        return enter_branch(static_cast<Group&>(wait));
-    if (wait.kind != NodeKind::on)
-        return enter_call(static_cast<Call&>(wait));
-    wait.progress = Progress::waiting;
-    return {static_cast<On&>(wait).trigger, Move::enter};
+    return {top_, Move::rest};
+}
+
+Runner::Next Runner::enter_frame(Frame& frame) noexcept {
+    if (frame.progress == Progress::idle)
+        return start(frame, {});
+    if (frame.frozen) {
+        thaw(frame, origin(scheduler_, machine()));
+        if (scheduler_.has_guards && (!frame.parent || frame.parent->kind == NodeKind::resumable)) {
+            switch_guards_on(frame);
+            return {&frame, Move::enter};
+        }
+    }
+    return frame.progress == Progress::runnable ? resume(frame) : proceed(frame);
+}
+
+/// It goes on down, and from branch to branch, until it comes to a frame or something happens.
+COSTATE_INLINE Runner::Next Runner::enter(Node& node) noexcept {
+    if (is_frame(node))
+        return enter_frame(static_cast<Frame&>(node));
+    for (auto* wait = static_cast<Wait*>(&node);;) {
+        if (wait->progress != Progress::idle) [[unlikely]] {
+            if (wait->progress == Progress::ready)
+                return {wait, Move::end};
+            if (wait->progress == Progress::spent) {
+                guarded(wait, [wait] { raise(site_of(*wait), used_wait); });
+                return {wait, Move::fail};
+            }
+            if (is_leaf(*wait))
+                return {wait, Move::park};
+        }
+
+        if (is_leaf(*wait)) {
+            const Outcome outcome = begin_leaf(machine(), *wait);
+            if (outcome != Outcome::goes_on || machine().requested.unseen) [[unlikely]]
+                return after_begin(*wait, outcome);
+            const Next next = park(*wait);
+            if (next.move != Move::enter)
+                return next;
+            wait = static_cast<Wait*>(next.node);
+        } else if (is_group(*wait)) {
+            auto& group = static_cast<Group&>(*wait);
+            group.progress = Progress::waiting;
+            group.most_steps = group.steps_before = capped(steps_);
+            wait = first_unfinished(group, 0);
+            if (!wait) [[unlikely]]
+                return group.size == 0 ? enter_empty(group) : Next{nullptr, Move::rest};
+        } else if (wait->kind == NodeKind::on) {
+            wait->progress = Progress::waiting;
+            wait = static_cast<On*>(wait)->trigger;
+        } else {
+            return enter_call(static_cast<Call&>(*wait));
+        }
+    }
 }
 
 Runner::Next Runner::enter_call(Call& call) noexcept {
@@ -133,7 +211,7 @@ Runner::Next Runner::enter_call(Call& call) noexcept {
     if (call.depth >= scheduler_.limits.depth) [[unlikely]]
         return halt(call, Runaway::nesting);
     call.progress = Progress::waiting;
-    return {call.frame, Move::enter};
+    return enter_frame(*call.frame);
 }
 
 /// Puts a resumable's child, if it has not finished, below the wait on it.
@@ -167,11 +245,7 @@ void Runner::attach(ResumableCall& call) {
         lend_child(call);
 }
 
-Runner::Next Runner::enter_branch(Group& group) noexcept {
-    group.progress = Progress::waiting;
-    group.most_steps = group.steps_before = capped(steps_);
-    if (group.size > 0)
-        return {first_unfinished(group.branches[0]), Move::enter};
+Runner::Next Runner::enter_empty(Group& group) noexcept {
     if (group.kind == NodeKind::all)
         return ended(group);
     guarded(&group, [&] {
@@ -179,20 +253,6 @@ Runner::Next Runner::enter_branch(Group& group) noexcept {
                               "await never()");
     });
     return {&group, Move::fail};
-}
-
-Runner::Next Runner::park(Node& node) noexcept {
-    for (Node* at = &node; at != top_; at = at->parent) {
-        if (!is_group(*at->parent))
-            continue;
-        auto& group = static_cast<Group&>(*at->parent);
-        group.most_steps = std::max(group.most_steps, capped(steps_));
-        Wait* branch = first_unfinished(next_sibling(*at));
-        steps_ = branch ? group.steps_before : std::max<std::size_t>(steps_, group.most_steps);
-        if (branch)
-            return {branch, Move::enter};
-    }
-    return {top_, Move::rest};
 }
 
 Runner::Next Runner::end_branch(Wait& wait) noexcept {
@@ -214,7 +274,9 @@ Runner::Next Runner::end_branch(Wait& wait) noexcept {
         cancel(scheduler_, machine(), parent, cause_);
     }
     parent.progress = Progress::ready;
-    return {&parent, Move::end};
+    if (machine().requested.unseen || !is_frame(*parent.parent))
+        return {&parent, Move::end};
+    return end(static_cast<Wait&>(parent));
 }
 
 Runner::Next Runner::fail(Wait& wait) noexcept {

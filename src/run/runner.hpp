@@ -7,6 +7,7 @@
 #include "schedule/notices.hpp"
 #include "schedule/scheduler_data.hpp"
 
+#include <concepts>
 #include <cstddef>
 #include <exception>
 #include <optional>
@@ -65,6 +66,9 @@ public:
     /// For a machine that has just been spawned.
     void start_first(Frame& state) noexcept;
 
+    /// A short way to do what has been asked, if that is only to destroy the machine.
+    void destroy_if_simple() noexcept;
+
     /// As `Machine::fast_forward`, for one that has its own clock. It releases the machine.
     void fast_forward(Duration limit) noexcept;
 
@@ -72,7 +76,8 @@ public:
 
     /// Calls the polls of a page.
     void sweep(SlotPage& page, Lane lane, const float* plain_dt) noexcept;
-    void offer(MachineData& listening, Event& event) noexcept;
+    /// Offers the event to the machines of a page that are lined up for it.
+    void offer(SlotPage& page, Event& event) noexcept;
     /// `due` is the first alarm.
     void end_timer(const Alarm& due) noexcept;
 
@@ -109,23 +114,33 @@ private:
     };
 
     [[nodiscard]] MachineData& machine() const noexcept { return *activation_.machine; }
+    /// The same, or that of the sweep's latest poll if it has not been taken.
+    [[nodiscard]] MachineData& woken_machine() const noexcept {
+        return activation_.machine ? machine() : scheduler_.sweep.machine();
+    }
 
     // The loop, and the way down and up the tree: runner.cpp. The caller of `run` sets `top_`.
     Node* run(Next next) noexcept;
-    Next enter(Node& node) noexcept;
+    inline Next enter(Node& node) noexcept;
     Next enter_call(Call& call) noexcept;
     void attach(ResumableCall& call);
-    Next enter_branch(Group& group) noexcept;
-    Next park(Node& node) noexcept;
+    Next enter_frame(Frame& frame) noexcept;
+    Next enter_empty(Group& group) noexcept;
+    inline Next park(Node& node) noexcept;
+    void resume_carefully(Frame& frame) noexcept;
+    bool go_on_plainly(Frame& frame, WaitKind cause, Next& next) noexcept;
+    bool go_on_after_yield(Frame& successor, bool has_started, WaitKind cause, Next& next) noexcept;
     Next end_branch(Wait& wait) noexcept;
     Next fail(Wait& wait) noexcept;
 
     // From one wait to the next: resume.hpp.
     inline Node* act_on(Wait& leaf, Outcome outcome) noexcept;
     inline void expire(Timer& timer) noexcept;
-    inline Wait* resume_frame(Frame& frame) noexcept;
+    inline void resume_frame(Frame& frame) noexcept;
     inline Node* wake(Wait& leaf) noexcept;
-    inline bool resume_plainly(MachineData& machine, Wait& leaf, Next& next) noexcept;
+    template <std::predicate<Wait&> Renew>
+    inline bool resume_plainly(Frame& frame, WaitKind cause, Next& next, Renew renew) noexcept;
+    inline bool yields_plainly(Frame& frame) const noexcept;
     inline Next ended(Wait& wait) noexcept;
     void note_label(const Wait& wait) noexcept;
     inline Next end(Wait& wait) noexcept;
@@ -135,26 +150,29 @@ private:
     inline Next begin(Wait& leaf) noexcept;
     inline Outcome begin_leaf(MachineData& machine, Wait& leaf) noexcept;
     inline Next after_begin(Wait& leaf, Outcome outcome) noexcept;
-    static inline Next after_resume(Frame& frame) noexcept;
+    inline Next after_resume(Frame& frame) noexcept;
     inline void rise(const Node& from, Node& to) noexcept;
     inline bool take_step(Frame& frame) noexcept;
 
     // Ending a frame: transitions.cpp.
     Next proceed(Frame& frame) noexcept;
-    bool breaks_off_before(Frame& successor, const Departure& from) noexcept;
+    Next start_carefully(Frame& successor, const Departure& from) noexcept;
     Next fire(On& on) noexcept;
     bool vet_successor(Node& origin, Frame& state, Frame* successor) noexcept;
     Next finish(Frame& frame) noexcept;
     Next unwind(Frame& frame) noexcept;
 
     // Calling its polls: sweep.cpp.
-    std::size_t sweep_group(PollGroup& group, Lane lane, std::uint64_t bits) noexcept;
+    inline std::size_t sweep_group(PollGroup& group, Lane lane, std::uint64_t bits) noexcept;
+    template <class Waits>
+    bool resume_neighbours(PollGroup& group, std::uint64_t& rest, Next& next) noexcept;
     inline void finish_turn(Lane lane, Outcome outcome, const Next* resumed) noexcept;
     void call_polls_from(Lane lane, std::size_t offset, const Node* past,
                          std::optional<Duration> catching_up_to = {}) noexcept;
     // Offering it an event: delivery.cpp.
-    template <bool IsKept>
-    inline void judge_offers(MachineData& listening, Event& event) noexcept;
+    void offer_to_all_waits(MachineData& listening, Event& event) noexcept;
+    void judge_offers(MachineData& listening, Event& event, bool is_kept) noexcept;
+    inline Outcome judge(Listener& listener, const Event& event, Verdict& verdict) noexcept;
     bool offer_kept() noexcept;
 
     // Skipping it: fast_forward.cpp.
@@ -164,6 +182,7 @@ private:
     // Before a timer or an event wakes it. `now` is the machine's time.
     void catch_up_tweens(Duration now) noexcept;
     void check_conditions() noexcept;
+    void call_conditions() noexcept;
     void catch_up_for_event() noexcept {
         if (scheduler_.step == Step::timers)
             catch_up_tweens(origin(scheduler_, machine()));
@@ -179,16 +198,17 @@ private:
     [[nodiscard]] bool is_asked_to_end() const noexcept;
     bool apply_next_request() noexcept;
     void apply_requests() noexcept;
+    inline void close_requests() noexcept;
     void finish_requests() noexcept;
     Next end_abandoned(Next next) noexcept;
     void apply_command(const Command& command) noexcept;
-    void replace_root(Frame& state, const char* cause) noexcept;
+    void replace_root(Frame& state) noexcept;
     void push(Frame& state, PushedState& pushed) noexcept;
     void enter_root(const Departure& from) noexcept;
     bool pop_pushed() noexcept;
     void set_paused(bool paused) noexcept;
     void retime() noexcept;
-    Departure end_all(const char* cause) noexcept;
+    inline Departure end_all(const char* cause) noexcept;
     void stop(const char* cause) noexcept;
     void drop_commands() noexcept;
     void put_to_rest(MachineData& machine) noexcept;

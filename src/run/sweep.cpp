@@ -3,6 +3,7 @@
 #include "run/resume.hpp"
 #include "run/tick.hpp"
 #include "schedule/polls.hpp"
+#include "waits/frames.hpp"
 #include "waits/tween.hpp"
 
 #include <array>
@@ -16,6 +17,8 @@ namespace {
 std::optional<float> argument_for(const SchedulerData& scheduler, Lane lane,
                                   const MachineData& machine, Wait& leaf,
                                   std::optional<Duration> catching_up_to) noexcept {
+    if (lane == check_lane)
+        return 0.0F;
     if (lane == update_lane && machine.is_skipped())
         return static_cast<float>(1.0 / skipped_frame_rate);
     if (lane != tween_lane)
@@ -64,7 +67,7 @@ void Runner::call_polls_from(Lane lane, std::size_t offset, const Node* past,
     const PollTable& table = *machine().page->tables[lane];
     const auto row = [&] { return table.row(machine().slot); };
     for (;; ++offset) {
-        const std::size_t cell = table.next_occupied({row().begin + offset, row().end});
+        const std::size_t cell = table.next_to_call({row().begin + offset, row().end});
         if (cell == row().end)
             return;
         offset = cell - row().begin;
@@ -101,8 +104,11 @@ void Runner::catch_up_tweens(Duration now) noexcept {
 }
 
 void Runner::check_conditions() noexcept {
-    if (!has_polls(machine(), check_lane))
-        return;
+    if (has_polls(machine(), check_lane))
+        call_conditions();
+}
+
+void Runner::call_conditions() noexcept {
     call_polls_from(check_lane, 0, nullptr);
     if (has_requests())
         apply_requests();
@@ -132,9 +138,55 @@ inline void Runner::finish_turn(Lane lane, Outcome outcome, const Next* resumed)
     release();
 }
 
+/// Takes the polls of type `P` off the front of `rest`, and resumes the frames that they wake. If
+/// it returns true, the sweep's latest poll has been left in `rest`, and `next` is for
+/// `finish_turn`.
+template <class P>
+COSTATE_RARE bool Runner::resume_neighbours(PollGroup& group, std::uint64_t& rest,
+                                            Next& next) noexcept {
+    SchedulerData& scheduler = scheduler_;
+    PageSweep& sweep = scheduler.sweep;
+    sweep.vacated = P::lane;
+    std::uint64_t bits = rest;
+    bool is_plain = true;
+    for (; bits != 0; bits &= bits - 1) {
+        const std::size_t index = lowest_bit(bits);
+        Poll& poll = group.polls[index];
+        if (poll.call != poll_of<P>)
+            break;
+        auto& closure = *std::launder(reinterpret_cast<typename P::Closure*>(poll.closure));
+        if (!P::ends(closure, index, sweep))
+            continue;
+        Wait& leaf = *group.leaves[index];
+        if (!is_frame(*leaf.parent))
+            break;
+        prefetch_frame_around(group.leaves[(index + 8) % 64]);
+        sweep.current = index;
+        const auto renew = [&](Wait& again) {
+            if (again.wait_kind != P::kind)
+                return false;
+            group.leaves[sweep.current] = &again;
+            closure = P::renew(scheduler, again);
+            again.progress = Progress::waiting;
+            again.enrolled = with_lane(P::lane);
+            return true;
+        };
+        if (!resume_plainly(static_cast<Frame&>(*leaf.parent), P::kind_of(leaf), next, renew))
+            [[unlikely]] {
+            is_plain = false;
+            break;
+        }
+        check_invariants(scheduler, sweep.machine());
+    }
+    sweep.vacated = event_lane;
+    rest = bits;
+    return !is_plain;
+}
+
 /// Calls the polls of a group that `bits` has, until the table may have changed. Returns the cell
 /// to go on from.
-std::size_t Runner::sweep_group(PollGroup& group, Lane lane, std::uint64_t bits) noexcept {
+COSTATE_INLINE std::size_t Runner::sweep_group(PollGroup& group, Lane lane,
+                                               std::uint64_t bits) noexcept {
     PageSweep& sweep = scheduler_.sweep;
     sweep.disturbed = false;
     sweep.group = &group;
@@ -151,29 +203,33 @@ std::size_t Runner::sweep_group(PollGroup& group, Lane lane, std::uint64_t bits)
             break;
 
         const std::size_t index = sweep.current;
-        const std::size_t slot = group.slots[index];
         Wait& leaf = *group.leaves[index];
-        prefetch_frame_around(group.leaves[(index + 8) % 64]);
-        Next resumed{};
+        Next resumed;
         const bool is_plain =
-            outcome == Outcome::ended && !sweep.disturbed && leaf.enrolled == with_lane(lane) &&
-            is_frame(*leaf.parent) &&
+            outcome == Outcome::ended && !sweep.disturbed && is_frame(*leaf.parent) &&
+            leaf.enrolled == with_lane(lane) &&
             !(leaf.wait_kind >= WaitKind::labelled_until &&
               leaf.wait_kind <= WaitKind::labelled_ending_each_frame && is_observed(scheduler_));
-        if (is_plain) [[likely]] {
-            MachineData& woken = *sweep.page->machines[slot];
-            group.occupied &= ~bit(index);
+        const Poll::Function function = group.polls[index].call;
+        if (is_plain && function == poll_of<NextUpdatePoll>) {
+            if (!resume_neighbours<NextUpdatePoll>(group, bits &= bits_from(index), resumed))
+                continue;
+        } else if (is_plain && function == poll_of<TickCountPoll>) {
+            if (!resume_neighbours<TickCountPoll>(group, bits &= bits_from(index), resumed))
+                continue;
+        } else if (prefetch_frame_around(group.leaves[(index + 8) % 64]); is_plain) {
             sweep.vacated = lane;
-            const bool is_all = resume_plainly(woken, leaf, resumed);
+            const bool is_all = resume_plainly(static_cast<Frame&>(*leaf.parent), leaf.wait_kind,
+                                               resumed, [](Wait&) { return false; });
             sweep.vacated = event_lane;
             if (is_all) [[likely]] {
-                activation_.machine = nullptr;
-                check_invariants(scheduler_, woken);
+                check_invariants(scheduler_, sweep.machine());
                 bits &= ~std::uint64_t{1} << index;
                 continue;
             }
         }
 
+        const std::size_t slot = group.slots[sweep.current];
         const std::size_t size = sweep.table->size();
         finish_turn(lane, outcome, is_plain ? &resumed : nullptr);
         const std::size_t next = sweep.table->row(slot).end;
@@ -196,20 +252,21 @@ void Runner::sweep(SlotPage& page, Lane lane, const float* plain_dt) noexcept {
     std::array<float, 64> arguments;
     for (std::size_t cell = 0; cell < table.size();) {
         PollGroup& group = table.group(cell);
-        const std::uint64_t bits = group.occupied & ~group.sitting_out & bits_from(cell);
+        const std::uint64_t bits =
+            group.occupied & ~(group.sitting_out | group.dormant) & bits_from(cell);
         sweep.first_cell = cell - cell % 64;
         sweep.arguments = plain_dt;
         if (lane == tween_lane || (lane == update_lane && page.speeds)) {
             find_arguments(scheduler_, lane, group, bits, arguments);
             sweep.arguments = arguments.data();
         }
-        cell = sweep_group(group, lane, bits);
+        cell = bits != 0 ? sweep_group(group, lane, bits) : sweep.first_cell + 64;
     }
 
     std::uint64_t any_occupied = 0;
-    for (std::size_t cell = 0; cell < table.size(); cell += 64) {
-        table.group(cell).sitting_out = 0;
-        any_occupied |= table.group(cell).occupied;
+    for (PollGroup& group : table.groups()) {
+        group.sitting_out = 0;
+        any_occupied |= group.occupied;
     }
     if (any_occupied == 0) {
         table.listed = false;

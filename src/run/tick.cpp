@@ -15,7 +15,25 @@ COSTATE_INLINE void Runner::end_timer(const Alarm& due) noexcept {
     Timer& timer = *alarm->timer;
     scheduler_.woken = &machine();
     scheduler_.woken_at = timer.end;
-    expire(timer);
+    if (timer.enrolled == with_alarms && timer.wait_kind == WaitKind::after && is_frame(*timer.parent) &&
+        !machine().requested.unseen && !is_observed(scheduler_)) [[likely]] {
+        MachineData& woken = machine();
+        const Duration length = timer.length;
+        scheduler_.alarms.remove(timer.alarm);
+        timer.enrolled = 0;
+        scheduler_.sweep.disturbed = false;
+        Next next;
+        if (resume_plainly(static_cast<Frame&>(*timer.parent), WaitKind::after, next,
+                           [](Wait&) { return false; })) {
+            take(woken);
+        } else {
+            // The frame may have attached an observer.
+            cause_.waited = steps_ == 0 && next.move == Move::proceed ? length : cause_.waited;
+            run(next);
+        }
+    } else {
+        expire(timer);
+    }
     release();
     scheduler_.woken = nullptr;
 }

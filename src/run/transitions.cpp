@@ -50,16 +50,19 @@ bool Runner::vet_successor(Node& origin, Frame& state, Frame* successor) noexcep
     return false;
 }
 
-/// Acts on what the exit actions of `from` have asked. Returns whether `successor` has to wait.
-bool Runner::breaks_off_before(Frame& successor, const Departure& from) noexcept {
-    adopt(scheduler_, successor);
-    const Place place = place_under(successor.parent);
-    destroy_erased();
-    if (!must_break_off())
-        return false;
-    if (from && is_observed(scheduler_))
-        notify(scheduler_, machine(), place, from, nullptr, cause_);
-    return true;
+/// Acts on what the exit actions of `from` have asked, and starts `successor` unless it has to wait.
+COSTATE_RARE Runner::Next Runner::start_carefully(Frame& successor, const Departure& from) noexcept {
+    if (machine().requested.unseen) {
+        adopt(scheduler_, successor);
+        const Place place = place_under(successor.parent);
+        destroy_erased();
+        if (must_break_off()) {
+            if (from && is_observed(scheduler_))
+                notify(scheduler_, machine(), place, from, nullptr, cause_);
+            return {machine().root ? &successor : nullptr, Move::enter};
+        }
+    }
+    return start(successor, from);
 }
 
 Runner::Next Runner::fire(On& on) noexcept {

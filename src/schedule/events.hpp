@@ -28,6 +28,9 @@ struct ChannelData : Channel, InArena {
     /// Switches between its state before and after the event that is being delivered.
     virtual void toggle_arrival() noexcept {}
 
+    /// May put back those of a machine's offers that are sure to decline that event.
+    virtual void sift(Listener*&) noexcept {}
+
     /// Lists what a save keeps of it.
     virtual void fields(Fields&) {}
     /// The same for one of its events. A write is given that, and a read returns it unless it is

@@ -35,6 +35,12 @@ inline void enrol_listener(SchedulerData& scheduler, MachineData& machine, Liste
     push_front(is_offered ? offers_to(machine) : data_of(listener.channel).listeners, listener);
 }
 
+/// Returns one of a machine's offers to its channel.
+inline void put_back(Listener& listener) noexcept {
+    leave_list(listener);
+    push_front(data_of(listener.channel).listeners, listener);
+}
+
 /// Moves the channel's listeners to their machines' offers, and puts those pages in the event lane.
 void line_up_listeners(SchedulerData& scheduler, ChannelData& channel) noexcept;
 

@@ -1,7 +1,5 @@
 #include "schedule/poll_table.hpp"
 
-#include "machine/tree.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <memory>
@@ -27,6 +25,22 @@ std::size_t PollTable::after_predecessor(Row cells, const Wait& leaf) const noex
             cells.end = middle;
     }
     return cells.begin;
+}
+
+std::size_t PollTable::insert(std::size_t slot, Wait& leaf) {
+    const std::size_t cell = make_room_for(slot, leaf);
+    group(cell).fill(cell % 64, slot, leaf);
+    return cell;
+}
+
+COSTATE_RARE std::size_t PollTable::find(std::size_t slot, const Wait& leaf) const noexcept {
+    Row cells = row(slot);
+    if (cells.end - cells.begin > short_row)
+        cells.begin = next_occupied({after_predecessor(cells, leaf), cells.end});
+    std::size_t cell = cells.begin;
+    while (group(cell).leaves[cell % 64] != &leaf || !is_occupied(cell))
+        ++cell;
+    return cell;
 }
 
 /// Returns the empty cell in which the leaf belongs.
@@ -85,12 +99,18 @@ void PollTable::move_cell(std::size_t from, std::size_t to) noexcept {
     if (!is_occupied(from))
         return;
     PollGroup& source = group(from);
-    fill(to, source.slots[from % 64], leaf(from));
-    poll(to) = poll(from);
+    copy_cell(source, from % 64, to, source.slots[from % 64]);
     std::uint64_t& sitting_out = group(to).sitting_out;
     sitting_out = source.sitting_out & bit(from) ? sitting_out | bit(to) : sitting_out & ~bit(to);
     source.sitting_out &= ~bit(from);
-    erase(from);
+    source.occupied &= ~bit(from);
+}
+
+void PollTable::copy_cell(const PollGroup& source, std::size_t index, std::size_t to,
+                          std::size_t slot) noexcept {
+    group(to).fill(to % 64, slot, *source.leaves[index]);
+    group(to).dormant |= source.dormant & bit(index) ? bit(to) : 0;
+    poll(to) = source.polls[index];
 }
 
 void PollTable::append_row(std::size_t slot, const PollTable& from, Row cells) {
@@ -98,8 +118,7 @@ void PollTable::append_row(std::size_t slot, const PollTable& from, Row cells) {
         if (!from.is_occupied(cell))
             continue;
         lengthen_row(slot, 1);
-        fill(size() - 1, slot, from.leaf(cell));
-        poll(size() - 1) = from.poll(cell);
+        copy_cell(from.group(cell), cell % 64, size() - 1, slot);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/bits.hpp"
 #include "base/inline.hpp"
+#include "machine/tree.hpp"
 #include "memory/arena.hpp"
 
 #include <costate/detail/node.hpp>
@@ -9,16 +10,27 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace costate::detail {
 
 /// 64 cells, each of which is empty or has the poll of one waiting leaf.
 struct PollGroup {
+    void fill(std::size_t index, std::size_t slot, Wait& leaf) noexcept {
+        occupied |= bit(index);
+        dormant &= ~bit(index);
+        leaves[index] = &leaf;
+        slots[index] = static_cast<std::uint8_t>(slot);
+    }
+
     std::uint64_t occupied;
     /// Those that were filled during the step that is under way, and sit it out.
     std::uint64_t sitting_out;
+    /// Those whose polls are known to be false, and are not called until their object says.
+    std::uint64_t dormant;
     std::array<Poll, 64> polls;
     std::array<Wait*, 64> leaves;
     /// The slot of each leaf's machine.
@@ -43,6 +55,9 @@ public:
     }
 
     [[nodiscard]] PollGroup& group(std::size_t cell) const noexcept { return groups_[cell / 64]; }
+    [[nodiscard]] std::span<PollGroup> groups() const noexcept {
+        return {groups_, (size() + 63) / 64};
+    }
     [[nodiscard]] Poll& poll(std::size_t cell) const noexcept {
         return group(cell).polls[cell % 64];
     }
@@ -54,14 +69,23 @@ public:
     }
 
     /// The first occupied cell of `cells`, else their end.
-    [[nodiscard]] std::size_t next_occupied(Row cells) const noexcept;
+    [[nodiscard]] std::size_t next_occupied(Row cells) const noexcept {
+        return next_of(cells, [](const PollGroup& each) { return each.occupied; });
+    }
+    /// The same for those that are not dormant.
+    [[nodiscard]] std::size_t next_to_call(Row cells) const noexcept {
+        return next_of(cells, [](const PollGroup& each) { return each.occupied & ~each.dormant; });
+    }
 
     /// Gives the leaf a cell in the row of `slot`, in argument order, and returns which. Its poll
     /// is the caller's to fill in.
     std::size_t insert(std::size_t slot, Wait& leaf);
+    /// The same for the usual case, in which it belongs after the others and there is room. Else
+    /// null.
+    Poll* append(std::size_t slot, Wait& leaf) noexcept;
     /// The cell of a leaf that is in the row of `slot`.
     [[nodiscard]] std::size_t find(std::size_t slot, const Wait& leaf) const noexcept;
-    void erase(std::size_t cell) noexcept { group(cell).occupied &= ~bit(cell); }
+    void erase(std::size_t slot, const Wait& leaf) noexcept;
 
     /// Gives `slot`, which is after all that have a row, the polls of a row of another table.
     void append_row(std::size_t slot, const PollTable& from, Row cells);
@@ -78,13 +102,19 @@ public:
     bool listed = false;
 
 private:
+    /// A row that is longer than this is searched by halves.
+    static constexpr std::size_t short_row = 16;
+
+    template <std::invocable<const PollGroup&> Bits>
+    [[nodiscard]] inline std::size_t next_of(Row cells, Bits bits_of) const noexcept;
     [[nodiscard]] std::size_t after_last_occupied(Row cells) const noexcept;
     [[nodiscard]] std::size_t after_predecessor(Row cells, const Wait& leaf) const noexcept;
     std::size_t make_room_for(std::size_t slot, const Wait& leaf);
     std::size_t make_gap(std::size_t slot, std::size_t cell);
     void lengthen_row(std::size_t slot, std::size_t extra);
     void move_cell(std::size_t from, std::size_t to) noexcept;
-    void fill(std::size_t cell, std::size_t slot, Wait& leaf) noexcept;
+    void copy_cell(const PollGroup& source, std::size_t index, std::size_t to,
+                   std::size_t slot) noexcept;
 
     std::uint8_t rows_ = 0;
     std::uint32_t group_count_ = 0;
@@ -93,38 +123,47 @@ private:
     std::array<std::uint32_t, 65> starts_{};
 };
 
-inline std::size_t PollTable::next_occupied(Row cells) const noexcept {
+template <std::invocable<const PollGroup&> Bits>
+COSTATE_INLINE std::size_t PollTable::next_of(Row cells, Bits bits_of) const noexcept {
     for (std::size_t cell = cells.begin; cell < cells.end; cell += 64 - cell % 64) {
-        if (const std::uint64_t bits = group(cell).occupied >> (cell % 64))
+        if (const std::uint64_t bits = bits_of(group(cell)) >> (cell % 64))
             return std::min(cells.end, cell + lowest_bit(bits));
     }
     return cells.end;
 }
 
-inline void PollTable::fill(std::size_t cell, std::size_t slot, Wait& leaf) noexcept {
-    PollGroup& cells = group(cell);
-    cells.occupied |= bit(cell);
-    cells.leaves[cell % 64] = &leaf;
-    cells.slots[cell % 64] = static_cast<std::uint8_t>(slot);
+COSTATE_INLINE Poll* PollTable::append(std::size_t slot, Wait& leaf) noexcept {
+    if (slot >= rows_)
+        return nullptr;
+    const std::size_t first = starts_[slot] % 64;
+    const std::size_t length = starts_[slot + 1] - starts_[slot];
+    if (first + length >= 64 || length == 0)
+        return nullptr;
+    PollGroup& cells = group(starts_[slot]);
+    std::size_t cell = first;
+    if (const std::uint64_t bits = (cells.occupied >> first) & (bit(length) - 1)) {
+        cell += 64 - static_cast<unsigned>(std::countl_zero(bits));
+        if (cell == first + length || !follows(leaf, *cells.leaves[cell - 1]))
+            return nullptr;
+    }
+    cells.fill(cell, slot, leaf);
+    return &cells.polls[cell];
 }
 
-COSTATE_INLINE std::size_t PollTable::insert(std::size_t slot, Wait& leaf) {
-    const Row cells = row(slot);
-    const bool is_only_cell = cells.end == cells.begin + 1 && !is_occupied(cells.begin);
-    const std::size_t cell = is_only_cell ? cells.begin : make_room_for(slot, leaf);
-    fill(cell, slot, leaf);
-    return cell;
-}
-
-inline std::size_t PollTable::find(std::size_t slot, const Wait& leaf) const noexcept {
-    constexpr std::size_t short_row = 16;
-    Row cells = row(slot);
-    if (cells.end - cells.begin > short_row) [[unlikely]]
-        cells.begin = next_occupied({after_predecessor(cells, leaf), cells.end});
-    std::size_t cell = cells.begin;
-    while (group(cell).leaves[cell % 64] != &leaf || !is_occupied(cell))
-        ++cell;
-    return cell;
+COSTATE_INLINE void PollTable::erase(std::size_t slot, const Wait& leaf) noexcept {
+    // In a short row it is the first of the occupied cells, or one soon after.
+    const std::size_t begin = starts_[slot];
+    if (starts_[slot + 1] - begin <= short_row) [[likely]] {
+        PollGroup& cells = group(begin);
+        for (std::uint64_t bits = cells.occupied & bits_from(begin); bits != 0; bits &= bits - 1) {
+            if (cells.leaves[lowest_bit(bits)] == &leaf) {
+                cells.occupied ^= bits & (0 - bits);
+                return;
+            }
+        }
+    }
+    const std::size_t cell = find(slot, leaf);
+    group(cell).occupied &= ~bit(cell);
 }
 
 } // namespace costate::detail

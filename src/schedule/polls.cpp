@@ -13,9 +13,7 @@ COSTATE_RARE Poll& enrol_in_new_cell(SchedulerData& scheduler, MachineData& mach
     }
     const std::size_t cell = table->insert(machine.slot, leaf);
     PollGroup& group = table->group(cell);
-    // A machine moves once a tick, even if another has given it a new state ahead of its turn.
-    if (lane == update_lane && scheduler.step == Step::update && scheduler.sweep.turn != 0 &&
-        machine.id > scheduler.sweep.turn) [[unlikely]]
+    if (must_sit_out(scheduler, machine, lane))
         group.sitting_out |= bit(cell);
     leaf.enrolled |= with_lane(lane);
     return group.polls[cell % 64];

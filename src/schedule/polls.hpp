@@ -6,14 +6,29 @@
 
 namespace costate::detail {
 
+/// A machine moves once a tick, even if another has given it a new state ahead of its turn.
+inline bool must_sit_out(const SchedulerData& scheduler, const MachineData& machine,
+                         Lane lane) noexcept {
+    return lane == update_lane && scheduler.step == Step::update && scheduler.sweep.turn != 0 &&
+           machine.id > scheduler.sweep.turn;
+}
+
 Poll& enrol_in_new_cell(SchedulerData& scheduler, MachineData& machine, Lane lane, Wait& leaf);
 
 /// Returns the leaf's poll, for the caller to fill in.
 COSTATE_INLINE Poll& enrol_poll(SchedulerData& scheduler, MachineData& machine, Lane lane,
                                 Wait& leaf) {
     PageSweep& sweep = scheduler.sweep;
-    if (sweep.vacated != lane)
-        return enrol_in_new_cell(scheduler, machine, lane, leaf);
+    if (sweep.vacated != lane) {
+        PollTable* table = machine.page->tables[lane];
+        Poll* poll = table && table->listed && !must_sit_out(scheduler, machine, lane)
+                         ? table->append(machine.slot, leaf)
+                         : nullptr;
+        if (!poll) [[unlikely]]
+            return enrol_in_new_cell(scheduler, machine, lane, leaf);
+        leaf.enrolled |= with_lane(lane);
+        return *poll;
+    }
     sweep.group->occupied |= bit(sweep.current);
     sweep.group->leaves[sweep.current] = &leaf;
     leaf.enrolled |= with_lane(lane);
@@ -31,9 +46,28 @@ inline Poll& enrolled_poll(const MachineData& machine, const Wait& leaf) noexcep
     return table.poll(table.find(machine.slot, leaf));
 }
 
-inline bool has_polls(const MachineData& machine, Lane lane) noexcept {
+/// Has a leaf's poll called again, if it was dormant.
+inline void rouse(const MachineData& machine, const Wait& leaf) noexcept {
+    const PollTable& table = table_of(machine, leaf);
+    const std::size_t cell = table.find(machine.slot, leaf);
+    table.group(cell).dormant &= ~bit(cell);
+}
+
+/// Says that a poll which `enrol_poll` has just given will be false until it is roused.
+inline void make_dormant(const MachineData& machine, Lane lane, const Poll& poll) noexcept {
+    const PollTable& table = *machine.page->tables[lane];
+    PollGroup* group = &table.group(table.row(machine.slot).begin);
+    while (&poll > &group->polls.back())
+        ++group;
+    group->dormant |= bit(static_cast<std::size_t>(&poll - group->polls.data()));
+}
+
+COSTATE_INLINE bool has_polls(const MachineData& machine, Lane lane) noexcept {
     const PollTable* table = machine.page->tables[lane];
-    return table && table->next_occupied(table->row(machine.slot)) < table->row(machine.slot).end;
+    if (!table)
+        return false;
+    const PollTable::Row row = table->row(machine.slot);
+    return table->next_to_call(row) < row.end;
 }
 
 /// Calls one poll on its own, and returns whether that ends its wait.

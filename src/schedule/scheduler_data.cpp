@@ -12,6 +12,7 @@ void Activation::store_exception(Node* where, std::exception_ptr error) noexcept
 
 void SchedulerData::suspend_sweep() noexcept {
     const MachineData& machine = sweep.machine();
+    sweep.vacate();
     sweep.vacated = event_lane;
     sweep.disturbed_at = sweep.first_cell + sweep.current - sweep.table->row(machine.slot).begin;
     sweep.turn = machine.id;

@@ -101,6 +101,12 @@ struct PageSweep : Sweep {
         return *page->machines[group->slots[current]];
     }
 
+    /// Empties the cell of the poll that has ended its wait, unless that has been done for good.
+    void vacate() const noexcept {
+        if (vacated != event_lane)
+            group->occupied &= ~bit(current);
+    }
+
     SlotPage* page = nullptr;
     PollTable* table = nullptr;
     /// Null unless a poll, or the frame that it has woken, is being called.
@@ -110,7 +116,7 @@ struct PageSweep : Sweep {
     /// Once the sweep is disturbed, the offset in its machine's row of the poll that disturbed it.
     std::size_t disturbed_at = 0;
     /// The lane whose current poll has ended its wait, while the next wait of that frame may take
-    /// over its cell. Else `event_lane`.
+    /// over its cell. Else `event_lane`. The cell stays occupied until something needs it empty.
     Lane vacated = event_lane;
     /// The id of the latest machine to have called into the scheduler or been woken. Zero between
     /// sweeps.

@@ -100,16 +100,6 @@ void Slots::leave(Lane lane, const SlotPage& page) noexcept {
     --pages_in_lane_[lane];
 }
 
-SlotPage* Slots::next_page(Lane lane, std::size_t number) const noexcept {
-    if (pages_in_lane_[lane] == 0)
-        return nullptr;
-    for (; number < pages_.size(); number += 64 - number % 64) {
-        if (const std::uint64_t bits = in_lane_[number / 64][lane] & bits_from(number))
-            return pages_[number / 64 * 64 + lowest_bit(bits)];
-    }
-    return nullptr;
-}
-
 void Slots::tidy_thinned(Arena& arena) noexcept {
     for (const std::uint32_t number : thinned_) {
         SlotPage* page = pages_[number];

@@ -92,7 +92,13 @@ public:
     void leave(Lane lane, const SlotPage& page) noexcept;
 
     /// The first page from `number` on that is in `lane`, or null.
-    [[nodiscard]] SlotPage* next_page(Lane lane, std::size_t number) const noexcept;
+    [[nodiscard]] SlotPage* next_page(Lane lane, std::size_t number) const noexcept {
+        for (; pages_in_lane_[lane] != 0 && number < pages_.size(); number += 64 - number % 64) {
+            if (const std::uint64_t bits = in_lane_[number / 64][lane] & bits_from(number))
+                return pages_[number / 64 * 64 + lowest_bit(bits)];
+        }
+        return nullptr;
+    }
 
     /// Merges the pages that have lost most of their machines. It does a bounded amount of work for
     /// each. No tick may be under way.

@@ -1,6 +1,7 @@
 // The waits for frames: `next_frame`, `frames`, `next_update` and `each_frame`.
 
-#include "schedule/polls.hpp"
+#include "waits/frames.hpp"
+
 #include "waits/wait_type.hpp"
 
 #include <costate/detail/callback.hpp>
@@ -14,10 +15,6 @@
 namespace costate::detail {
 namespace {
 
-bool is_tick_due(std::uint64_t end, std::size_t, const Sweep& sweep) noexcept {
-    return end <= sweep.due_tick;
-}
-
 std::uint64_t ticks_left(const SchedulerData& scheduler, const Wait& wait) noexcept {
     const std::uint64_t end = static_cast<const TickCountWait&>(wait).end;
     return wait.progress == Progress::waiting ? end - std::min(end, scheduler.ticks) : end;
@@ -28,7 +25,7 @@ bool begin_tick_count(SchedulerData& scheduler, MachineData& machine, Wait& wait
     if (end == 0)
         return true;
     end += std::min(scheduler.ticks, std::numeric_limits<std::uint64_t>::max() - end);
-    set_poll<std::uint64_t, is_tick_due>(enrol_poll(scheduler, machine, check_lane, wait), end);
+    set_poll<std::uint64_t, TickCountPoll::ends>(enrol_poll(scheduler, machine, check_lane, wait), end);
     return false;
 }
 
@@ -39,7 +36,7 @@ void freeze_tick_count(const SchedulerData& scheduler, const MachineData&, Wait&
 void count_skipped_frame(const MachineData& machine, Wait& wait) noexcept {
     std::uint64_t& end = static_cast<TickCountWait&>(wait).end;
     end -= end > 0 ? 1 : 0;
-    set_poll<std::uint64_t, is_tick_due>(enrolled_poll(machine, wait), end);
+    set_poll<std::uint64_t, TickCountPoll::ends>(enrolled_poll(machine, wait), end);
 }
 
 WaitDescription describe_tick_count(const MachineData& machine, const Wait& wait) {
@@ -63,13 +60,8 @@ constexpr WaitType as_tick_count(WaitType type) noexcept {
     return type;
 }
 
-bool take_dt(NextUpdate* wait, std::size_t index, const Sweep& sweep) noexcept {
-    wait->dt = sweep.arguments[index];
-    return true;
-}
-
 bool begin_next_update(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
-    set_poll<NextUpdate*, take_dt>(enrol_poll(scheduler, machine, update_lane, wait),
+    set_poll<NextUpdate*, NextUpdatePoll::ends>(enrol_poll(scheduler, machine, update_lane, wait),
                                    static_cast<NextUpdate*>(&wait));
     return false;
 }

@@ -11,10 +11,8 @@ COSTATE_INLINE void withdraw(SchedulerData& scheduler, MachineData& machine, Wai
     const std::uint8_t enrolled = leaf.enrolled;
     if (enrolled == 0)
         return;
-    if (enrolled & with_any_lane) {
-        PollTable& table = table_of(machine, leaf);
-        table.erase(table.find(machine.slot, leaf));
-    }
+    if (enrolled & with_any_lane)
+        table_of(machine, leaf).erase(machine.slot, leaf);
     // A leaf is with at most one of a channel, the alarms and its own object. If it is with neither
     // of the first two and has no poll, it must be with the last.
     if (enrolled & with_channel)

@@ -194,7 +194,7 @@ void World::command(Machine& machine) {
 }
 
 void World::feed() {
-    const int kind = random.below(rules.splittable ? 4 : 12);
+    const int kind = random.below(rules.splittable ? 4 : 13);
     const int value = random.below(3);
     const auto key = static_cast<Key>(value);
     note("feed", kind * 10 + value);
@@ -210,6 +210,8 @@ void World::feed() {
         input->set(key, static_cast<float>(random.below(5)) / 5);
     } else if (kind == 10) {
         note("took", input->take(key, random.milliseconds(20)));
+    } else if (kind == 11) {
+        value == 0 ? input->suspend() : input->resume();
     } else {
         value == 0 ? input->clear() : input->release_all();
     }

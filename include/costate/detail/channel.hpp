@@ -15,10 +15,14 @@
 
 namespace costate::detail {
 
+struct Amounts;
+
 /// The source of a signal's or an input's events, shared by its handle, its queued events and the
 /// waits on it.
 struct Channel {
     std::size_t references = 1;
+    /// Null unless it is an input's.
+    const Amounts* amounts = nullptr;
     /// A `Rewind` may need to know where the waits on it stand.
     bool counts_waits = false;
     /// The `Signal` or the like that it stands for has been destroyed.

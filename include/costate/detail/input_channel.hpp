@@ -7,6 +7,7 @@
 #include <costate/detail/mistakes.hpp>
 #include <costate/duration.hpp>
 
+#include <atomic>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -28,6 +29,26 @@ inline constexpr std::size_t longest_combo = 16;
 /// Gives an action's name for the live tree.
 using ActionNamer = std::string_view (*)(ActionId id);
 
+/// What `Input::value` gives for the actions with the lowest numbers. Games ask in every tick.
+struct Amounts {
+    static constexpr std::size_t count = 16;
+    static constexpr bool has(ActionId id) noexcept {
+        return static_cast<std::uint64_t>(id) < count;
+    }
+
+    /// Those of the channel, if a query may simply read them. While there is a `Saves`, it may have
+    /// to be recorded.
+    static const float* for_query(const Channel* channel, ActionId id) noexcept {
+        if (!has(id) || !channel)
+            return nullptr;
+        const Amounts& amounts = *channel->amounts;
+        return amounts.saves->load(std::memory_order_relaxed) == 0 ? amounts.of : nullptr;
+    }
+
+    const std::atomic<std::size_t>* saves;
+    float of[count] = {};
+};
+
 Channel* make_input(SchedulerData& scheduler);
 void set_action(Channel* channel, ActionId id, float amount);
 void release_actions(Channel* channel);
@@ -36,6 +57,7 @@ void suspend_input(Channel* channel);
 void resume_input(Channel* channel);
 [[nodiscard]] bool is_input_suspended(const Channel* channel);
 [[nodiscard]] float action_value(const Channel* channel, ActionId id);
+[[nodiscard]] float action_axis(const Channel* channel, ActionId minus, ActionId plus);
 [[nodiscard]] bool action_down(const Channel* channel, ActionId id);
 bool take_press(Channel* channel, ActionId id, RawDuration window);
 

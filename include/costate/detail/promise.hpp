@@ -72,6 +72,17 @@ void store_current_exception(Frame& frame) noexcept;
 /// resumes frames, so the call stack never grows. `W` is a wait, or a reference to a temporary one.
 template <class W>
 struct Awaiter : std::suspend_always {
+    // With constructors, since g++ would zero all of an aggregate before it filled it in.
+    explicit Awaiter(W made) noexcept
+        requires std::is_reference_v<W>
+        : wait(made) {}
+
+    /// Awaits what is not itself a wait, such as a duration or a state.
+    template <class T>
+    Awaiter(Frame& frame, T&& awaited) : wait(WaitFor<T>::make(std::forward<T>(awaited))) {
+        wait.parent = &frame;
+    }
+
     W wait;
 
     void await_suspend(std::coroutine_handle<>) noexcept {
@@ -125,9 +136,9 @@ struct Promise : Frame {
             if (awaited.used())
                 refuse_used_wait();
             awaited.parent = this;
-            return Awaiter<T&>{{}, awaited};
+            return Awaiter<T&>{awaited};
         } else {
-            return Made<WaitOf<T>>{*this, std::forward<T>(awaited)};
+            return Awaiter<WaitOf<T>>{*this, std::forward<T>(awaited)};
         }
     }
 
@@ -154,16 +165,6 @@ protected:
     }
 
 private:
-    /// Awaits what is not itself a wait, such as a duration or a state.
-    template <class W>
-    struct Made : Awaiter<W> {
-        template <class T>
-        Made(Frame& frame, T&& awaited)
-            : Awaiter<W>{{}, WaitFor<T>::make(std::forward<T>(awaited))} {
-            this->wait.parent = &frame;
-        }
-    };
-
     template <class T>
     static void reject() noexcept {
         using Plain = std::remove_cvref_t<T>;

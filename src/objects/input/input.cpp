@@ -88,6 +88,25 @@ void bring_up_to_date(InputChannel& input, ActionState& action) noexcept {
     }
 }
 
+/// The input's `amounts`, if they answer a query for actions up to `id`. Else null.
+COSTATE_INLINE const float* plain_amounts(const Channel* channel, ActionId id) noexcept {
+    if (!channel || innermost_body || !Amounts::has(id))
+        return nullptr;
+    return channel->amounts->of;
+}
+
+COSTATE_RARE float answer_value(const Channel* channel, ActionId id) {
+    const InputChannel& input = input_of(channel);
+    return answer(Query::value, subject_of(input, id),
+                  [&input, id] { return input.suspended_at ? 0 : input.seen(id).amount; });
+}
+
+COSTATE_RARE float answer_axis(const Channel* channel, ActionId minus, ActionId plus) {
+    // A save has the two answers in this order.
+    const float forward = answer_value(channel, plus);
+    return forward - answer_value(channel, minus);
+}
+
 } // namespace
 
 Channel* make_input(SchedulerData& scheduler) {
@@ -126,6 +145,7 @@ void suspend_input(Channel* channel) {
     if (change_to(input) && !input.suspended_at) {
         input.suspended_at = input.now();
         input.is_suspended_by_machine = scheduler_of(&input).acting_machine() != nullptr;
+        input.note_amounts();
     }
 }
 
@@ -145,6 +165,8 @@ void resume_input(Channel* channel) {
     input.suspended_for = {scheduler.instant - input.suspended_at->time,
                            scheduler.ticks - input.suspended_at->tick};
     input.suspended_at.reset();
+    input.note_amounts();
+    input.rouse_level_waits();
 }
 
 bool is_input_suspended(const Channel* channel) {
@@ -154,9 +176,13 @@ bool is_input_suspended(const Channel* channel) {
 }
 
 float action_value(const Channel* channel, ActionId id) {
-    const InputChannel& input = input_of(channel);
-    return answer(Query::value, subject_of(input, id),
-                  [&input, id] { return input.suspended_at ? 0 : input.seen(id).amount; });
+    const float* amounts = plain_amounts(channel, id);
+    return amounts ? amounts[id] : answer_value(channel, id);
+}
+
+float action_axis(const Channel* channel, ActionId minus, ActionId plus) {
+    const float* amounts = plain_amounts(channel, minus | plus);
+    return amounts ? amounts[plus] - amounts[minus] : answer_axis(channel, minus, plus);
 }
 
 bool action_down(const Channel* channel, ActionId id) {

@@ -1,6 +1,34 @@
 #include "objects/input/input_channel.hpp"
 
+#include "schedule/listeners.hpp"
+#include "schedule/polls.hpp"
+
+#include <algorithm>
+
 namespace costate::detail {
+namespace {
+
+ActionId action_of(const Listener& listener) noexcept {
+    return static_cast<const InputListener&>(listener).action;
+}
+
+/// False if a wait that is not for a level is sure to decline this change.
+bool may_want(const Listener& listener, ActionId id, Edge edge) noexcept {
+    switch (listener.wait_kind) {
+    case WaitKind::pressed:
+        return edge == Edge::press && action_of(listener) == id;
+    case WaitKind::released:
+        return edge == Edge::release && action_of(listener) == id;
+    case WaitKind::sequence: {
+        const ActionList& combo = static_cast<const ComboListener&>(listener).combo;
+        return edge == Edge::press && combo.actions[combo.size - 1] == id;
+    }
+    default:
+        return edge == Edge::press;
+    }
+}
+
+} // namespace
 
 bool InputChannel::arrive(const Event& event) noexcept {
     if (is_stale(event))
@@ -18,8 +46,15 @@ bool InputChannel::arrive(const Event& event) noexcept {
     ActionState& action = actions[arrived.index];
     before_arrival = action.seen;
     action.seen.amount = arrived.amount;
-    if (arrived.edge != Edge::none)
+    note_amount(action);
+    if (arrived.edge != Edge::none) {
         action.seen.down = arrived.edge != Edge::release;
+        // These are offered the event, but an earlier branch may keep it from them.
+        for (const Listener* each = listeners; each; each = each->links.next) {
+            if (action_of(*each) == action.id && is_level_wait(*each))
+                rouse(*each->machine, *each);
+        }
+    }
     if (arrived.edge == Edge::press) {
         action.seen.buffered = true;
         action.seen.press_held = true;
@@ -29,9 +64,14 @@ bool InputChannel::arrive(const Event& event) noexcept {
         add_press({action.id, action.seen.pressed});
     } else if (arrived.edge == Edge::release) {
         action.seen.press_held = false;
-        for (Press& press : history()) {
-            if (press.action == action.id && press.held_through == Press::still_down)
-                press.held_through = static_cast<std::uint8_t>(&presses.back() - &press);
+        // Once a press of it has been released, so have all that came before.
+        for (std::size_t back = 0; back < press_count; ++back) {
+            Press& press = presses[presses.size() - 1 - back];
+            if (press.action != action.id)
+                continue;
+            if (press.held_through != Press::still_down)
+                break;
+            press.held_through = static_cast<std::uint8_t>(back);
         }
     }
     return arrived.edge == Edge::press || arrived.edge == Edge::release;
@@ -39,7 +79,47 @@ bool InputChannel::arrive(const Event& event) noexcept {
 
 void InputChannel::toggle_arrival() noexcept {
     std::swap(actions[arrived.index].seen, before_arrival);
+    note_amount(actions[arrived.index]);
     is_before_arrival = !is_before_arrival;
+}
+
+void InputChannel::note_amounts() noexcept {
+    std::ranges::fill(table.of, 0.0F);
+    for (const ActionState& action : actions)
+        note_amount(action);
+}
+
+void InputChannel::sift(Listener*& offers) noexcept {
+    const ActionId id = actions[arrived.index].id;
+    bool may_any_end = false;
+    for (Listener* rest = offers; rest;) {
+        Listener& each = *std::exchange(rest, rest->links.next);
+        if (is_level_wait(each))
+            may_any_end |= seen(action_of(each)).down == (each.wait_kind == WaitKind::until_down);
+        else if (may_want(each, id, arrived.edge))
+            may_any_end = true;
+        else
+            put_back(each);
+    }
+    // Else the code that one wait wakes may yet change the level of another.
+    while (offers && !may_any_end)
+        put_back(*offers);
+}
+
+void InputChannel::rouse_level_waits() noexcept {
+    SchedulerData& scheduler = scheduler_of(this);
+    const auto rouse_all = [&](const Listener* each) {
+        for (; each; each = each->links.next) {
+            if (each->channel != this || !is_level_wait(*each))
+                continue;
+            scheduler.disturb_sweep();
+            rouse(*each->machine, *each);
+        }
+    };
+    rouse_all(listeners);
+    for (const SlotPage* page = scheduler.slots.next_page(event_lane, 0); page;
+         page = scheduler.slots.next_page(event_lane, page->number + std::size_t{1}))
+        std::ranges::for_each(*page->offers, rouse_all);
 }
 
 void InputChannel::forget_events() noexcept {
@@ -50,6 +130,8 @@ void InputChannel::forget_events() noexcept {
     before_arrival = {};
     for (ActionState& action : actions)
         action = {action.id, action.earlier_in_bucket};
+    note_amounts();
+    rouse_level_waits();
 }
 
 ActionState& InputChannel::need(ActionId id) {

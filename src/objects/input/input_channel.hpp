@@ -2,6 +2,7 @@
 
 // What an `Input` knows: what is down, the buffer, and the latest presses.
 
+#include "machine/history.hpp"
 #include "memory/array.hpp"
 #include "schedule/events.hpp"
 
@@ -80,6 +81,7 @@ struct Press {
 };
 
 struct InputChannel final : ChannelData {
+    InputChannel() noexcept { amounts = &table; }
     ~InputChannel() override {
         actions.reset();
         changes.reset();
@@ -87,6 +89,7 @@ struct InputChannel final : ChannelData {
 
     bool arrive(const Event& event) noexcept override;
     void toggle_arrival() noexcept override;
+    void sift(Listener*& offers) noexcept override;
     /// As `Input::clear`.
     void forget_events() noexcept override;
     [[nodiscard]] bool is_stale(const Event& event) const noexcept override {
@@ -115,6 +118,16 @@ struct InputChannel final : ChannelData {
         return action ? action->seen : never_fed;
     }
 
+    /// One of these must follow each change to an action's `seen.amount`, or to `suspended_at`.
+    void note_amount(const ActionState& action) noexcept {
+        if (Amounts::has(action.id))
+            table.of[action.id] = suspended_at ? 0 : action.seen.amount;
+    }
+    void note_amounts() noexcept;
+
+    /// Has every `until_down` and `until_up` polled from now on, as actions change with no event.
+    void rouse_level_waits() noexcept;
+
     /// Finds the action, or adds it.
     ActionState& need(ActionId id);
 
@@ -138,6 +151,7 @@ struct InputChannel final : ChannelData {
         return {changes.begin() + delivered, changes.end()};
     }
 
+    Amounts table{&saves_in_process()};
     /// Every action that has been fed, in the order of the first time.
     Array<ActionState> actions;
     /// A hash table of `actions`. Each entry is an index plus one, or zero for none.
@@ -181,6 +195,11 @@ void hold_only(InputChannel& input, std::span<const HeldKey> keys);
 
 inline bool is_within(Moment first, Moment last, Duration window) noexcept {
     return first.time != Duration::min() && last.time - first.time <= later(window, slack);
+}
+
+/// Whether it is an `until_down` or an `until_up`.
+inline bool is_level_wait(const Listener& listener) noexcept {
+    return listener.wait_kind == WaitKind::until_down || listener.wait_kind == WaitKind::until_up;
 }
 
 inline InputChannel& input_of(const Listener& listener) noexcept {

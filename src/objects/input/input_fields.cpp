@@ -104,6 +104,7 @@ void InputChannel::fields(Fields& fields) {
     if (is_suspended_by_machine)
         fields.flag("suspended_by_machine", is_suspended_by_machine);
     moment_fields("suspended_for", suspended_for, fields);
+    note_amounts();
 }
 
 Event* InputChannel::event_fields(Fields& fields, Event*) {

@@ -49,7 +49,8 @@ bool take_buffered_press(InputListener& listener) {
 }
 
 /// What `until_down` and `until_up` poll. They listen, to end at the event itself, and they are
-/// conditions, since `clear` and `resume` change what is down with no event.
+/// conditions, since `clear` and `resume` change what is down with no event. The poll is dormant
+/// until the input knows of such a change.
 struct WatchedAction {
     const InputChannel* input;
     ActionId action;
@@ -65,14 +66,20 @@ bool has_state(WatchedAction watched, std::size_t = 0, const Sweep& = {}) noexce
 }
 
 template <bool Down>
-void enrol_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+COSTATE_INLINE Poll& enrol_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     auto& waiting = static_cast<Listener&>(wait);
     waiting.judge = [](Listener& listener, const Event&) {
         return has_state<Down>(watched_by(listener)) ? Verdict::notice : Verdict::decline;
     };
     enrol_listener(scheduler, machine, waiting);
-    set_poll<WatchedAction, has_state<Down>>(enrol_poll(scheduler, machine, check_lane, wait),
-                                             watched_by(waiting));
+    Poll& poll = enrol_poll(scheduler, machine, check_lane, wait);
+    set_poll<WatchedAction, has_state<Down>>(poll, watched_by(waiting));
+    return poll;
+}
+
+template <bool Down>
+void rejoin_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
+    enrol_input_state<Down>(scheduler, machine, wait);
 }
 
 template <bool Down>
@@ -81,7 +88,10 @@ bool begin_input_state(SchedulerData& scheduler, MachineData& machine, Wait& wai
     check_scheduler(scheduler, waiting);
     if (has_state<Down>(watched_by(waiting)))
         return true;
-    enrol_input_state<Down>(scheduler, machine, wait);
+    const Poll& poll = enrol_input_state<Down>(scheduler, machine, wait);
+    // Around its turn at an event, a machine sees the input as it was before that too.
+    if (!input_of(waiting).is_before_arrival && !(machine.page->to_offer & bit(machine.slot)))
+        make_dormant(machine, check_lane, poll);
     return false;
 }
 
@@ -122,12 +132,12 @@ const WaitType wait_types::mute =
 
 const WaitType wait_types::until_down = on_input({.name = "until_down",
                                                   .begin = begin_input_state<true>,
-                                                  .rejoin = enrol_input_state<true>,
+                                                  .rejoin = rejoin_input_state<true>,
                                                   .describe = describe_action});
 
 const WaitType wait_types::until_up = on_input({.name = "until_up",
                                                 .begin = begin_input_state<false>,
-                                                .rejoin = enrol_input_state<false>,
+                                                .rejoin = rejoin_input_state<false>,
                                                 .describe = describe_action});
 
 } // namespace costate::detail
