@@ -10,7 +10,7 @@ option(COSTATE_BUILD_DEMO "Build costate-demo (needs SFML)" ${PROJECT_IS_TOP_LEV
 option(COSTATE_BUILD_SFML "Build costate::sfml even without the demo" OFF)
 option(COSTATE_BUILD_SAVES "Build costate::saves even without the demo (needs nlohmann_json)" OFF)
 option(COSTATE_BUILD_TESTS "Build the tests (needs Catch2)" ${PROJECT_IS_TOP_LEVEL})
-option(COSTATE_BUILD_BENCH "Build the benchmark (needs Google Benchmark, Boost and LuaJIT)" OFF)
+option(COSTATE_BUILD_BENCH "Build the benchmark (needs Google Benchmark, Boost, LuaJIT and Valgrind)" OFF)
 option(COSTATE_BUILD_GRAPH "Build costate-graph (needs clang 19's library)" OFF)
 option(COSTATE_TEST_ENTT "Test the ECS recipe with EnTT too" OFF)
 option(COSTATE_TEST_BOX2D "Test the physics recipe, which needs Box2D 2.4" OFF)
@@ -20,6 +20,9 @@ option(COSTATE_OPTIMISE_TESTS "Optimise the code of all tests, which is slow to 
 option(COSTATE_INSTALL "Install costate as a CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(COSTATE_WARNINGS_AS_ERRORS "Fail on a warning in costate's own code" OFF)
 option(COSTATE_CHECK_INVARIANTS "Check the engine's invariants each time a machine has run" OFF)
+include(CMakeDependentOption)
+cmake_dependent_option(COSTATE_OPTIMISE_DEBUG "Optimise the library in Debug builds too" ON
+    "NOT COSTATE_CHECK_INVARIANTS" OFF)
 
 if(COSTATE_BUILD_DEMO OR COSTATE_TEST_SCENES OR COSTATE_BUILD_BENCH)
     set(COSTATE_BUILD_SAVES ON)

@@ -18,6 +18,11 @@ if(COSTATE_CHECK_INVARIANTS)
     target_compile_definitions(costate PRIVATE COSTATE_CHECK_INVARIANTS)
 endif()
 
+# A game's own code stays as its build has it. MSVC refuses /O2 beside the /RTC1 of a Debug build.
+if(COSTATE_OPTIMISE_DEBUG AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+    target_compile_options(costate PRIVATE $<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>)
+endif()
+
 # As one unit the engine builds faster, and a tick's path is inlined across its files. The opt-in
 # parts are units of their own, so a program links only those that it uses.
 set_target_properties(costate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
