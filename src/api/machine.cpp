@@ -24,7 +24,7 @@ namespace {
 
 /// Either succeeds or changes nothing.
 void queue_command(SchedulerData& scheduler, MachineData& machine, bool pushes,
-                   Owned<Frame> frame) {
+                   Unique<Frame> frame) {
     auto& command = make_in<Command>(scheduler);
     const auto make_room_for_push = [&] {
         machine.need_extras();
@@ -63,7 +63,7 @@ void start(MachineData* machine, bool pushes, StateFactory factory) {
                                    "Keep the Scheduler alive for as long as its machines run");
     }
     apply_and_rethrow(*change, *machine, [&](const CallScope&) {
-        Owned<Frame> frame = make_top_frame(factory, call);
+        Unique<Frame> frame = make_top_frame(factory, call);
         if (machine->requested.destroy)
             return;
         if (!pushes && machine->extras)

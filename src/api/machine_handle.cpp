@@ -5,6 +5,8 @@
 #include "api/apply.hpp"
 #include "api/make_machine.hpp"
 #include "api/moved_machines.hpp"
+#include "machine/lifetimes.hpp"
+#include "memory/handles.hpp"
 
 #include <costate/scheduler.hpp>
 
@@ -28,7 +30,7 @@ MachineData& take_out(void*& slot, const void* handle) noexcept {
 }
 
 /// A load decides at its end which machines have an owner, so until then a handle only lets go.
-void let_go_during_load(void*& slot, const void* handle) noexcept {
+COSTATE_INLINE void let_go_during_load(void*& slot, const void* handle) noexcept {
     if (machine_in(slot) && !change_to(machine_in(slot), Effect::disowns)) [[unlikely]]
         drop(take_out(slot, handle));
 }
@@ -56,16 +58,19 @@ public:
 
     /// Destroys the slot's machine and gives it `next`. The slot keeps the old machine while its
     /// exit actions run, since they may use it or assign to it.
-    void replace(MachineData* next) noexcept {
+    COSTATE_INLINE void replace(MachineData* next) noexcept {
         std::optional<CallScope> scope;
         if (machine())
             scope.emplace(Change::always(scheduler_of(machine()))).count_as_end();
         while (MachineData* old = machine()) {
-            const MachinePin pin{share(old)};
-            old->requested.destroy = true;
-            apply_always(*old);
+            share(old)->requested.destroy = true;
+            if (scope && &scheduler_of(old) == &scope->scheduler()) [[likely]]
+                run_or_postpone(*scope, *old);
+            else
+                apply_always(*old);
             if (machine() == old)
                 drop(take_out(*slot_, address_));
+            drop(*old);
         }
         if (next)
             count(*next, address_);
@@ -73,11 +78,15 @@ public:
             take_trace(*slot_, address_);
             *slot_ = next;
         } else if (void* orphan = next) {
-            HandleInUse{orphan, address_}.replace(nullptr);
+            end_orphan(orphan);
         }
     }
 
 private:
+    COSTATE_RARE void end_orphan(void* orphan) noexcept {
+        HandleInUse{orphan, address_}.replace(nullptr);
+    }
+
     [[nodiscard]] MachineData* machine() const noexcept {
         return slot_ ? machine_in(*slot_) : nullptr;
     }
@@ -87,6 +96,33 @@ private:
     void* address_;
     HandleInUse* outer_;
 };
+
+COSTATE_RARE void move_carefully(void*& from_slot, void* from, void*& to_slot, void* to) noexcept {
+    if (!machine_in(from_slot) && handle_observer)
+        handle_observer->note_empty_machine_moved(from, to);
+    if (!machine_in(from_slot) || is_reserved_by_load(from))
+        return;
+    MachineData& machine = take_out(from_slot, from);
+    to_slot = &machine;
+    count(machine, to);
+    if (void* trace = note_move(machine, from, to))
+        from_slot = trace;
+}
+
+COSTATE_RARE void end_handle(void*& slot, void* handle) noexcept {
+    const SkippedScope skipped{Skipped::end, slot != nullptr};
+    if (handle_observer) [[unlikely]]
+        handle_observer->note_machine_ended(handle);
+    let_go_during_load(slot, handle);
+    // The exit actions of a machine that had left may assign to this one.
+    while (slot) {
+        if (machine_in(slot))
+            HandleInUse{slot, handle}.replace(nullptr);
+        else
+            check_destroyed(*take_trace(slot, handle), handle);
+    }
+    HandleInUse::note_destroyed(slot);
+}
 
 } // namespace
 
@@ -107,15 +143,13 @@ Machine::Machine(Scheduler& scheduler, std::string_view name) {
 }
 
 Machine::Machine(Machine&& other) noexcept {
-    if (!other.target() && handle_observer) [[unlikely]]
-        handle_observer->note_empty_machine_moved(&other, this);
-    if (!other.target() || is_reserved_by_load(&other))
-        return;
-    MachineData& machine = take_out(other.slot_, &other);
-    slot_ = &machine;
-    count(machine, this);
-    if (void* trace = note_move(machine, &other, this))
-        other.slot_ = trace;
+    const MachineData* machine = other.target();
+    // Its two counts would cancel out.
+    if (machine && !machine->handle_in_arena && is_only_counted(machine) &&
+        is_sure_to_keep_owner(*machine, &other, this)) [[likely]]
+        slot_ = std::exchange(other.slot_, nullptr);
+    else
+        move_carefully(other.slot_, &other, slot_, this);
 }
 
 Machine& Machine::operator=(Machine&& other) noexcept {
@@ -136,18 +170,8 @@ Machine& Machine::operator=(Machine&& other) noexcept {
 }
 
 Machine::~Machine() {
-    const SkippedScope skipped{Skipped::end, slot_ != nullptr};
-    if (handle_observer) [[unlikely]]
-        handle_observer->note_machine_ended(this);
-    let_go_during_load(slot_, this);
-    // The exit actions of a machine that had left may assign to this one.
-    while (slot_) {
-        if (const MachinePin departed = take_trace(slot_, this); departed.get())
-            check_destroyed(*departed, this);
-        else
-            HandleInUse{slot_, this}.replace(nullptr);
-    }
-    HandleInUse::note_destroyed(slot_);
+    if (slot_ || innermost_body || handle_observer || handles_in_use)
+        end_handle(slot_, this);
 }
 
 void Machine::detach() noexcept {

@@ -12,7 +12,7 @@ namespace costate::detail {
 
 /// A machine with no state yet, in the group of the machine that is making it. Either succeeds or
 /// changes nothing.
-inline MachinePin make_machine(Change change, std::string_view name) {
+COSTATE_INLINE MachinePin make_machine(Change change, std::string_view name) {
     SchedulerData& scheduler = change.scheduler();
     MachinePin machine{share(&make_in<MachineData>(scheduler))};
     if (!name.empty())

@@ -122,7 +122,7 @@ COSTATE_HOLDS_RUNNER Machine spawn_machine(Change change, std::string_view name,
     const bool erasures_waited = scheduler.chores.erasures_wait;
     {
         CallScope scope{change};
-        Owned<Frame> frame = make_top_frame(factory, "spawn");
+        Unique<Frame> frame = make_top_frame(factory, "spawn");
         pin = make_machine(change, name);
         MachineData& machine = *pin;
         if (!machine.name)

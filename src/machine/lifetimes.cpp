@@ -40,7 +40,7 @@ bool refers_into(const Frame& frame, const Referent& storage) noexcept {
 }
 
 bool is_of_called_lambda(const Frame& frame) noexcept {
-    if (frame.borrows->count == 0 || frame.borrows->sizes[0] == 0 || frame.function[0] != 'o')
+    if (!may_be_of_lambda(frame))
         return false;
     for (const KeepAlive* kept = frame.kept; kept; kept = kept->next) {
         if (kept->role == KeepAlive::Role::for_state ||
@@ -57,8 +57,7 @@ bool is_of_called_lambda(const Frame& frame) noexcept {
 void check_successor(Frame& successor, Frame& ending, bool hands_over) {
     Node* owner = find_node(&ending, [&](Node& node) {
         auto* frame = is_frame(node) ? static_cast<Frame*>(&node) : nullptr;
-        return frame &&
-               (frame->kept || frame->on_heap || may_refer_to_locals(successor, *frame)) &&
+        return frame && (frame->kept || frame->on_heap || may_refer_to_locals(successor, *frame)) &&
                would_dangle(successor, *frame, hands_over && frame == &ending);
     });
     if (!owner)
@@ -87,8 +86,7 @@ const volatile void* find_borrowed(const MachineData& machine, const Referent& s
     return found;
 }
 
-bool any_refers_to_former_owner(const MachineData& machine, const void* from,
-                                const void* to) noexcept {
+bool refers_to_former_owner(const MachineData& machine, const void* from, const void* to) noexcept {
     const auto refers = [&](Node& node) {
         return is_frame(node) && refers_to_former_owner(static_cast<Frame&>(node), from, to);
     };

@@ -51,6 +51,11 @@ COSTATE_INLINE bool may_dangle(const MachineData& machine, const Frame& successo
 /// `hands_over` says that what `ending` keeps for its successors lives on.
 void check_successor(Frame& successor, Frame& ending, bool hands_over);
 
+/// False for most frames that are not of a lambda with captures.
+inline bool may_be_of_lambda(const Frame& frame) noexcept {
+    return frame.borrows->count != 0 && frame.function[0] == 'o' && frame.borrows->sizes[0] != 0;
+}
+
 /// Whether the frame is of a lambda with captures, and does not keep that lambda alive.
 bool is_of_called_lambda(const Frame& frame) noexcept;
 
@@ -72,16 +77,15 @@ COSTATE_INLINE bool refers_to_former_owner(const Frame& frame, const void* from,
     return false;
 }
 
-bool any_refers_to_former_owner(const MachineData& machine, const void* from,
-                                const void* to) noexcept;
-
 /// The same for any state of the machine.
-COSTATE_INLINE bool refers_to_former_owner(const MachineData& machine, const void* from,
-                                           const void* to) noexcept {
+bool refers_to_former_owner(const MachineData& machine, const void* from, const void* to) noexcept;
+
+/// A quick test of the opposite, for a machine with one frame. False if it cannot tell.
+COSTATE_INLINE bool is_sure_to_keep_owner(const MachineData& machine, const void* from,
+                                          const void* to) noexcept {
     const Frame* root = machine.root;
-    return root && !machine.extras && awaits_leaf(*root)
-               ? refers_to_former_owner(*root, from, to)
-               : any_refers_to_former_owner(machine, from, to);
+    return root && !machine.extras && awaits_leaf(*root) &&
+           !refers_to_former_owner(*root, from, to);
 }
 
 /// The same for a machine that is known to have moved, and the `Machine` at `left`.

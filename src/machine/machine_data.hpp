@@ -3,6 +3,7 @@
 #include "base/clock.hpp"
 #include "base/queue.hpp"
 #include "base/two_way_list.hpp"
+#include "base/unique.hpp"
 #include "machine/identity.hpp"
 #include "memory/arena.hpp"
 
@@ -231,7 +232,7 @@ struct MachineData {
 void give_name(MachineData& machine, std::string_view name);
 
 /// Holds a share of a machine for the length of a call that runs user code.
-using MachinePin = Owned<MachineData>;
+using MachinePin = Unique<MachineData>;
 
 inline MachineData*& next_affected(MachineData& machine) noexcept {
     return machine.extras->membership.next_affected;

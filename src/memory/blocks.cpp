@@ -1,6 +1,7 @@
 #include "memory/blocks.hpp"
 
 #include "base/errors.hpp"
+#include "base/inline.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -26,6 +27,11 @@ const BlockHeader& header_of(const void* block) noexcept {
 
 void* outer_block(const void* block) noexcept {
     return static_cast<std::byte*>(const_cast<void*>(block)) - header_of(block).offset;
+}
+
+COSTATE_RARE void* allocate_heap_frame(std::size_t size) {
+    // A `Saves` reads the frame's bytes, and stale ones would mislead it.
+    return std::memset(allocate(size, std::min<std::size_t>(size & (0 - size), 64)), 0, size);
 }
 
 } // namespace
@@ -69,8 +75,7 @@ std::size_t size_of_block(const void* block) noexcept {
 void* allocate_frame(std::size_t size) {
     if (Arena* arena = current_arena) [[likely]]
         return arena->lend(size);
-    // A `Saves` reads the frame's bytes, and stale ones would mislead it.
-    return std::memset(allocate(size, std::min<std::size_t>(size & (0 - size), 64)), 0, size);
+    return allocate_heap_frame(size);
 }
 
 void deallocate_frame(void* block) noexcept {

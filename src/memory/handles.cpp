@@ -2,6 +2,7 @@
 
 #include "base/inline.hpp"
 #include "memory/blocks.hpp"
+#include "memory/handles.hpp"
 #include "memory/strays.hpp"
 
 namespace costate::detail {
@@ -27,12 +28,6 @@ void count_loose(Arena& home, ValueKind kind, int change) noexcept {
         home.count_from_elsewhere(index, change);
     else
         home.ownership.loose_handles[index] += static_cast<std::size_t>(change);
-}
-
-/// Whether no rewind and no load needs to know where the handle stands, as is usual.
-COSTATE_INLINE bool is_only_counted(const void* block, ValueKind kind) noexcept {
-    return !is_lent(kind) && !handle_observer && !Arena::of(block).ownership.tracked &&
-           !heap_map.is_in_use();
 }
 
 COSTATE_RARE bool count_carefully(const void* block, ValueKind kind, void* address) noexcept {
@@ -70,7 +65,7 @@ bool is_reserved_by_load(const void* address) noexcept {
 }
 
 bool count_handle(const void* block, ValueKind kind, void* address) noexcept {
-    if (!is_only_counted(block, kind)) [[unlikely]]
+    if (is_lent(kind) || !is_only_counted(block)) [[unlikely]]
         return count_carefully(block, kind, address);
     ++Arena::of(block).ownership.loose_handles[static_cast<std::size_t>(kind)];
     return false;
@@ -78,7 +73,7 @@ bool count_handle(const void* block, ValueKind kind, void* address) noexcept {
 
 void uncount_handle(const void* block, ValueKind kind, const void* address,
                     bool in_arena) noexcept {
-    if (in_arena || !is_only_counted(block, kind)) [[unlikely]]
+    if (in_arena || is_lent(kind) || !is_only_counted(block)) [[unlikely]]
         return uncount_carefully(block, kind, address, in_arena);
     --Arena::of(block).ownership.loose_handles[static_cast<std::size_t>(kind)];
 }

@@ -116,7 +116,7 @@ void Runner::call_conditions() noexcept {
 
 /// Takes the machine of the sweep's latest poll, which has had `outcome`, for the rest of its turn.
 /// If that poll has resumed its frame already, `resumed` says what is next.
-inline void Runner::finish_turn(Lane lane, Outcome outcome, const Next* resumed) noexcept {
+COSTATE_INLINE void Runner::finish_turn(Lane lane, Outcome outcome, const Next* resumed) noexcept {
     PageSweep& sweep = scheduler_.sweep;
     PollTable& table = *sweep.table;
     take(sweep.machine());

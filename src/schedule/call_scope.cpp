@@ -8,14 +8,7 @@
 
 namespace costate::detail {
 
-CallScope::CallScope(Change change) noexcept : Change(change), scope_(&change.scheduler()) {
-    scheduler().retain();
-    ++scheduler().calls;
-    ++scheduler().calls_so_far;
-    scheduler().disturb_sweep();
-}
-
-CallScope::~CallScope() {
+COSTATE_RARE void CallScope::end_carefully() noexcept {
     const bool is_outermost = scheduler().calls == 1;
     if (is_outermost && scheduler().deferred.first)
         run_deferred();

@@ -11,10 +11,31 @@ namespace costate::detail {
 /// what was deferred and tidies up.
 class CallScope : public Change {
 public:
-    explicit CallScope(Change change) noexcept;
+    COSTATE_INLINE explicit CallScope(Change change) noexcept
+        : Change(change), scope_(&change.scheduler()) {
+        SchedulerData& called = change.scheduler();
+        called.retain();
+        ++called.calls;
+        ++called.calls_so_far;
+        called.disturb_sweep();
+    }
     CallScope(const CallScope&) = delete;
     CallScope& operator=(const CallScope&) = delete;
-    ~CallScope();
+
+    COSTATE_INLINE ~CallScope() {
+        SchedulerData& called = scheduler();
+        if (called.deferred.first || called.closed || called.overflow.depth != 0) [[unlikely]] {
+            end_carefully();
+            return;
+        }
+        if (catches_)
+            called.hooks->faults.catcher = outer_catcher_;
+        if (called.calls == 1)
+            called.slots.tidy(called);
+        --called.calls;
+        called.ending_calls -= is_end_ ? 1 : 0;
+        called.release();
+    }
 
     /// If this is the outermost call, the first fault of `machine` goes to `fault`.
     void catch_own(const MachineData& machine, std::exception_ptr& fault) noexcept;
@@ -36,6 +57,7 @@ public:
 
 private:
     void catch_of(std::uint64_t machine, std::exception_ptr& fault) noexcept;
+    void end_carefully() noexcept;
     void run_deferred() noexcept;
     void tear_down() noexcept;
 

@@ -29,20 +29,29 @@ UnrecordedScope::~UnrecordedScope() {
     innermost_body = outer_;
 }
 
-SkippedScope::SkippedScope(Skipped call, bool may_run) noexcept : body_(recorded_body()) {
-    if (!body_) [[likely]]
-        return;
-    if (std::exchange(body_->is_in_skipped, true))
-        body_ = nullptr;
-    else
-        body_->begin_skipped(call, may_run);
+namespace {
+
+COSTATE_RARE RecordedBody* begin_skipped(Skipped call, bool may_run) noexcept {
+    RecordedBody* body = recorded_body();
+    if (!body || std::exchange(body->is_in_skipped, true))
+        return nullptr;
+    body->begin_skipped(call, may_run);
+    return body;
 }
 
+COSTATE_RARE void end_skipped(RecordedBody& body) noexcept {
+    body.end_skipped();
+    body.is_in_skipped = false;
+}
+
+} // namespace
+
+SkippedScope::SkippedScope(Skipped call, bool may_run) noexcept
+    : body_(innermost_body ? begin_skipped(call, may_run) : nullptr) {}
+
 SkippedScope::~SkippedScope() {
-    if (body_) [[unlikely]] {
-        body_->end_skipped();
-        body_->is_in_skipped = false;
-    }
+    if (body_) [[unlikely]]
+        end_skipped(*body_);
 }
 
 bool is_replaying() noexcept {

@@ -15,7 +15,7 @@ inline Duration alarm_time(const Extras& extras, Duration deadline) noexcept {
 }
 
 /// `timer.end` is its deadline in the machine's time.
-inline void enrol_timer(SchedulerData& scheduler, MachineData& machine, Timer& timer) {
+COSTATE_INLINE void enrol_timer(SchedulerData& scheduler, MachineData& machine, Timer& timer) {
     const Duration time = machine.extras ? alarm_time(*machine.extras, timer.end) : timer.end;
     if (time == endless)
         return;

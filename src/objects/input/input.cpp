@@ -43,8 +43,8 @@ void post_event(Change leave, InputChannel& input) {
 }
 
 /// Queues the change from what the action will be to `level`. Going down is `down_edge`.
-void queue_change(Change leave, InputChannel& input, ActionState& action, Level level,
-                  Edge down_edge) {
+COSTATE_INLINE void queue_change(Change leave, InputChannel& input, ActionState& action,
+                                 Level level, Edge down_edge) {
     if (level.amount == action.queued.amount && level.down == action.queued.down)
         return;
     const Edge edge = level.down == action.queued.down ? Edge::none

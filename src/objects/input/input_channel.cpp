@@ -134,9 +134,7 @@ void InputChannel::forget_events() noexcept {
     rouse_level_waits();
 }
 
-ActionState& InputChannel::need(ActionId id) {
-    if (ActionState* action = find(id))
-        return *action;
+ActionState& InputChannel::add(ActionId id) {
     std::uint32_t& latest = latest_in_bucket[bucket_of(id)];
     actions.push_back(scheduler_of(this), {id, latest});
     latest = static_cast<std::uint32_t>(actions.size());

@@ -129,7 +129,11 @@ struct InputChannel final : ChannelData {
     void rouse_level_waits() noexcept;
 
     /// Finds the action, or adds it.
-    ActionState& need(ActionId id);
+    ActionState& need(ActionId id) {
+        ActionState* action = find(id);
+        return action ? *action : add(id);
+    }
+    ActionState& add(ActionId id);
 
     [[nodiscard]] Moment now() const noexcept;
     /// Whether `moment` was in the latest tick or a flush since, or at most `window` ago. It is
