@@ -38,7 +38,6 @@ add_library(costate_demo_game STATIC
     play/catalogue.cpp
     play/files.cpp
     play/options.cpp
-    play/save_file.cpp
     play/script.cpp
     play/session.cpp
     play/time.cpp
@@ -54,13 +53,7 @@ get_target_property(game_sources costate_demo_game SOURCES)
 set_source_files_properties(${game_sources} PROPERTIES UNITY_GROUP game)
 
 # Only these read the JSON library's header, which a change to a character's states then spares.
-set(saving_sources
-    arena/arena_saving.cpp
-    garden/garden_saving.cpp
-    heroine/heroine_saving.cpp
-    keep/keep_saving.cpp
-    knight/knight_saving.cpp
-    play/saver.cpp)
+set(saving_sources play/saver.cpp play/scene_saves.cpp play/version1.cpp)
 target_sources(costate_demo_game PRIVATE ${saving_sources})
 set_source_files_properties(${saving_sources} PROPERTIES UNITY_GROUP saving)
 

@@ -4,7 +4,9 @@ namespace demo {
 
 ArenaScene::ArenaScene(const Stage& stage)
     : duelist(stage.scheduler), orc(stage.scheduler, duelist.position),
-      referee(stage.scheduler, "referee"), stage_(stage) {
+      referee(stage.scheduler, "referee"), stage_(stage) {}
+
+void ArenaScene::start() {
     duelist.machine.go(duelist::idle, duelist);
     orc.machine.go(orc::idle, orc);
     referee.go(&ArenaScene::judging, this);

@@ -13,12 +13,21 @@ public:
 
     explicit ArenaScene(const Stage& stage);
 
+    void start() override;
     void feed(Action action, bool down) override;
     void tick() override { stage_.scheduler.tick(stage_.dt()); }
     [[nodiscard]] std::vector<Character> characters() const override;
 
     /// The referee's one state.
     State judging();
+
+    void fields(auto& f) {
+        f("duelist", duelist);
+        f("orc", orc);
+        f("duelist_points", duelist_points);
+        f("orc_points", orc_points);
+        f("referee", referee);
+    }
 
     Duelist duelist;
     Orc orc;

@@ -11,6 +11,15 @@ struct Duelist {
     explicit Duelist(Scheduler& scheduler)
         : input(scheduler), struck(scheduler, "struck"), machine(scheduler, "duelist") {}
 
+    void fields(auto& f) {
+        f("input", input);
+        f("struck", struck);
+        f("position", position);
+        f("facing", facing);
+        f("animation", animation);
+        f("machine", machine);
+    }
+
     Input<Action> input;
     Signal<> struck; ///< Sent as a blow lands.
     Vec2 position{-5, 0};

@@ -9,6 +9,12 @@ struct Orc {
     Orc(Scheduler& scheduler, const Vec2& enemy)
         : target(enemy), struck(scheduler, "struck"), machine(scheduler, "orc") {}
 
+    void fields(auto& f) {
+        f("struck", struck);
+        f("position", position);
+        f("machine", machine);
+    }
+
     const Vec2& target;
     Signal<> struck; ///< Sent as a blow lands.
     Vec2 position{5, 0};

@@ -31,6 +31,9 @@ public:
     Scene& operator=(const Scene&) = delete;
     virtual ~Scene() = default;
 
+    /// Enters the first states. A constructor must not, since a `Saves` is made in between.
+    virtual void start() = 0;
+
     /// Presses or releases one of the scene's actions.
     virtual void feed(Action action, bool down) = 0;
 
@@ -40,13 +43,5 @@ public:
     /// The same number of entries in the same order every time; one that has gone has no machine.
     [[nodiscard]] virtual std::vector<Character> characters() const = 0;
 };
-
-/// How a scene is saved: see common/saving.hpp. The swarm is not.
-struct SceneSaving;
-extern const SceneSaving garden_saving;
-extern const SceneSaving knight_saving;
-extern const SceneSaving arena_saving;
-extern const SceneSaving heroine_saving;
-extern const SceneSaving keep_saving;
 
 } // namespace demo

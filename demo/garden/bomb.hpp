@@ -20,6 +20,12 @@ struct Bomb {
     [[nodiscard]] bool player_near() const { return nearer_than(reach, position, player); }
     void explode() { world.explode(*this); }
 
+    void fields(auto& f) {
+        f("position", position);
+        f("blast_nearby", blast_nearby);
+        f("machine", machine);
+    }
+
     Surroundings& world;
     const Vec2& player;
     Vec2 position;

@@ -20,6 +20,12 @@ struct Flytrap {
     [[nodiscard]] bool player_in_reach() const { return nearer_than(reach, position, player); }
     void bite() const { world.bite(*this); }
 
+    void fields(auto& f) {
+        f("position", position);
+        f("colour", colour);
+        f("machine", machine);
+    }
+
     Surroundings& world;
     const Vec2& player;
     Vec2 position;

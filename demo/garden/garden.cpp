@@ -1,45 +1,58 @@
 #include "garden/garden.hpp"
 
-namespace demo {
+#include <string>
 
-// The bombs of each row are in reach of one another's blasts.
+namespace demo {
+namespace {
+
+/// As in "bomb", "bomb2" and "bomb3".
+std::string numbered(const std::string& kind, std::size_t earlier) {
+    return earlier == 0 ? kind : kind + std::to_string(earlier + 1);
+}
+
+} // namespace
+
+Garden::PlantedBomb::PlantedBomb(Garden& garden)
+    : Bomb(garden.scheduler_, garden, garden.player.position, numbered("bomb", garden.bombs.size()),
+           {}) {}
+
+Garden::PlantedFlytrap::PlantedFlytrap(Garden& garden)
+    : Flytrap(garden.scheduler_, garden, garden.player.position,
+              numbered("flytrap", garden.flytraps.size()), {}) {}
+
 Garden::Garden(Scheduler& scheduler, Transcript& transcript)
-    : player(scheduler),
-      plots{plot_at(scheduler, "bomb", {6, 0}),        plot_at(scheduler, "bomb2", {2, 6.2F}),
-            plot_at(scheduler, "bomb3", {4.6F, 5.6F}), plot_at(scheduler, "bomb4", {7.2F, 6.5F}),
-            plot_at(scheduler, "bomb5", {7, -6}),      plot_at(scheduler, "bomb6", {9.6F, -5.4F})},
-      flytraps{{{scheduler, *this, player.position, "flytrap", {-6, 0}},
-                {scheduler, *this, player.position, "flytrap2", {-5.4F, 5.8F}},
-                {scheduler, *this, player.position, "flytrap3", {-11.2F, -5.6F}},
-                {scheduler, *this, player.position, "flytrap4", {-2, -6}}}},
+    : player(scheduler), bombs(scheduler, *this), craters(scheduler), flytraps(scheduler, *this),
       scheduler_(scheduler), transcript_(transcript) {
+    for (const Vec2 plot : plots)
+        bombs.add().position = plot;
+    for (const Vec2 bed : {Vec2{-6, 0}, {-5.4F, 5.8F}, {-11.2F, -5.6F}, {-2, -6}})
+        flytraps.add().position = bed;
+}
+
+void Garden::start() {
     player.machine.go(picking, player);
-    for (Plot& plot : plots)
-        plot.bomb->machine.go(waiting, *plot.bomb);
+    for (Bomb& bomb : bombs)
+        bomb.machine.go(waiting, bomb);
     for (Flytrap& flytrap : flytraps)
         flytrap.machine.go(open, flytrap);
 }
 
-Garden::Plot Garden::plot_at(Scheduler& scheduler, std::string_view name, Vec2 place) {
-    return {.position = place,
-            .bomb = std::make_optional<Bomb>(scheduler, *this, player.position, name, place)};
+const Bomb* Garden::bomb_at(Vec2 plot) const {
+    for (const Bomb& bomb : bombs)
+        if (bomb.position == plot)
+            return &bomb;
+    return nullptr;
 }
 
 void Garden::explode(Bomb& bomb) {
     transcript_.say(bomb.machine.name(), "Boom!");
     if (bomb.player_near())
         --player.health;
-    for (Plot& plot : plots) {
-        if (!plot.bomb)
-            continue;
-        if (&*plot.bomb == &bomb) {
-            plot.blown_at = now();
-            // The bomb's own state is calling this, so remove the bomb only after it returns.
-            scheduler_.defer([&plot] { plot.bomb.reset(); });
-        } else if (nearer_than(Bomb::reach, plot.position, bomb.position)) {
-            plot.bomb->blast_nearby.send();
-        }
-    }
+    craters.add() = {bomb.position, now()};
+    bombs.erase(static_cast<PlantedBomb&>(bomb));
+    for (Bomb& other : bombs)
+        if (nearer_than(Bomb::reach, other.position, bomb.position))
+            other.blast_nearby.send();
 }
 
 void Garden::bite(const Flytrap& flytrap) {

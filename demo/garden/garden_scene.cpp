@@ -56,9 +56,11 @@ float GardenScene::history_left() const {
 
 std::vector<Character> GardenScene::characters() const {
     std::vector<Character> cast;
-    cast.reserve(garden_.plots.size() + garden_.flytraps.size() + 1);
-    for (const Garden::Plot& plot : garden_.plots)
-        cast.push_back({plot.bomb ? &plot.bomb->machine : nullptr, plot.position});
+    cast.reserve(Garden::plots.size() + garden_.flytraps.size() + 1);
+    for (const Vec2 plot : Garden::plots) {
+        const Bomb* bomb = garden_.bomb_at(plot);
+        cast.push_back({bomb != nullptr ? &bomb->machine : nullptr, plot});
+    }
     for (const Flytrap& flytrap : garden_.flytraps)
         cast.push_back({&flytrap.machine, flytrap.position});
     cast.push_back({&garden_.player.machine, garden_.player.position});

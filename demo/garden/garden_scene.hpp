@@ -15,6 +15,7 @@ class GardenScene final : public Scene {
 public:
     explicit GardenScene(const Stage& stage);
 
+    void start() override { garden_.start(); }
     void feed(Action action, bool down) override;
     void tick() override;
     [[nodiscard]] std::vector<Character> characters() const override;

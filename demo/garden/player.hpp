@@ -18,6 +18,15 @@ struct Player {
 
     explicit Player(Scheduler& scheduler) : input(scheduler), machine(scheduler, "player") {}
 
+    void fields(auto& f) {
+        f("input", input);
+        f("position", position);
+        f("facing", facing);
+        f("health", health);
+        f("fruit", fruit);
+        f("machine", machine);
+    }
+
     Input<Action> input;
     Vec2 position;
     Vec2 facing{1, 0};

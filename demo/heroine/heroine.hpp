@@ -17,6 +17,13 @@ struct Heroine {
 
     void shoot() { arrows.push_back({body.position + Vec2{body.facing, 1.15F}, body.facing}); }
 
+    void fields(auto& f) {
+        f("input", input);
+        f("body", body);
+        f("arrows", arrows);
+        f("machine", machine);
+    }
+
     Input<Action> input;
     Body body;
     std::vector<Arrow> arrows;

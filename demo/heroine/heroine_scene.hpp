@@ -13,9 +13,9 @@ public:
     static constexpr float arrow_speed = 14;
     static constexpr float balloon_radius = 0.5F;
 
-    explicit HeroineScene(const Stage& stage) : heroine(stage.scheduler), stage_(stage) {
-        heroine.machine.go(heroine::alive, heroine);
-    }
+    explicit HeroineScene(const Stage& stage) : heroine(stage.scheduler), stage_(stage) {}
+
+    void start() override { heroine.machine.go(heroine::alive, heroine); }
 
     void feed(Action action, bool down) override { heroine.input.set(action, down ? 1.0F : 0.0F); }
 
@@ -29,6 +29,11 @@ public:
 
     [[nodiscard]] std::vector<Character> characters() const override {
         return {{&heroine.machine, heroine.body.position + Vec2{0, 1}}};
+    }
+
+    void fields(auto& f) {
+        f("heroine", heroine);
+        f("balloons", balloons);
     }
 
     Heroine heroine;

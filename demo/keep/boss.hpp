@@ -29,6 +29,13 @@ struct Boss : Fighter {
 
     explicit Boss(Keep& world);
 
+    void fields(auto& f) {
+        f("fighter", static_cast<Fighter&>(*this));
+        f("footing", footing);
+        f("dice", dice);
+        f("machine", machine);
+    }
+
     Semaphore footing;     ///< One permit. A committed swing holds it, and a stagger needs it.
     std::minstd_rand dice; ///< Always seeded the same, so that a recording replays.
     Machine machine;

@@ -27,6 +27,13 @@ struct Fighter {
     /// Faces `place` and goes `distance` towards it, but no nearer than `gap`.
     void approach(Vec2 place, float distance, float gap = 0);
 
+    void fields(auto& f) {
+        f("position", position);
+        f("facing", facing);
+        f("health", health);
+        f("blows", blows);
+    }
+
     Keep& keep;
     Vec2 position;
     Vec2 facing{-1, 0};

@@ -2,6 +2,8 @@
 
 #include "keep/keep.hpp"
 
+#include <string>
+
 namespace demo::keep {
 namespace {
 
@@ -45,8 +47,9 @@ Task<Permit> wait_for_turn(Guard& guard) {
 
 } // namespace
 
-Guard::Guard(Keep& world, std::string_view name, Vec2 place)
-    : Fighter(world, place, full_health, 0.45F), post(place), machine(world.scheduler, name) {}
+Guard::Guard(Keep& world)
+    : Fighter(world, {}, full_health, 0.45F),
+      machine(world.scheduler, "guard" + std::to_string(world.guards_added)) {}
 
 State on_duty(Guard& guard, State orders) {
     co_await race(on(guard.blows, flinch, guard),
@@ -105,9 +108,9 @@ State flinch(Guard& guard, Blow blow) {
     co_yield on_duty(guard, chase(guard));
 }
 
-// The machine finishes, which frees its place for a summoned guard.
-State fallen(Guard& /*guard*/) {
+State fallen(Guard& guard) {
     co_await Guard::fade_time;
+    guard.keep.guards.erase(guard);
 }
 
 } // namespace demo::keep

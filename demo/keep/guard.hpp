@@ -2,8 +2,8 @@
 
 #include "keep/fighter.hpp"
 
+#include <cstddef>
 #include <optional>
-#include <string_view>
 
 namespace demo::keep {
 
@@ -14,6 +14,11 @@ struct Squad {
     explicit Squad(Scheduler& scheduler)
         : turns(scheduler, most_attackers, "turn to attack"),
           sighting(scheduler, std::nullopt, "sighting") {}
+
+    void fields(auto& f) {
+        f("turns", turns);
+        f("sighting", sighting);
+    }
 
     Semaphore turns;
     Property<std::optional<Vec2>> sighting; ///< Where the hero was seen, until a search fails.
@@ -41,9 +46,17 @@ struct Guard : Fighter {
     static constexpr Duration flinch_time = 400ms;
     static constexpr Duration fade_time = 2s;
 
-    Guard(Keep& world, std::string_view name, Vec2 place);
+    explicit Guard(Keep& world);
+
+    void fields(auto& f) {
+        f("fighter", static_cast<Fighter&>(*this));
+        f("post", post);
+        f("slot", slot);
+        f("machine", machine);
+    }
 
     Vec2 post;
+    std::size_t slot = 0; ///< Below `Keep::most_guards`. No other guard has it meanwhile.
     Machine machine;
 };
 

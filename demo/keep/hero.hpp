@@ -30,6 +30,11 @@ struct Hero : Fighter {
 
     [[nodiscard]] bool can_be_hit() const;
 
+    void fields(auto& f) {
+        f("fighter", static_cast<Fighter&>(*this));
+        f("machine", machine);
+    }
+
     Machine machine;
 };
 

@@ -16,6 +16,13 @@ struct HitStop {
 
     explicit HitStop(Keep& world);
 
+    void fields(auto& f) {
+        f("impacts", impacts);
+        f("latest", latest);
+        f("since_latest", since_latest);
+        f("machine", machine);
+    }
+
     Keep& keep;
     Mailbox<Impact> impacts; ///< Blows that land together have their stops with no gap between.
     Impact latest;

@@ -16,6 +16,11 @@ struct Hitbox {
         return while_active([this, size] { radius = size; }, [this] { radius = 0; });
     }
 
+    void fields(auto& f) {
+        f("radius", radius);
+        f("machine", machine);
+    }
+
     Keep& keep;
     float radius = 0;
     Machine machine;

@@ -14,6 +14,8 @@ struct Hourglass {
 
     explicit Hourglass(Keep& world);
 
+    void fields(auto& f) { f("machine", machine); }
+
     Keep& keep;
     Machine machine;
 };

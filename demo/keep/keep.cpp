@@ -1,7 +1,7 @@
 #include "keep/keep.hpp"
 
 #include <algorithm>
-#include <string>
+#include <array>
 
 namespace demo::keep {
 namespace {
@@ -19,7 +19,9 @@ Keep::Keep(Scheduler& clock, Transcript& lines) : scheduler(clock), transcript(l
     fighters.add(hero.machine);
     enemies.add(boss.machine);
     enemies.add(hitbox.machine);
+}
 
+void Keep::start() {
     menu.machine.go(closed, menu);
     story.machine.go(cutscene, story);
     hit_stop.machine.go(idle, hit_stop);
@@ -40,9 +42,22 @@ void Keep::land(Fighter& victim, Blow blow) {
 }
 
 Guard* Keep::add_guard(Vec2 place) {
-    for (std::optional<Guard>& slot : guards)
-        if (!slot || !slot->machine.running())
-            return &slot.emplace(*this, "guard" + std::to_string(++guards_added), place);
+    for (std::size_t slot = 0; slot < most_guards; ++slot) {
+        if (guard_in(slot) != nullptr)
+            continue;
+        ++guards_added;
+        Guard& guard = guards.add();
+        guard.position = guard.post = place;
+        guard.slot = slot;
+        return &guard;
+    }
+    return nullptr;
+}
+
+const Guard* Keep::guard_in(std::size_t slot) const {
+    for (const Guard& guard : guards)
+        if (guard.slot == slot)
+            return &guard;
     return nullptr;
 }
 
@@ -50,9 +65,9 @@ std::vector<Fighter*> Keep::standing_enemies() {
     std::vector<Fighter*> found;
     if (boss.standing())
         found.push_back(&boss);
-    for (std::optional<Guard>& guard : guards)
-        if (guard && guard->standing())
-            found.push_back(&*guard);
+    for (Guard& guard : guards)
+        if (guard.standing())
+            found.push_back(&guard);
     return found;
 }
 

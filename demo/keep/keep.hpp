@@ -10,8 +10,6 @@
 #include "keep/menu.hpp"
 #include "keep/story.hpp"
 
-#include <array>
-#include <optional>
 #include <vector>
 
 namespace demo::keep {
@@ -22,16 +20,39 @@ struct Keep {
 
     Keep(Scheduler& clock, Transcript& lines);
 
+    void start();
+
     /// Takes the damage off now. The victim reacts after the hit-stop.
     void land(Fighter& victim, Blow blow);
 
     /// A guard whose machine is ready for `go`, or null if there is no room for one more.
     Guard* add_guard(Vec2 place);
 
+    /// Null if that slot is free.
+    [[nodiscard]] const Guard* guard_in(std::size_t slot) const;
+
     [[nodiscard]] std::vector<Fighter*> standing_enemies();
 
     /// The velocity that takes `fighter` away from those who are too near it.
     [[nodiscard]] Vec2 crowding(const Fighter& fighter);
+
+    void fields(auto& f) {
+        f("input", input);
+        f("world", world);
+        f("fighters", fighters);
+        f("enemies", enemies);
+        f("gate", gate);
+        f("squad", squad);
+        f("hit_stop", hit_stop);
+        f("hitbox", hitbox);
+        f("hero", hero);
+        f("boss", boss);
+        f("guards", guards);
+        f("guards_added", guards_added);
+        f("hourglass", hourglass);
+        f("story", story);
+        f("menu", menu);
+    }
 
     Scheduler& scheduler;
     Transcript& transcript;
@@ -47,7 +68,7 @@ struct Keep {
     Hitbox hitbox{*this}; // before the boss, who switches it off as it is destroyed
     Hero hero{*this};
     Boss boss{*this};
-    std::array<std::optional<Guard>, most_guards> guards;
+    Roster<Guard> guards{scheduler, *this};
     int guards_added = 0;
     Hourglass hourglass{*this};
     Story story{*this};

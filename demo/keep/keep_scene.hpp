@@ -10,6 +10,8 @@ public:
     explicit KeepScene(const Stage& stage)
         : game(stage.scheduler, stage.transcript), stage_(stage) {}
 
+    void start() override { game.start(); }
+
     void feed(Action action, bool down) override {
         // The menu's key would break a sequence that the hero has begun.
         if (action != Action::menu)
@@ -23,10 +25,11 @@ public:
         std::vector<Character> cast{{&game.boss.machine, game.boss.position},
                                     {&game.hero.machine, game.hero.position},
                                     {&game.story.machine, keep::hermit_place}};
-        for (const std::optional<keep::Guard>& guard : game.guards)
-            cast.push_back(guard && guard->machine.running()
-                               ? Character{&guard->machine, guard->position}
-                               : Character{});
+        for (std::size_t slot = 0; slot < keep::Keep::most_guards; ++slot) {
+            const keep::Guard* guard = game.guard_in(slot);
+            cast.push_back(guard != nullptr ? Character{&guard->machine, guard->position}
+                                            : Character{});
+        }
         return cast;
     }
 

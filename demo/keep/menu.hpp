@@ -14,6 +14,13 @@ struct Menu {
 
     explicit Menu(Keep& world);
 
+    void fields(auto& f) {
+        f("input", input);
+        f("selected", selected);
+        f("shows_state_names", shows_state_names);
+        f("machine", machine);
+    }
+
     Keep& keep;
     Input<Action> input; ///< Its own, because it suspends the game's.
     Item selected = Item::resume;

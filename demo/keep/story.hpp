@@ -23,6 +23,13 @@ struct Story {
 
     explicit Story(Keep& world);
 
+    void fields(auto& f) {
+        f("pan", pan);
+        f("speaker", speaker);
+        f("words", words);
+        f("machine", machine);
+    }
+
     Keep& keep;
     float pan = 0; ///< The camera, from 0 on the hero to 1 on the throne.
     std::string speaker;

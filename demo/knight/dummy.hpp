@@ -35,6 +35,12 @@ struct Dummy {
         verdicts.emplace(words);
     }
 
+    void fields(auto& f) {
+        f("verdict", verdict);
+        f("verdicts", verdicts);
+        f("machine", machine);
+    }
+
     Transcript& transcript;
     Knight& knight;
     std::string verdict;                         ///< The latest thing said.

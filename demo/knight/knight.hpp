@@ -16,6 +16,16 @@ struct Knight {
 
     [[nodiscard]] bool crouched() const;
 
+    void fields(auto& f) {
+        f("input", input);
+        f("struck", struck);
+        f("position", position);
+        f("rise", rise);
+        f("facing", facing);
+        f("movement", movement);
+        f("combat", combat);
+    }
+
     Input<Action> input;
     Signal<> struck; ///< Sent as the sword comes down.
     Vec2 position{-4, 0};

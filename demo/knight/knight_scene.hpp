@@ -11,6 +11,9 @@ class KnightScene final : public Scene {
 public:
     explicit KnightScene(const Stage& stage)
         : knight(stage.scheduler), dummy(stage.scheduler, stage.transcript, knight), stage_(stage) {
+    }
+
+    void start() override {
         knight.movement.go(movement::idle, knight);
         knight.combat.go(combat::ready, knight);
         dummy.machine.go(resting, dummy);
@@ -23,6 +26,11 @@ public:
         return {{&knight.movement, knight.position + Vec2{0, 0.4F}},
                 {&knight.combat, knight.position + Vec2{0, 1.5F}},
                 {&dummy.machine, Dummy::position + Vec2{0, 1.2F}}};
+    }
+
+    void fields(auto& f) {
+        f("knight", knight);
+        f("dummy", dummy);
     }
 
     Knight knight;

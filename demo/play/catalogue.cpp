@@ -6,6 +6,7 @@
 #include "keep/keep_scene.hpp"
 #include "knight/knight_scene.hpp"
 #include "play/errors.hpp"
+#include "play/scene_saves.hpp"
 #include "play/tours.hpp"
 #include "swarm/swarm_scene.hpp"
 
@@ -28,21 +29,21 @@ constexpr std::array arrows_and{Action::left, Action::right, Action::up, Action:
 
 constexpr std::array<SceneEntry, 6> entries{{
     {"garden", "timers, conditions and rewind", arrows_and<Action::rewind>, tours::garden,
-     make<GardenScene>, &garden_saving},
+     make<GardenScene>, garden_saves},
     {"knight", "two machines at once", arrows_and<Action::sprint, Action::attack, Action::defend>,
-     tours::knight, make<KnightScene>, &knight_saving},
+     tours::knight, make<KnightScene>, knight_saves},
     {"arena", "animation timing, and control from outside",
      arrows_and<Action::attack_a, Action::attack_b, Action::attack_c, Action::jump,
                 Action::orc_walk, Action::orc_run, Action::orc_attack>,
-     tours::arena, make<ArenaScene>, &arena_saving},
+     tours::arena, make<ArenaScene>, arena_saves},
     {"heroine", "hierarchy and pushdown", arrows_and<Action::jump, Action::fire>, tours::heroine,
-     make<HeroineScene>, &heroine_saving},
+     make<HeroineScene>, heroine_saves},
     {"swarm", "the garden's states, by the thousand", arrows_and<>, tours::swarm, make<SwarmScene>,
      nullptr},
     {"keep", "a whole game: mailboxes, turns and time groups",
      arrows_and<Action::attack, Action::heavy, Action::dodge, Action::slow, Action::skip,
                 Action::answer_1, Action::answer_2, Action::menu>,
-     tours::keep, make<KeepScene>, &keep_saving},
+     tours::keep, make<KeepScene>, keep_saves},
 }};
 
 constexpr const SceneEntry& swarm_entry = entries[4];

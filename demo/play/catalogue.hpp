@@ -8,10 +8,14 @@
 #include <string>
 #include <string_view>
 
+namespace costate {
+class Saves;
+class Scheduler;
+} // namespace costate
+
 namespace demo {
 
 class Scene;
-struct SceneSaving;
 struct Stage;
 
 /// A scene as the command line knows it.
@@ -21,7 +25,8 @@ struct SceneEntry {
     std::span<const Action> actions;
     std::string_view tour; ///< A script that enters every state.
     std::unique_ptr<Scene> (*make)(const Stage&);
-    const SceneSaving* saving; ///< Null if it cannot be saved.
+    /// Makes the `Saves` of a scene that has not started. Null if it cannot be saved.
+    std::unique_ptr<costate::Saves> (*saving)(costate::Scheduler&, Scene&);
 
     /// Whether it has `action`. Every scene has those that start a scene, and one that can be
     /// saved has `save` and `load`.

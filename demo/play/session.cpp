@@ -1,7 +1,6 @@
 #include "play/session.hpp"
 
 #include "play/errors.hpp"
-#include "play/save_file.hpp"
 #include "play/saver.hpp"
 #include "play/time.hpp"
 
@@ -47,8 +46,8 @@ struct Session::Play {
     Scheduler scheduler;
     Transcript transcript{scheduler};
     std::optional<Trace> trace;
-    std::optional<Saver> saver;
     std::unique_ptr<Scene> scene;
+    std::optional<Saver> saver;
     /// Those that were down in the save that it was loaded from, and have not been pressed since.
     HeldActions saved_keys{};
 };
@@ -64,7 +63,10 @@ Session::Session(Options options, Print print, Prepare prepare)
             first_tick_from((script_.empty() ? 0s : script_.back().at) + epilogue, options_.fps);
     if (!options_.load.empty()) {
         try {
-            load_game(*options_.scene, read_save(options_.load));
+            // A script can carry on with the save's keys, and a recording is to be a script.
+            const bool is_scripted = !options_.script.empty() || !options_.record.empty();
+            load_game(*options_.scene, read_save(options_.load),
+                      is_scripted ? Keys::as_saved : Keys::held_now);
         } catch (const SaveError& error) {
             throw UsageError(fmt::format("cannot load {}: {}", options_.load, error.what()));
         }
@@ -82,9 +84,9 @@ Session::Session(Options options, Print print, Prepare prepare)
 Session::~Session() = default;
 
 void Session::make_scene(Play& play, const SceneEntry& entry) const {
-    if (entry.saving != nullptr)
-        play.saver.emplace(play.scheduler, *entry.saving);
     play.scene = entry.make({play.scheduler, play.transcript, options_.fps, options_.count});
+    if (entry.saving != nullptr)
+        play.saver.emplace(entry, play.scheduler, *play.scene);
 }
 
 void Session::watch_play() {
@@ -99,6 +101,7 @@ void Session::start(const SceneEntry& entry) {
     play_ = std::make_unique<Play>();
     watch_play();
     make_scene(*play_, entry);
+    play_->scene->start();
 
     // A key that is still down is down in the new scene too.
     for (std::size_t i = 0; i < action_count; ++i) {
@@ -116,16 +119,16 @@ std::string Session::save_game() const {
     HeldActions down = held_;
     for (std::size_t i = 0; i < action_count; ++i)
         down[i] = down[i] || play_->saved_keys[i];
-    return seal_save(entry_->name, play_->saver->save(*play_->scene, down));
+    return play_->saver->save(down);
 }
 
 // A new play takes the save, so the old one is whole if that fails, and its rewind goes with it.
-std::size_t Session::load_game(const SceneEntry& entry, const std::string& save) {
-    const std::string_view game = open_save(entry.name, save);
+std::size_t Session::load_game(const SceneEntry& entry, const std::string& save, Keys keys) {
     auto loaded = std::make_unique<Play>();
     make_scene(*loaded, entry);
-    const Saver::Loaded found = loaded->saver->load(*loaded->scene, game, entry.actions);
-    (void)loaded->transcript.take(); // the first states of the scene that the save has replaced
+    const Saver::Loaded found =
+        loaded->saver->load(save, keys == Keys::held_now ? std::optional{held_} : std::nullopt);
+    (void)loaded->transcript.take(); // what a held key has started
 
     entry_ = &entry;
     play_ = std::move(loaded);
@@ -173,7 +176,7 @@ Session::Outcome Session::quick_load() {
         if (recording_ && (latest == latest_saves_.end() || latest->second != save))
             throw SaveError("it is from another play, so the recording could not replay it; start "
                             "with --load instead");
-        const bool is_exact = load_game(*entry_, save) == 0;
+        const bool is_exact = load_game(*entry_, save, Keys::held_now) == 0;
         return "Loaded " + path + (is_exact ? "" : ", with problems that the terminal lists");
     });
     if (!outcome.failed) {
@@ -201,7 +204,7 @@ void Session::feed(Action action, bool down) {
     } else if (action == Action::save) {
         latest_saves_[entry_] = save_game();
     } else if (action == Action::load) {
-        load_game(*entry_, latest_saves_.at(entry_));
+        load_game(*entry_, latest_saves_.at(entry_), Keys::held_now);
         release_saved_keys();
     } else {
         held_[index_of(action)] = down;

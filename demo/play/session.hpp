@@ -65,6 +65,9 @@ public:
     /// Ends the recording, and saves the diagram, the trace and the game of the current scene.
     void save();
 
+    /// The text of a save of this moment. Throws a `SaveError` if there can be none.
+    [[nodiscard]] std::string save_game() const;
+
     [[nodiscard]] const SceneEntry& entry() const { return *entry_; }
     [[nodiscard]] const Scene& scene() const;
     [[nodiscard]] Duration now() const;
@@ -72,15 +75,16 @@ public:
 
 private:
     struct Play;
+    /// Which keys are down after a load.
+    enum class Keys : std::uint8_t { held_now, as_saved };
 
     void make_scene(Play& play, const SceneEntry& entry) const;
     void watch_play();
     void start(const SceneEntry& entry);
     void record(Action action, bool down);
-    [[nodiscard]] std::string save_game() const;
     /// Returns how many problems it has reported. Throws a `SaveError` and changes nothing if
     /// `save` cannot be loaded.
-    std::size_t load_game(const SceneEntry& entry, const std::string& save);
+    std::size_t load_game(const SceneEntry& entry, const std::string& save, Keys keys);
     void release_saved_keys();
 
     Options options_;

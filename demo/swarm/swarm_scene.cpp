@@ -33,9 +33,11 @@ SwarmScene::SwarmScene(const Stage& stage)
       columns_(static_cast<int>(std::ceil(std::sqrt(stage.count * field_shape)))),
       rows_((stage.count + columns_ - 1) / columns_),
       cells_(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_)),
-      input_(stage.scheduler), player_machine_(stage.scheduler, "player") {
+      input_(stage.scheduler), player_machine_(stage.scheduler, "player") {}
+
+void SwarmScene::start() {
     player_machine_.go(&SwarmScene::roaming, this);
-    for (int cell = 0; cell < stage.count; ++cell) {
+    for (int cell = 0; cell < stage_.count; ++cell) {
         const int row = cell / columns_;
         const int column = cell % columns_;
         const Vec2 stray = Vec2{noise(2 * cell) - 0.5F, noise((2 * cell) + 1) - 0.5F} * scatter;
@@ -65,9 +67,9 @@ State SwarmScene::roaming() {
 }
 
 void SwarmScene::tick() {
-    const auto start = std::chrono::steady_clock::now();
+    const auto began = std::chrono::steady_clock::now();
     stage_.scheduler.tick(stage_.dt());
-    const Seconds cost = std::chrono::steady_clock::now() - start;
+    const Seconds cost = std::chrono::steady_clock::now() - began;
     ticks_averaged_ = std::min(ticks_averaged_ + 1, stage_.fps);
     tick_cost_ += (cost - tick_cost_) / ticks_averaged_;
 }

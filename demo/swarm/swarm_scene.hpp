@@ -22,6 +22,7 @@ public:
 
     explicit SwarmScene(const Stage& stage);
 
+    void start() override;
     void feed(Action action, bool down) override { input_.set(action, down ? 1.0F : 0.0F); }
     void tick() override;
     [[nodiscard]] std::vector<Character> characters() const override;

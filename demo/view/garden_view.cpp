@@ -186,14 +186,12 @@ void draw_score(const Pen& world, const Player& player) {
 }
 
 void draw_words(const Pen& pen, const Garden& garden) {
-    for (const Garden::Plot& plot : garden.plots) {
-        const float age = seconds(garden.now() - plot.blown_at);
-        if (plot.bomb)
-            pen.tag(plot.position + Vec2{-0.2F, 1.6F}, plot.bomb->machine.state(),
-                    burnt(*plot.bomb) ? gold : white);
-        else if (age < 1)
-            pen.shout(plot.position + Vec2{0, 0.8F + age}, "Boom!", faded(white, 3 - (3 * age)));
-    }
+    for (const Bomb& bomb : garden.bombs)
+        pen.tag(bomb.position + Vec2{-0.2F, 1.6F}, bomb.machine.state(),
+                burnt(bomb) ? gold : white);
+    for (const Garden::Crater& crater : garden.craters)
+        if (const float age = seconds(garden.now() - crater.made_at); age < 1)
+            pen.shout(crater.position + Vec2{0, 0.8F + age}, "Boom!", faded(white, 3 - (3 * age)));
     for (const Flytrap& flytrap : garden.flytraps) {
         const Machine& machine = flytrap.machine;
         pen.tag(flytrap.position + Vec2{0, 1.75F}, machine.state(),
@@ -213,14 +211,13 @@ void draw_garden_scene(const Pen& pen, const Scene& any_scene, float now) {
     const auto& scene = dynamic_cast<const GardenScene&>(any_scene);
     const Garden& garden = scene.garden();
     draw_lawn(pen);
-    for (const Garden::Plot& plot : garden.plots) {
-        if (plot.bomb) {
-            const bool alarmed = burnt(*plot.bomb).has_value();
-            draw_reach(pen.at(plot.position), Bomb::reach, alarmed ? flame : white, alarmed);
-        } else {
-            pen.glow(plot.position, 1.7F, rgb(0x17130f, 0.9F));
-            pen.oval(plot.position, {0.7F, 0.5F}, rgb(0x241c15));
-        }
+    for (const Garden::Crater& crater : garden.craters) {
+        pen.glow(crater.position, 1.7F, rgb(0x17130f, 0.9F));
+        pen.oval(crater.position, {0.7F, 0.5F}, rgb(0x241c15));
+    }
+    for (const Bomb& bomb : garden.bombs) {
+        const bool alarmed = burnt(bomb).has_value();
+        draw_reach(pen.at(bomb.position), Bomb::reach, alarmed ? flame : white, alarmed);
     }
     for (const Flytrap& flytrap : garden.flytraps)
         draw_reach(pen.at(flytrap.position), Flytrap::reach, mix(flytrap.colour, white, 0.3F),
@@ -234,12 +231,10 @@ void draw_garden_scene(const Pen& pen, const Scene& any_scene, float now) {
     }
     for (const Flytrap& flytrap : garden.flytraps)
         draw_flytrap(pen.at(flytrap.position), flytrap, now);
-    for (const Garden::Plot& plot : garden.plots) {
-        if (plot.bomb)
-            draw_bomb(pen.at(plot.position), *plot.bomb, now);
-        else
-            draw_blast(pen.at(plot.position), seconds(garden.now() - plot.blown_at));
-    }
+    for (const Bomb& bomb : garden.bombs)
+        draw_bomb(pen.at(bomb.position), bomb, now);
+    for (const Garden::Crater& crater : garden.craters)
+        draw_blast(pen.at(crater.position), seconds(garden.now() - crater.made_at));
     draw_player(pen.at(garden.player.position), garden.player, now);
     draw_words(pen, garden);
     draw_score(pen, garden.player);

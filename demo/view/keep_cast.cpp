@@ -231,10 +231,9 @@ void draw_impact(const Pen& world, const HitStop& stop) {
 }
 
 void draw_state_names(const Pen& pen, const Keep& keep) {
-    for (const std::optional<Guard>& guard : keep.guards)
-        if (guard && guard->machine.running())
-            pen.tag(guard->position + Vec2{0, guard->machine.is_in("fallen") ? 1.1F : 2.35F},
-                    guard->machine.state(), guard->machine.is_in<attack>() ? gold : white);
+    for (const Guard& guard : keep.guards)
+        pen.tag(guard.position + Vec2{0, guard.machine.is_in("fallen") ? 1.1F : 2.35F},
+                guard.machine.state(), guard.machine.is_in<attack>() ? gold : white);
     pen.tag(keep.boss.position + Vec2{0, keep.boss.standing() ? 4.4F : 2.2F},
             keep.boss.machine.state(), gold);
     pen.tag(keep.hero.position + Vec2{0, -0.7F}, keep.hero.machine.state());
@@ -254,12 +253,10 @@ void draw_cast(const Pen& pen, const Keep& keep, float now) {
     };
     draw_boss_marks(pen, keep.boss);
     mark_slowed(keep.boss);
-    for (const std::optional<Guard>& guard : keep.guards) {
-        if (!guard || !guard->machine.running())
-            continue;
-        draw_guard_marks(pen, *guard);
-        mark_slowed(*guard);
-        figures.emplace(guard->position.y, [&] { draw_guard(pen, *guard); });
+    for (const Guard& guard : keep.guards) {
+        draw_guard_marks(pen, guard);
+        mark_slowed(guard);
+        figures.emplace(guard.position.y, [&] { draw_guard(pen, guard); });
     }
     figures.emplace(hermit_place.y, [&] { draw_hermit(pen); });
     figures.emplace(keep.boss.position.y, [&] { draw_boss(pen, keep.boss); });

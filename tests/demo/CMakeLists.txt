@@ -8,7 +8,7 @@ costate_add_test(demo_test JSON COST 3
 
 # A program of its own, because unoptimised test code would give the whole program its slow copies
 # of the JSON library's functions.
-costate_add_test(demo_marks_test OPTIMISED COST 25
+costate_add_test(demo_marks_test OPTIMISED COST 3
     SOURCES marks_test.cpp
     LIBRARIES costate_demo_game costate::rewind_check)
 target_compile_definitions(demo_marks_test PRIVATE

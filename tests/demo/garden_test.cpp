@@ -13,6 +13,7 @@ namespace {
 struct Lawn {
     explicit Lawn(const Stage& given) : stage(given), garden(given.scheduler, given.transcript) {}
 
+    void start() { garden.start(); }
     void feed(Action action, bool down) { garden.player.input.set(action, down ? 1.0F : 0.0F); }
     void tick() const { stage.scheduler.tick(stage.dt()); }
 
@@ -33,7 +34,7 @@ TEST_CASE("the fuse takes exactly two seconds' worth of ticks from 24 to 1000 Hz
         Garden& garden = rig.scene.garden;
         rig.tick(7);
         garden.player.position = by_the_bomb;
-        REQUIRE(rig.tick_until([&] { return !garden.plots[0].bomb; }) == 2 * fps);
+        REQUIRE(rig.tick_until([&] { return !garden.bomb_at(Garden::plots[0]); }) == 2 * fps);
         REQUIRE(rig.states("bomb") == Lines{"waiting", "fuse", "Boom!"});
     }
 }
@@ -68,7 +69,7 @@ TEST_CASE("the flytrap snaps for half a second and chews for three, in its three
     const int fps = GENERATE(24, 30, 60, 144, 1000);
     Rig<Lawn> rig{fps};
     Garden& garden = rig.scene.garden;
-    const Flytrap& flytrap = garden.flytraps[0];
+    const Flytrap& flytrap = *garden.flytraps.begin();
     CHECK(flytrap.colour == Colour{0.3F, 0.8F, 0.2F});
     garden.player.position = by_the_flytrap;
     rig.tick();
@@ -124,7 +125,7 @@ TEST_CASE("the player survives a blast and a bite, but no more") {
 TEST_CASE("all other bombs and flytraps stand well off the line between the first two") {
     const Rig<Lawn> rig{60};
     const auto near_line = [](const auto& thing) { return std::abs(thing.position.y) < 5; };
-    CHECK(std::ranges::count_if(rig.scene.garden.plots, near_line) == 1);
+    CHECK(std::ranges::count_if(rig.scene.garden.bombs, near_line) == 1);
     CHECK(std::ranges::count_if(rig.scene.garden.flytraps, near_line) == 1);
 }
 

@@ -22,8 +22,7 @@ struct Duel : Rig<KeepScene> {
     Duel() : Rig(any_rate()) {
         tap(Action::skip);
         scheduler.tick(0s);
-        for (std::optional<Guard>& guard : game.guards)
-            guard.reset();
+        game.guards.clear();
         game.guards_added = 0;
         boss.machine.stop();
         hero.position = throne - Vec2{3.05F, 0};
@@ -212,9 +211,7 @@ TEST_CASE_METHOD(Duel, "at most two guards attack, and they take turns") {
     hero.position = {0, -1.5F};
     for (const Vec2 side : {Vec2{1, 0}, Vec2{0, 1}, Vec2{-1, 0}, Vec2{0, -1}})
         add_guard(hero.position + side * Guard::waiting_distance, chase);
-    const auto attacking = [](const std::optional<Guard>& guard) {
-        return guard && guard->machine.is_in("attack");
-    };
+    const auto attacking = [](const Guard& guard) { return guard.machine.is_in("attack"); };
     for (int count = ticks_in(9s); count > 0; --count) {
         tick();
         REQUIRE(std::ranges::count_if(game.guards, attacking) == 2);
@@ -243,7 +240,7 @@ TEST_CASE_METHOD(Duel, "a guard who is struck down passes its turn on") {
     for (const Vec2 side : {Vec2{1, 0}, Vec2{0, 1}, Vec2{-1, 0}})
         add_guard(hero.position + side * Guard::waiting_distance, chase);
     play_to(500ms);
-    game.land(*game.guards[0], {Guard::full_health, true});
+    game.land(*game.guards.begin(), {Guard::full_health, true});
     play_to(1500ms);
     CHECK(lines("guard1") ==
           Lines{"0.000 on_duty", "0.000 chase", "0.000 attack", "0.600 flinch", "1.050 fallen"});

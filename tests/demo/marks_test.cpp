@@ -1,6 +1,6 @@
-// Checks that the scenes' states have all the marks that saving needs.
+// Checks that the scenes list all their fields, and have all the marks that saving needs.
 
-#include "common/saving.hpp"
+#include "play/saved_types.hpp"
 #include "play/time.hpp"
 #include "sessions.hpp"
 #include "support/catch.hpp"
@@ -43,32 +43,32 @@ std::vector<Round> rounds_of(const SceneEntry& entry) {
     return rounds;
 }
 
-/// Its effects are the lines of its transcript.
+/// Each of its steps is `stride` ticks. Its effects are the lines of its transcript.
 class TouredGame final : public testkit::SavedGame {
 public:
-    TouredGame(const SceneEntry& entry, const Round& round)
-        : saving_(*entry.saving), round_(round) {
-        saving_.list(saves_);
-        scene_ = entry.make({scheduler_, transcript_, tour_fps});
+    TouredGame(const SceneEntry& entry, const Round& round, int stride)
+        : round_(round), stride_(stride), scene_(entry.make({scheduler_, transcript_, tour_fps})),
+          saves_(entry.saving(scheduler_, *scene_)) {
+        scene_->start();
     }
 
-    Scheduler& scheduler() override { return scheduler_; }
-    Saves& saves() override { return saves_; }
-    Names names() override { return saving_.names(*scene_); }
-    Json data() override { return {{"held", held_}, {"scene", saving_.data(*scene_)}}; }
-    void restore(const Json& data) override { saving_.restore(*scene_, data.at("scene")); }
+    Saves& saves() override { return *saves_; }
+    Json data() override { return {{"held", held_}, {"scene", SavedGame::data()}}; }
 
+    // The garden keeps track of keys itself.
     void make_objects(const Json& data) override {
         for (const Json& action : data.at("held"))
             feed(action.get<Action>(), true);
-        saving_.make_objects(*scene_, data.at("scene"));
     }
 
-    void step(int tick) override {
-        for (const Command& command :
-             std::ranges::equal_range(round_.script, tick - 1, {}, tick_of))
-            feed(command.action, command.down);
-        scene_->tick();
+    void step(int step) override {
+        for (int tick = (step - 1) * stride_; tick < std::min(step * stride_, round_.ticks);
+             ++tick) {
+            for (const Command& command :
+                 std::ranges::equal_range(round_.script, tick, {}, tick_of))
+                feed(command.action, command.down);
+            scene_->tick();
+        }
     }
 
     std::size_t effects() override {
@@ -85,29 +85,30 @@ private:
             scene_->feed(action, down);
     }
 
-    const SceneSaving& saving_;
     const Round& round_;
+    int stride_;
     std::set<Action> held_;
     std::size_t effects_ = 0;
     Scheduler scheduler_;
     Transcript transcript_{scheduler_};
-    Saves saves_{scheduler_, Saves::by_hand};
     std::unique_ptr<Scene> scene_;
+    std::unique_ptr<Saves> saves_;
 };
 
-void check_tours(const testkit::SaveTestOptions& options) {
+void check_tours(int stride, int run_on) {
     const std::string name = GENERATE("garden", "knight", "arena", "heroine", "keep");
     CAPTURE(name);
     const SceneEntry& entry = *parse({name}).scene;
     std::string printed;
     for (const Round& round : rounds_of(entry)) {
-        const auto failure = testkit::save_test(
-            [&] { return std::make_unique<TouredGame>(entry, round); }, round.ticks, options);
+        const int steps = (round.ticks + stride - 1) / stride;
+        const auto failure =
+            testkit::save_test([&] { return std::make_unique<TouredGame>(entry, round, stride); },
+                               steps, {.run_on = run_on});
         CHECK((failure ? to_string(*failure) : "passed") == "passed");
 
-        TouredGame game{entry, round};
-        for (int tick = 1; tick <= round.ticks; ++tick)
-            game.step(tick);
+        TouredGame game{entry, round, round.ticks};
+        game.step(1);
         game.effects();
         printed += game.printed;
     }
@@ -117,11 +118,10 @@ void check_tours(const testkit::SaveTestOptions& options) {
 } // namespace
 
 TEST_CASE("every tour but the swarm's passes save_test") {
-    // An unoptimised build takes too long to save and load at every tick.
-    check_tours({.run_on = 3, .every = OPTIMISED ? 1 : 59});
+    check_tours(OPTIMISED ? 11 : 97, 1);
 }
 
 // It takes minutes, so it runs only when it is named: demo_marks_test "[long]".
 TEST_CASE("every tour goes on alike for two seconds from a save at every tick", "[.long]") {
-    check_tours({.run_on = 2 * tour_fps});
+    check_tours(1, 2 * tour_fps);
 }

@@ -31,15 +31,15 @@ TEST_CASE("a blown bomb comes back with its fuse part burnt, and burns on from t
     const Garden& garden = rig.scene.garden();
     walk_to_bomb(rig);
     rig.tick(20);
-    REQUIRE_FALSE(garden.plots[0].bomb);
+    REQUIRE_FALSE(garden.bomb_at(Garden::plots[0]));
     REQUIRE(garden.player.health == 2);
 
     rewind_ticks(rig, 10);
-    REQUIRE(garden.plots[0].bomb);
-    CHECK(garden.plots[0].bomb->machine.state() == "fuse");
-    CHECK(garden.plots[0].bomb->machine.time_in_state() == 1200ms);
+    REQUIRE(garden.bomb_at(Garden::plots[0]));
+    CHECK(garden.bomb_at(Garden::plots[0])->machine.state() == "fuse");
+    CHECK(garden.bomb_at(Garden::plots[0])->machine.time_in_state() == 1200ms);
     CHECK(garden.player.health == 3);
-    CHECK(rig.tick_until([&] { return !garden.plots[0].bomb; }) == 8);
+    CHECK(rig.tick_until([&] { return !garden.bomb_at(Garden::plots[0]); }) == 8);
     CHECK(rig.lines("bomb") == Lines{"0.000 waiting", "0.800 fuse", "2.800 Boom!", "2.800 Boom!"});
 }
 
@@ -102,6 +102,7 @@ TEST_CASE("the garden plays the same when every tick is rolled back and played a
     Transcript transcript{scheduler};
     Rewind rewind{scheduler};
     Garden& garden = rewind.make<Garden>(scheduler, transcript);
+    garden.start();
     const auto step = [&](int tick) {
         garden.player.input.set(Action::up, tick <= 15 ? 1.0F : 0.0F);
         garden.player.input.set(Action::left, tick > 50 && tick <= 62 ? 1.0F : 0.0F);

@@ -28,8 +28,9 @@ inline Lines about(std::string_view who, const std::string& output) {
 template <class SceneType>
 class Rig {
 public:
-    explicit Rig(int rate, int count = 0)
-        : fps(rate), scene({scheduler, transcript, rate, count}) {}
+    explicit Rig(int rate, int count = 0) : fps(rate), scene({scheduler, transcript, rate, count}) {
+        scene.start();
+    }
 
     void press(Action action) { scene.feed(action, true); }
     void release(Action action) { scene.feed(action, false); }

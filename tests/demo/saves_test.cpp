@@ -1,7 +1,7 @@
 // Saving and loading the scenes: their files, and whole sessions.
 
-#include "common/saving.hpp"
-#include "play/save_file.hpp"
+#include "play/saved_types.hpp"
+#include "play/saver.hpp"
 #include "rig.hpp"
 #include "sessions.hpp"
 #include "support/catch.hpp"
@@ -54,18 +54,25 @@ struct Live {
         session.feed(action, false);
     }
 
-    [[nodiscard]] Json data() const { return session.entry().saving->data(session.scene()); }
+    /// The fields of the game, and then those of each member of a roster.
+    [[nodiscard]] Json data() const {
+        const Json file = Json::parse(session.save_game());
+        Json fields;
+        for (const Json& holder : file.at("game").at("data"))
+            if (!holder.contains("gone"))
+                fields.push_back(holder.at("fields"));
+        return fields;
+    }
 
     std::string printed;
     Session session;
 };
 
-/// `save` with its game changed, and a checksum that fits, as another release might write it.
-template <class Change>
-std::string rewritten(std::string_view scene, const std::string& save, Change change) {
-    Json game = Json::parse(open_save(scene, save));
-    change(game);
-    return seal_save(scene, game.dump());
+/// `save` with the value at `place` changed, as a player might edit it.
+std::string edited(const std::string& save, const std::string& place, const Json& value) {
+    Json file = Json::parse(save);
+    file[Json::json_pointer{place}] = value;
+    return file.dump();
 }
 
 } // namespace
@@ -166,7 +173,7 @@ TEST_CASE_METHOD(InScratch, "a rewind goes back as far as a load, and a save hol
 TEST_CASE_METHOD(InScratch, "after a load the keys that are held now count, not the save's") {
     Live live{{"knight"}};
     const auto x = [](const Live& of) {
-        return of.data().at("knight").at("position").at("x").get<float>();
+        return of.data().at(0).at("knight/position").at("x").get<float>();
     };
     live.session.feed(Action::right, true);
     live.step(2);
@@ -186,6 +193,17 @@ TEST_CASE_METHOD(InScratch, "after a load the keys that are held now count, not 
     Live started{{"knight", "--load=knight.save"}};
     started.step(2);
     CHECK(x(started) == saved_x);
+}
+
+TEST_CASE_METHOD(InScratch, "a key that is held only at a load is no press") {
+    Live live{{"knight"}};
+    live.session.quick_save();
+    live.session.feed(Action::attack, true);
+    live.session.feed(Action::defend, true);
+    live.printed.clear();
+    REQUIRE_FALSE(live.session.quick_load().failed);
+    live.step(2);
+    CHECK(about("combat", live.printed) == Lines{"0.000 defend"});
 }
 
 TEST_CASE_METHOD(InScratch, "a recording replays its saves and loads, and uses no file for them") {
@@ -222,8 +240,6 @@ TEST_CASE_METHOD(InScratch, "a file that cannot be loaded is named, and changes 
     run({"keep", "--seconds=0", "--save=keep"});
     run({"--seconds=1", "--save=good"});
     const std::string good = read_save("good");
-    std::string one_digit = good;
-    one_digit[good.find("\"health\":3") + 9] = '2';
 
     Live live;
     live.hold(Action::right, 10);
@@ -237,26 +253,25 @@ TEST_CASE_METHOD(InScratch, "a file that cannot be loaded is named, and changes 
     };
     CHECK(live.session.quick_load().message ==
           "cannot read garden.save: " + std::generic_category().message(ENOENT));
-    for (const std::size_t size : {std::size_t{0}, std::size_t{5}, std::size_t{18}, std::size_t{30},
-                                   good.find('\n'), good.size() / 2, good.size() - 2})
-        CHECK(refusal_of(good.substr(0, size)) == "it is damaged or cut short");
-    CHECK(refusal_of(one_digit) == "it is damaged or cut short");
+    CHECK(refusal_of("") == "it is empty");
+    for (const std::size_t size : {std::size_t{1}, good.size() / 2, good.size() - 2})
+        CHECK_THAT(refusal_of(good.substr(0, size)),
+                   StartsWith("it is damaged or cut short: parse error at line "));
+    CHECK(refusal_of("{}") == "it has no string \"scene\", as a save of F5 or --save has");
+    CHECK(refusal_of(edited(good, "/game", 1)) ==
+          "it has no object \"game\", as a save of F5 or --save has");
+    CHECK(refusal_of(edited(good, "/held/0", "fire")) ==
+          "its \"held\" has 'fire'; the garden scene has left, right, up, down, rewind");
     CHECK(refusal_of("0 press right\n") == "it is not a save; F5 and --save write those");
     CHECK(refusal_of(std::string(largest_save + 1, ' ')) == "it is larger than the limit of 4 MiB");
-    CHECK(refusal_of("costate-demo save 2\n") ==
-          "it has version 2, and this demo reads up to 1; use a newer demo");
     CHECK(refusal_of(read_save("keep")) ==
           "it is a save of the scene 'keep', not of 'garden'; load it in its own");
-    CHECK_THAT(
-        refusal_of(rewritten("garden", good, [](Json& game) { game["machines"]["version"] = 99; })),
-        ContainsSubstring("99"));
-    CHECK_THAT(refusal_of(rewritten("garden", good,
-                                    [](Json& game) { game["data"]["player"].erase("health"); })),
-               StartsWith("its data do not fit this game") && ContainsSubstring("'health'"));
-    CHECK_THAT(
-        refusal_of(rewritten("garden", good,
-                             [](Json& game) { game["data"]["plots"][0]["has_bomb"] = false; })),
-        ContainsSubstring("'bomb1'"));
+    CHECK_THAT(refusal_of(edited(good, "/game/version", 99)), ContainsSubstring("99"));
+    CHECK_THAT(refusal_of(edited(good, "/game/data/0/fields/player~1health", "3")),
+               ContainsSubstring("'player/health'"));
+    // Only the replay finds this.
+    CHECK_THAT(refusal_of(edited(good, "/game/machines/0/frame/state", "demo::fainted")),
+               ContainsSubstring("all machines are stopped"));
 
     live.hold(Action::rewind, 1);
     CHECK(live.session.now() == 900ms);
@@ -264,22 +279,31 @@ TEST_CASE_METHOD(InScratch, "a file that cannot be loaded is named, and changes 
     CHECK(about("bomb", live.printed) == Lines{"0.000 waiting", "0.800 fuse", "2.800 Boom!"});
 }
 
-TEST_CASE_METHOD(InScratch, "a value of the wrong type is refused anywhere in a game's data") {
+TEST_CASE_METHOD(InScratch, "a field of the wrong type is refused by name") {
     const std::string scene = GENERATE("garden", "knight", "arena", "heroine", "keep");
-    run({scene, "--seconds=3", "--save=good"});
-    const std::string good = read_save("good");
-    const Json values = Json::parse(open_save(scene, good)).at("data").flatten();
-    REQUIRE(values.size() > 5);
     Live live{{scene}};
+    live.step(30);
+    const std::string good = live.session.save_game();
     const Json before = live.data();
-    for (const auto& value : values.items()) {
-        CAPTURE(scene, value.key());
-        const Json::json_pointer place{"/data" + value.key()};
-        Output{scene + ".save"}.write(
-            rewritten(scene, good, [&](Json& game) { game[place] = {{"a", 1}}; }));
-        CHECK_THAT(live.session.quick_load().message, ContainsSubstring("its data do not fit"));
+    REQUIRE(before.at(0).size() > 2);
+    for (const auto& field : before.at(0).items()) {
+        if (field.value() == "Roster")
+            continue;
+        const auto place = Json::json_pointer{"/game/data/0/fields"} / field.key();
+        Output{scene + ".save"}.write(edited(good, place.to_string(), Json::object({{"a", 1}})));
+        CHECK_THAT(live.session.quick_load().message, ContainsSubstring("'" + field.key() + "'"));
     }
     CHECK(live.data() == before);
+}
+
+TEST_CASE_METHOD(InScratch, "a save loads after an editor has changed a value and the encoding") {
+    run({"--seconds=1", "--save=a"});
+    const std::string text = edited(read_save("a"), "/game/data/0/fields/player~1health", 0);
+    std::string utf16 = "\xff\xfe";
+    for (const char letter : text)
+        utf16 += {letter, '\0'};
+    for (const std::string& bytes : {"\xef\xbb\xbf\r\n" + text + "\r\n", utf16})
+        CHECK(run({"--load", file("b", bytes)}) == "1.017 player fainted\n");
 }
 
 TEST_CASE_METHOD(InScratch, "a save replaces the one that was loaded, but no other file") {
