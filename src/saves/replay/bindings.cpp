@@ -78,6 +78,12 @@ void LoadBindings::note_machine_ended(const void* address) noexcept {
     if (const Named* named = find_at(reserved_, address))
         lost_ = named;
     unsaved_machines.erase(address);
+    // A handle only lets go during a load. No replay finds a new one for a machine that the save
+    // lacks, such as that of a member which the game was made with.
+    MachineData* machine = Access::target(*static_cast<const Machine*>(address));
+    if (machine && &scheduler_of(machine) == &scheduler && scheduler.is_rebuilding() &&
+        machine->id > document.last_id)
+        machine->requested.destroy = true;
 }
 
 void LoadBindings::note_empty_machine_moved(const void* from, void* to) noexcept {

@@ -86,6 +86,11 @@ void restore_objects(LoadBindings& bindings, ValueReader& reader,
         void* target = bindings.find_object(number, saved.kind);
         if ((target || !has_identity(saved.kind)) && !restore(saved, target, reader) && problems)
             problems->push_back(problem_of(saved, "has lost " + reader.failure));
+        // Version 1 does not say who suspended an input, and it stayed so through any load.
+        if (target && saved.kind == ValueKind::input && bindings.document.is_version_1) {
+            auto& input = static_cast<InputChannel&>(channel_at(target));
+            input.is_suspended_by_machine = input.suspended_at.has_value();
+        }
     }
 }
 

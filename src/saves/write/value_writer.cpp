@@ -110,7 +110,14 @@ Json ValueWriter::take_member(TapeReader& tape) {
     auto* holder = tape.take<Holder*>();
     if (index && !holder->is_present())
         index->gone_members.push_back(holder);
-    return one_member("name", holder->key_of(tape.take<std::size_t>()));
+    const auto entry = tape.take<std::size_t>();
+    // A save that was made by hand knows the member by the game's name for it.
+    if (!names.are_fields && holder->object) {
+        const void* address = saves.game->locate(*holder)[entry];
+        if (const Named* named = names.find(holder->layout->entries[entry].type->id, address))
+            return one_member("name", text_to_json(named->key));
+    }
+    return one_member("name", holder->key_of(entry));
 }
 
 Json ValueWriter::take_reference(TapeReader& tape) {
