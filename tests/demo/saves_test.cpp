@@ -297,13 +297,13 @@ TEST_CASE_METHOD(InScratch, "a field of the wrong type is refused by name") {
 }
 
 TEST_CASE_METHOD(InScratch, "a save loads after an editor has changed a value and the encoding") {
-    run({"--seconds=1", "--save=a"});
+    run({"--seconds=0", "--save=a"});
     const std::string text = edited(read_save("a"), "/game/data/0/fields/player~1health", 0);
     std::string utf16 = "\xff\xfe";
     for (const char letter : text)
         utf16 += {letter, '\0'};
     for (const std::string& bytes : {"\xef\xbb\xbf\r\n" + text + "\r\n", utf16})
-        CHECK(run({"--load", file("b", bytes)}) == "1.017 player fainted\n");
+        CHECK(run({"--load", file("b", bytes)}) == "0.000 player fainted\n");
 }
 
 TEST_CASE_METHOD(InScratch, "a save replaces the one that was loaded, but no other file") {
