@@ -100,7 +100,7 @@ COSTATE_RARE auto answer_in_body(Query query, const MachineData* machine, Identi
         return live();
     const Subject subject{machine, object, action};
     const Boxed recalled = body->recall(query, subject, value_type<T>);
-    const T value = recalled.get() ? *static_cast<const T*>(recalled->value) : live();
+    T value = recalled.get() ? *static_cast<const T*>(recalled->value) : live();
     body->note(query, subject, value_type<T>, &value);
     return value;
 }

@@ -57,6 +57,14 @@ template <template <class...> class Template, class... Ts>
 inline constexpr bool has_equality<Template<Ts...>> =
     std::equality_comparable<Template<Ts...>> && (has_equality<Ts> && ...);
 
+/// A JSON value looks like a container, but one that is a number holds itself.
+template <class T>
+concept HasItems = !requires { typename T::json_pointer; } && requires(const T& container) {
+    typename T::value_type;
+    container.size();
+    *container.begin();
+};
+
 /// False if they differ, or if that cannot be told.
 template <class T>
 bool is_same_data(const T& a, const T& b) {
@@ -67,13 +75,7 @@ bool is_same_data(const T& a, const T& b) {
         return detail::is_same_data(a.first, b.first) && detail::is_same_data(a.second, b.second);
     } else if constexpr (ValueTraits<T>::kind == ValueKind::optional) {
         return a && b ? detail::is_same_data(*a, *b) : !a && !b;
-    } else if constexpr (requires { typename T::json_pointer; }) {
-        return a == b;
-    } else if constexpr (requires {
-                             a.size();
-                             *a.begin();
-                             typename T::value_type;
-                         }) {
+    } else if constexpr (HasItems<T>) {
         if (a.size() != b.size() || a.size() == 0)
             return a.size() == b.size();
         for (auto other = b.begin(); const typename T::value_type& item : a) {
@@ -81,7 +83,7 @@ bool is_same_data(const T& a, const T& b) {
                 return false;
         }
         return true;
-    } else if constexpr (has_equality<T>) {
+    } else if constexpr (has_equality<T> || requires { typename T::json_pointer; }) {
         return a == b;
     } else {
         return false;

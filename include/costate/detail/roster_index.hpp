@@ -38,10 +38,10 @@ struct MemberType {
 /// `argument` is for `type.make`.
 RosterIndex* make_roster(SchedulerData& scheduler, const MemberType& type, void* argument);
 /// Destroys all members now, newest first. Their exit actions may still use the roster.
-void destroy_members(RosterIndex* roster) noexcept;
-void drop(RosterIndex& roster) noexcept;
+void destroy_members(RosterIndex* index) noexcept;
+void drop(RosterIndex& index) noexcept;
 
-void* add_member(RosterIndex& roster);
+void* add_member(RosterIndex& index);
 void erase_member(RosterIndex& roster, std::uint64_t id) noexcept;
 void erase_members(RosterIndex& roster) noexcept;
 

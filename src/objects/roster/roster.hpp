@@ -13,7 +13,7 @@
 
 namespace costate::detail {
 
-struct RosterData;
+struct RosterData; // NOLINT(cppcoreguidelines-virtual-class-destructor): it is final
 
 /// Stands just before each member.
 struct MemberHeader : Erased {

@@ -207,7 +207,8 @@ void PastRecorder::end_skipped() {
     for (const Touch& touch : std::span{game_.touched}.subspan(first_touch_))
         touches.push_back(&touch);
     const auto id_of = [](const Touch* touch) { return touch->holder->id; };
-    std::ranges::stable_sort(touches, {}, id_of);
+    std::ranges::sort(touches, {},
+                      [&](const Touch* touch) { return std::pair{id_of(touch), touch}; });
     touches.erase(std::unique(touches.begin(), touches.end(),
                               [&](const Touch* a, const Touch* b) { return id_of(a) == id_of(b); }),
                   touches.end());

@@ -70,6 +70,7 @@ void Replay::restore_other_properties() {
 
 void Replay::switch_guards_on() {
     std::vector<bool> stops;
+    stops.reserve(bindings_.machines.size());
     for (const BoundMachine& machine : bindings_.machines)
         stops.push_back(machine.data->requested.stop);
     for (std::size_t place = 0; place < stops.size(); ++place) {
@@ -109,6 +110,7 @@ void Replay::check_locals(const std::function<bool(std::uintptr_t)>& is_stale,
 
 void Replay::report_unsaved() {
     std::vector<LoadBindings::Unsaved> unsaved;
+    unsaved.reserve(bindings_.unsaved_machines.size());
     for (const void* handle : bindings_.unsaved_machines)
         unsaved.push_back({ValueKind::machine, handle});
     for (const auto& [data, object] : bindings_.unsaved_objects) {
