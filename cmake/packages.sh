@@ -7,7 +7,7 @@ demo_packages=(libsfml-dev nlohmann-json3-dev libcxxopts-dev libutfcpp-dev fonts
 display_packages=(xvfb xauth xdotool libgl1-mesa-dri)
 test_packages=(catch2 "${display_packages[@]}" graphviz jq gdb libx11-dev)
 bench_packages=(nlohmann-json3-dev libbenchmark-dev libboost-dev libluajit-5.1-dev pkg-config
-    libimgui-dev)
+    libimgui-dev valgrind)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 graph_packages=(clang-19 libclang-19-dev llvm-19-dev)
 box2d_packages=(libbox2d-dev)

@@ -14,12 +14,14 @@ add_executable(costate-bench
     characters_costate.cpp
     comparison.cpp
     compile_time.cpp
+    crowd_bare.cpp
     crowd_costate.cpp
     crowd_lua.cpp
     crowd_switch.cpp
     crowd_virtual.cpp
     heroine_virtual.cpp
     holds.cpp
+    instructions.cpp
     knight_virtual.cpp
     main.cpp
     memory.cpp

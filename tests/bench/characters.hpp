@@ -15,6 +15,10 @@ namespace bench {
 RealisticCrowdMaker costate_knights, virtual_knights;
 RealisticCrowdMaker costate_heroines, virtual_heroines;
 
+/// The bytes that each of the world's knights takes after `ticks`: its share of the most that the
+/// arena has had in use, and its own size.
+double bytes_per_knight(World& world, int ticks);
+
 /// What a body adds to a checksum.
 inline double checksum_of(demo::Vec2 position, float rise, float facing) {
     return double{position.x} + (3.0 * position.y) + (5.0 * rise) + (7.0 * facing);

@@ -68,6 +68,7 @@ public:
     }
 
     [[nodiscard]] double checksum() const override { return checksum_of_all(characters_); }
+    [[nodiscard]] std::size_t peak_memory() const { return scheduler_.peak_memory(); }
 
 private:
     const World& world_;
@@ -84,6 +85,16 @@ std::unique_ptr<Crowd> costate_knights(World& world) {
 
 std::unique_ptr<Crowd> costate_heroines(World& world) {
     return std::make_unique<CharacterCrowd<Heroine>>(world, heroine_script());
+}
+
+double bytes_per_knight(World& world, int ticks) {
+    CharacterCrowd<Knight> crowd{world, knight_script()};
+    for (int tick = 0; tick < ticks; ++tick) {
+        world.advance();
+        crowd.tick();
+    }
+    return (static_cast<double>(crowd.peak_memory()) / static_cast<double>(world.agents.size())) +
+           sizeof(Knight);
 }
 
 } // namespace bench

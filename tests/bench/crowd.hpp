@@ -7,7 +7,6 @@
 #include <array>
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <vector>
 
 namespace bench {
@@ -50,6 +49,8 @@ CrowdMaker costate_crowd;
 CrowdMaker observed_costate_crowd;
 /// As `costate_crowd`, after an observer has come and gone.
 CrowdMaker once_observed_costate_crowd;
+/// On a coroutine scheduler with no features. Null for a workload that needs one.
+CrowdMaker bare_crowd;
 CrowdMaker switch_crowd;
 CrowdMaker virtual_crowd;
 CrowdMaker msm_crowd;
@@ -76,24 +77,22 @@ private:
     std::vector<Brain> brains_;
 };
 
-/// The spawn workload for a `Brain`, in storage that is allocated once.
+/// The spawn workload for a `Brain`, with one allocation for each agent.
 template <class Brain>
 class RespawningCrowd final : public Crowd {
 public:
-    explicit RespawningCrowd(World& world) : world_(world), brains_(world.agents.size()) {}
+    explicit RespawningCrowd(World& world) : world_(world) { brains_.reserve(world.agents.size()); }
 
     void tick() override {
-        Agent* agent = world_.agents.data();
-        for (std::optional<Brain>& brain : brains_)
-            brain.emplace().start(*agent++);
+        for (Agent& agent : world_.agents)
+            brains_.emplace_back(std::make_unique<Brain>())->start(agent);
         benchmark::ClobberMemory();
-        for (std::optional<Brain>& brain : brains_)
-            brain.reset();
+        brains_.clear();
     }
 
 private:
     World& world_;
-    std::vector<std::optional<Brain>> brains_;
+    std::vector<std::unique_ptr<Brain>> brains_;
 };
 
 /// The crowd for `workload`, from a hand-written contender's six brains.

@@ -48,8 +48,9 @@ private:
             return scheduler_.spawn(patrol(agent, world_.player));
         case Workload::signal:
             return scheduler_.spawn(listening(agent, alarm_));
-        case Workload::sleep:
         case Workload::spawn:
+            return scheduler_.spawn(graze, agent);
+        case Workload::sleep:
             break;
         }
         return scheduler_.spawn(graze(agent));

@@ -203,31 +203,10 @@ struct Listener : Brain {
     Listening listening;
 };
 
-/// The spawn workload, with one allocation for each agent.
-class HeapSleepers final : public Crowd {
-public:
-    explicit HeapSleepers(World& world) : world_(world) { brains_.reserve(world.agents.size()); }
-
-    void tick() override {
-        for (Agent& agent : world_.agents)
-            brains_.emplace_back(std::make_unique<Sleeper>())->start(agent);
-        benchmark::ClobberMemory();
-        brains_.clear();
-    }
-
-private:
-    World& world_;
-    std::vector<std::unique_ptr<Sleeper>> brains_;
-};
-
 } // namespace
 
 std::unique_ptr<Crowd> virtual_crowd(Workload workload, World& world) {
     return crowd_of<Sleeper, Flytrap, Mover, Churner, Hero, Listener>(workload, world);
-}
-
-std::unique_ptr<Crowd> virtual_heap_spawners(World& world) {
-    return std::make_unique<HeapSleepers>(world);
 }
 
 } // namespace bench

@@ -22,6 +22,7 @@ Beside the virtual State pattern:
   knight heroine                                    the demo's characters, in the same numbers
   waits                                             1 to 8 polled waits at depths 1 to 6
   sleep garden move loop churn hero signal spawn    100,000 agents
+  instructions                                      counts by callgrind, for 600 agents
 
 Other costs:
   all       one `all` of 1,000 to 100,000 tasks with distinct deadlines, ticked and skipped
@@ -36,6 +37,7 @@ Other costs:
 
   --rivals     also run the switch, Boost.MSM and LuaJIT on the workloads of 100,000 agents
   --fastest    report the fastest repetition, not the median; steadier on a busy machine
+  --count=knight/costate   run one crowd of `instructions`, for callgrind --instr-atstart=no
 
 Google Benchmark's flags work too. --benchmark_list_tests names every measurement, and a filter
 picks some, such as one contender to profile:
@@ -46,12 +48,16 @@ A minus sign leaves some out: --benchmark_filter=-all/100000
 }
 
 bench::Session::Options parse(std::span<char*> arguments) {
+    constexpr std::string_view count = "--count=";
     bench::Session::Options options;
-    for (const std::string_view argument : arguments) {
+    options.program = arguments.front();
+    for (const std::string_view argument : arguments.subspan(1)) {
         if (argument == "--rivals")
             options.all_rivals = true;
         else if (argument == "--fastest")
             options.fastest = true;
+        else if (argument.starts_with(count))
+            options.counted = argument.substr(count.size());
         else if (argument.starts_with('-'))
             throw std::runtime_error(fmt::format("unknown option '{}'; see --help", argument));
         else
@@ -63,6 +69,7 @@ bench::Session::Options parse(std::span<char*> arguments) {
 
 void run(bench::Session& session) {
     bench::add_realistic(session);
+    bench::add_instructions(session);
     bench::add_waits(session);
     bench::add_comparison(session);
     bench::add_scaling(session);
@@ -81,6 +88,7 @@ void run(bench::Session& session) {
     benchmark::RunSpecifiedBenchmarks(&session);
 
     bench::print_realistic(session);
+    bench::print_instructions(session);
     bench::print_waits(session);
     bench::print_comparison(session);
     bench::print_scaling(session);
@@ -108,8 +116,11 @@ int main(int argc, char** argv) {
     benchmark::Initialize(&count, arguments.data(), print_help);
 
     try {
-        bench::Session session{parse({arguments.data() + 1, arguments.data() + count})};
-        run(session);
+        bench::Session session{parse({arguments.data(), arguments.data() + count})};
+        if (session.options().counted.empty())
+            run(session);
+        else
+            bench::run_counted(session.options().counted);
     } catch (const std::exception& error) {
         fmt::print(stderr, "costate-bench: {}\n", error.what());
         return 1;

@@ -1,5 +1,6 @@
 // How much memory a machine takes, and whether it is used again.
 
+#include "characters.hpp"
 #include "session.hpp"
 #include "states.hpp"
 
@@ -58,6 +59,12 @@ void flytrap_bytes(benchmark::State& state) {
     state.counters["bytes"] = static_cast<double>(total) / static_cast<double>(machines.size());
 }
 
+void knight_bytes(benchmark::State& state) {
+    World world{2'000};
+    for ([[maybe_unused]] auto iteration : state)
+        state.counters["bytes"] = bytes_per_knight(world, 1200);
+}
+
 /// Machines of three kinds, one of which is replaced by a new one in every tick.
 void hour_of_churn(benchmark::State& state) {
     World world{300};
@@ -92,6 +99,7 @@ void hour_of_churn(benchmark::State& state) {
 void add_memory(Session& session) {
     session.add("memory", "one", 1200, flytrap_bytes<true>, 1);
     session.add("memory", "two", 1200, flytrap_bytes<false>, 1);
+    session.add("memory", "knight", 1, knight_bytes, 1);
     session.add("memory", "churn", 60 * ticks_per_minute, hour_of_churn, 1);
 }
 
@@ -102,6 +110,8 @@ void print_memory(const Session& session) {
             table.push_back(
                 {"a flytrap among 100,000, with parameters: " + count, rounded(*bytes)});
     }
+    if (const auto bytes = session.counter("memory/knight", "bytes"))
+        table.push_back({"a knight among 2,000", rounded(*bytes)});
     for (const std::string minute : {"1", "10", "60"}) {
         if (const auto bytes = session.counter("memory/churn", minute))
             table.push_back({"300 churning machines, at minute " + minute, rounded(*bytes)});

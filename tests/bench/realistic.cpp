@@ -16,11 +16,6 @@ constexpr std::array<std::size_t, 2> crowd_sizes{2'000, 20'000};
 /// Machines times ticks, in one repetition.
 constexpr std::size_t steps = 400'000;
 
-template <CrowdMaker* Make, Workload Work>
-std::unique_ptr<Crowd> crowd_for(World& world) {
-    return Make(Work, world);
-}
-
 struct Row {
     const char* name;
     int warm_up_ticks;
@@ -39,8 +34,9 @@ constexpr std::array rows{
     Row{"flip", 20, costate_flippers, crowd_for<virtual_crowd, Workload::churn>},
     Row{"signal", 20, crowd_for<costate_crowd, Workload::signal>,
         crowd_for<virtual_crowd, Workload::signal>},
-    Row{"spawn", 3, costate_spawners, virtual_heap_spawners},
-    Row{"spawn_state", 3, crowd_for<costate_crowd, Workload::spawn>, virtual_heap_spawners},
+    Row{"spawn", 3, crowd_for<costate_crowd, Workload::spawn>,
+        crowd_for<virtual_crowd, Workload::spawn>},
+    Row{"spawn_state", 3, costate_state_spawners, crowd_for<virtual_crowd, Workload::spawn>},
 };
 
 } // namespace
@@ -55,7 +51,7 @@ void add_realistic(Session& session) {
 }
 
 void print_realistic(const Session& session) {
-    Table table{{"workload", "agents", "virtual, ns", "costate, ns", "ratio"}};
+    Table table{{"workload", "agents", "virtual, ns", "costate, ns", "ratio", "% of 16 ms"}};
     for (const std::size_t size : crowd_sizes) {
         for (const Row& row : rows) {
             const auto ours = session.time(fmt::format("{}/{}/costate", row.name, size));
@@ -63,7 +59,8 @@ void print_realistic(const Session& session) {
             const auto count = static_cast<double>(size);
             if (ours || yardstick)
                 table.push_back({row.name, std::to_string(size), ratio(yardstick, count),
-                                 ratio(ours, count), ratio(ours, yardstick)});
+                                 ratio(ours, count), ratio(ours, yardstick),
+                                 ratio(ours, 16e6 / 100)});
         }
     }
     print_table("A game's crowd: CPU time per agent and tick, beside the virtual State pattern",

@@ -22,8 +22,13 @@ RealisticCrowdMaker costate_slowed_movers, virtual_slowed_movers;
 RealisticCrowdMaker costate_grouped_movers;
 /// Waits for the next frame, and changes state. The State pattern's version is that of `churn`.
 RealisticCrowdMaker costate_flippers;
-/// Makes and destroys a machine for each agent. The State pattern makes each brain on the heap.
-RealisticCrowdMaker costate_spawners, virtual_heap_spawners;
+/// The `spawn` workload, with each state made before it is spawned.
+RealisticCrowdMaker costate_state_spawners;
+
+template <CrowdMaker* Make, Workload Work>
+std::unique_ptr<Crowd> crowd_for(World& world) {
+    return Make(Work, world);
+}
 
 inline constexpr float slow_speed = 0.5F;
 

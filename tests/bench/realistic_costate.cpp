@@ -58,14 +58,14 @@ State face_up(Agent& agent) {
     co_yield face_down(agent);
 }
 
-/// As the `spawn` workload, but as `spawn(fn, args...)`, which makes the state in the arena.
+/// As the `spawn` workload, but as `spawn(fn(args...))`, which makes the state on the heap.
 class Spawners final : public Crowd {
 public:
     explicit Spawners(World& world) : world_(world) { machines_.reserve(world.agents.size()); }
 
     void tick() override {
         for (Agent& agent : world_.agents)
-            machines_.push_back(scheduler_.spawn(graze, agent));
+            machines_.push_back(scheduler_.spawn(graze(agent)));
         machines_.clear();
         scheduler_.tick(frame_time);
     }
@@ -118,7 +118,7 @@ std::unique_ptr<Crowd> costate_flippers(World& world) {
     });
 }
 
-std::unique_ptr<Crowd> costate_spawners(World& world) {
+std::unique_ptr<Crowd> costate_state_spawners(World& world) {
     return std::make_unique<Spawners>(world);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <random>
 #include <stdexcept>
 
 namespace bench {
@@ -9,6 +10,9 @@ namespace bench {
 using enum demo::Action;
 
 Script::Script(std::initializer_list<Stroke> strokes) {
+    std::mt19937 random;
+    while (phases_.size() < phase_count)
+        phases_.push_back(static_cast<std::uint16_t>(random() % length));
     for (const Stroke& stroke : strokes) {
         add(stroke.press_tick, {stroke.action, true});
         add(stroke.release_tick, {stroke.action, false});

@@ -30,14 +30,17 @@ public:
     Script(std::initializer_list<Stroke> strokes);
 
     [[nodiscard]] std::optional<KeyEvent> event(std::size_t player, std::uint32_t tick) const {
-        // The stride is odd, so the players cover every place.
-        return events_[(tick + (player * 197)) % length];
+        return events_[(tick + phases_[player % phase_count]) % length];
     }
 
 private:
     void add(std::size_t tick, KeyEvent event);
 
+    static constexpr std::size_t phase_count = 32'768;
+
     std::vector<std::optional<KeyEvent>> events_{length};
+    /// Random, since with a fixed stride a processor learns which branch each player takes.
+    std::vector<std::uint16_t> phases_;
 };
 
 /// Each has about three presses a second, and leads through every state of its character.

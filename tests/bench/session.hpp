@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace bench {
@@ -22,6 +23,10 @@ public:
         bool all_rivals = false;
         /// Whether to report the fastest repetition, and not the median.
         bool fastest = false;
+        /// The path of this program.
+        std::string program;
+        /// If it is not empty, the one crowd to run for callgrind, in place of all measurements.
+        std::string counted;
     };
 
     explicit Session(Options options);
@@ -78,6 +83,9 @@ std::string ratio(std::optional<double> part, std::optional<double> whole);
 // Each subject registers its measurements, and later prints its tables.
 void add_realistic(Session& session);
 void print_realistic(const Session& session);
+void add_instructions(Session& session);
+void print_instructions(const Session& session);
+void run_counted(std::string_view variant);
 void add_waits(Session& session);
 void print_waits(const Session& session);
 void add_comparison(Session& session);
