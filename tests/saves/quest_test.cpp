@@ -120,6 +120,30 @@ TEST_CASE("the farm can be saved at any tick") {
 }
 // end listing
 
+template <int Laps>
+State tracking(Farm& farm, Id quarry) {
+    for (int lap = 0; lap < Laps; ++lap)
+        co_await 1s;
+    farm.wolves.erase(farm.wolves.at(quarry));
+}
+
+TEST_CASE(
+    "a patch that shortens a loop is refused, and its replay finds a member that never left") {
+    Farm old;
+    Saves old_saves{old.scheduler, old};
+    old_saves.state<tracking<3>>("tracking");
+    old.night.go(tracking<3>, old, old.wolves.id_of(old.wolves.add()));
+    old.scheduler.tick(2500ms);
+
+    Farm patched;
+    Saves saves{patched.scheduler, patched};
+    saves.state<tracking<2>>("tracking");
+    CHECK_THROWS_WITH(
+        saves.load(old_saves.save().doc),
+        Catch::Matchers::ContainsSubstring("'tracking' ended, where the save has after"));
+    CHECK(patched.wolves.size() == 1);
+}
+
 struct Story {
     void fields(auto& f) {
         f("wants_save", wants_save);

@@ -293,8 +293,11 @@ std::uint64_t id_of_member(const RosterIndex& roster, const void* member) {
 }
 
 void* member_with_id(const RosterIndex& roster, std::uint64_t id) noexcept {
+    RosterWatcher* watcher = watcher_of(roster);
+    if (watcher && watcher->is_replaying)
+        watcher->find_again(roster_of(roster), id);
     void* const* place = roster_of(roster).find(id);
-    if (RosterWatcher* watcher = place ? watcher_of(roster) : nullptr)
+    if (watcher && place)
         watcher->note_found(header_before(*place));
     return place ? *place : nullptr;
 }

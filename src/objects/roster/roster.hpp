@@ -120,6 +120,8 @@ public:
     /// What `add` and `erase` do in a replay.
     virtual MemberHeader& add_again(RosterData& roster) = 0;
     virtual void erase_again(MemberHeader& member) noexcept = 0;
+    /// A replay is about to look for that member, which it may show.
+    virtual void find_again(RosterData& roster, std::uint64_t id) noexcept = 0;
     /// By which an answer tells this roster from others.
     [[nodiscard]] virtual std::int64_t number_of(const RosterData& roster) const noexcept = 0;
 

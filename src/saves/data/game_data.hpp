@@ -20,6 +20,7 @@ class RosterReplay {
 public:
     virtual MemberHeader& add_again(RosterData& roster) = 0;
     virtual void erase_again(MemberHeader& member) noexcept = 0;
+    virtual void find_again(RosterData& roster, std::uint64_t id) noexcept = 0;
 
 protected:
     ~RosterReplay() = default;
@@ -81,6 +82,9 @@ public:
     void note_added(MemberHeader& member) noexcept override;
     MemberHeader& add_again(RosterData& roster) override { return replay->add_again(roster); }
     void erase_again(MemberHeader& member) noexcept override { replay->erase_again(member); }
+    void find_again(RosterData& roster, std::uint64_t id) noexcept override {
+        replay->find_again(roster, id);
+    }
     [[nodiscard]] std::int64_t number_of(const RosterData& roster) const noexcept override;
 
     SchedulerData& scheduler;

@@ -255,6 +255,18 @@ void MemberLoader::erase_again(MemberHeader& member) noexcept {
         show(*holder_of(member), false);
 }
 
+// A patched stretch may look for a member that its past lacks. If the save has that, it was there
+// then.
+void MemberLoader::find_again(RosterData& roster, std::uint64_t id) noexcept {
+    const auto found = is_staging_ ? members_.end() : members_.find({id, &roster});
+    if (found == members_.end() || !found->second.is_in_save)
+        return;
+    Holder* holder = found->second.holder.get();
+    if (!holder->is_recalled && !holder->is_present() &&
+        attempt([&] { changed.push_back(holder); }, [] {}))
+        show(*holder, true);
+}
+
 void MemberLoader::show_saved() noexcept {
     if (has_staged_ && !has_replaced_)
         return;

@@ -61,6 +61,7 @@ private:
     void keep_as_spare(Holder& holder) noexcept;
     MemberHeader& add_again(RosterData& roster) override;
     void erase_again(MemberHeader& member) noexcept override;
+    void find_again(RosterData& roster, std::uint64_t id) noexcept override;
 
     GameData& game_;
     SchedulerData& scheduler_;

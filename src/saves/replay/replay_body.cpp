@@ -1,5 +1,6 @@
 #include "saves/replay/replay_body.hpp"
 
+#include "base/exception_text.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
 #include "saves/record/plain_locals.hpp"
@@ -95,7 +96,7 @@ Replay::Outcome Replay::Body::run_to_wait() {
     replay_.activation_.frame = &frame;
     resume();
     replay_.activation_.frame = nullptr;
-    replay_.activation_.failure.reset();
+    const std::optional<Failure> thrown = std::exchange(replay_.activation_.failure, {});
     replay_.bindings_.check_alive();
     end_step();
 
@@ -114,9 +115,12 @@ Replay::Outcome Replay::Body::run_to_wait() {
         return check_wait();
     if (is_over && status_of(frame) == job_.saved.status)
         return {};
-    return replay_.diverge(frame, fmt::format("{}, where the save has {}",
-                                              frame.progress == Progress::threw ? "threw" : "ended",
-                                              describe_step(step())));
+    return replay_.diverge(
+        frame, fmt::format("{}, where the save has {}",
+                           frame.progress != Progress::threw ? "ended"
+                           : thrown ? fmt::format("threw \"{}\"", message_of(thrown->error))
+                                    : "threw",
+                           describe_step(step())));
 }
 
 Replay::Outcome Replay::Body::check_wait() {
