@@ -84,3 +84,10 @@ target_link_libraries(costate-demo PRIVATE
     costate_demo_game costate::rewind_check costate::sfml ${CMAKE_DL_LIBS})
 costate_warnings(costate-demo)
 set_target_properties(costate-demo PROPERTIES ${as_one_unit})
+
+if(TARGET costate_dear_imgui)
+    target_sources(costate-demo PRIVATE view/debug_view.cpp view/imgui_canvas.cpp)
+    target_link_libraries(costate-demo PRIVATE costate::imgui costate_dear_imgui)
+else()
+    target_sources(costate-demo PRIVATE view/no_debug_view.cpp)
+endif()

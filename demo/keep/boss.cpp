@@ -2,6 +2,8 @@
 
 #include "keep/keep.hpp"
 
+#include <costate/inspect.hpp>
+
 #include <array>
 #include <span>
 
@@ -45,6 +47,7 @@ State waiting(Boss& boss) {
 }
 
 State awake(Boss& boss) {
+    const auto health = show("health", [&] { return boss.health.get(); });
     co_await race(on(boss.health.until_equal(0), defeated(boss)),
                   on(boss.keep.hero.health.until_equal(0), gloating(boss)),
                   fighting(boss, calm(boss)));

@@ -64,7 +64,7 @@ std::chrono::nanoseconds to_seconds(std::string_view text) {
 cxxopts::ParseResult split_arguments(const std::vector<std::string>& arguments) {
     cxxopts::Options parser{"costate-demo"};
     auto add = parser.allow_unrecognised_options().add_options();
-    for (const char* name : {"headless", "inspect", "h,help", "version"})
+    for (const char* name : {"headless", "inspect", "debug", "h,help", "version"})
         add(name, "", cxxopts::value<std::string>()->implicit_value(""));
     for (const char* name : {"fps", "count", "seconds"})
         add(name, "", cxxopts::value<std::string>());
@@ -124,6 +124,7 @@ Options parse_options(const std::vector<std::string>& arguments) {
     Options options;
     options.headless = given.count("headless") > 0;
     options.inspect = given.count("inspect") > 0;
+    options.debug = given.count("debug") > 0;
     options.help = given.count("help") > 0;
     options.version = given.count("version") > 0;
     for (const cxxopts::KeyValue& option : given.arguments())
@@ -185,13 +186,14 @@ Options:
   --diagram FILE     Save the state diagram of the play, as .dot or .mmd
   --trace FILE       Save the play's timeline, for Perfetto
   --inspect          Start with the inspector shown
+  --debug            Start with the debugger shown
   --count N          Bombs and flytraps in the swarm (20000)
   --font FILE        Draw text with this font
   --help, --version
 
 In a window:
   Tab next scene   R restart   P pause   . one tick   - slower   + faster
-  F1 inspector (click to pick a character)   Esc quit
+  F1 inspector (click to pick a character)   F2 debugger   Esc quit
   F5 save to SCENE.save in the current folder   F9 load it
 
 Scenes, and their actions (all have restart, next_scene and keep_scene too,

@@ -14,6 +14,7 @@ struct Options {
     const SceneEntry* scene = &catalogue().front();
     bool headless = false;
     bool inspect = false;
+    bool debug = false;
     bool help = false;
     bool version = false;
     int fps = 60;

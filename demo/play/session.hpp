@@ -51,9 +51,12 @@ public:
     /// Feeds the script's lines that are due and plays a tick, unless the time is up.
     void step();
 
-    /// Plays as many whole ticks as real time has brought.
-    void advance(Seconds elapsed) {
-        pace_.advance(elapsed, [this] { step(); });
+    /// Plays as many whole ticks as real time has brought, but skips those that `may_tick` refuses.
+    void advance(Seconds elapsed, const std::function<bool()>& may_tick = {}) {
+        pace_.advance(elapsed, [&] {
+            if (!may_tick || may_tick())
+                step();
+        });
     }
 
     /// Plays until the time is up, as fast as it can.

@@ -55,6 +55,7 @@ Controls::Controls() {
     bind_all(shortcut_keys_, Shortcut::slower, Key::Hyphen, Key::Subtract);
     bind_all(shortcut_keys_, Shortcut::faster, Key::Equal, Key::Add);
     bind_all(shortcut_keys_, Shortcut::inspect, Key::F1);
+    bind_all(shortcut_keys_, Shortcut::debug, Key::F2);
     bind_all(shortcut_keys_, Shortcut::save, Key::F5);
     bind_all(shortcut_keys_, Shortcut::load, Key::F9);
     bind_all(shortcut_keys_, Shortcut::pick, sf::Mouse::Button::Left);

@@ -20,6 +20,7 @@ enum class Shortcut : std::uint8_t {
     slower,
     faster,
     inspect,
+    debug,
     pick,
     rewind,
     restart,

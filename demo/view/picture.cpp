@@ -20,6 +20,8 @@ namespace demo {
 namespace {
 
 constexpr float bar_height = 44;
+/// Below the hearts and whatever else a scene has at its top.
+constexpr float inspector_top = 108;
 constexpr auto notice_time = 2s;
 constexpr auto error_time = 8s;
 constexpr Colour dim = rgb(0x9aa5bb);
@@ -53,17 +55,26 @@ void draw_bars(const Pen& pen, const Session& session, const Picture& picture) {
     const SceneEntry& entry = session.entry();
     const float top = bar_height / 2;
     pen.box({}, {screen.x, bar_height}, ink);
-    pen.text({16, top}, entry.name, 20, gold, Align::left);
-    pen.text({30 + pen.canvas().width(entry.name, 20), top + 1}, entry.subject, 14, dim,
-             Align::left);
-    Vec2 at{535, top};
+    float left = 16;
+    for (const SceneEntry& each : catalogue()) {
+        const float width = pen.canvas().width(each.name, 15);
+        if (&each == &entry)
+            pen.rounded({left - 6, 3}, {left + width + 6, 24}, 5, gold);
+        pen.text({left, 13}, each.name, 15, &each == &entry ? ink : white, Align::left);
+        left += width + 16;
+    }
+    pen.text({16, 34}, entry.subject, 12, dim, Align::left);
+    Vec2 at{picture.debugger() ? 440.0F : 535.0F, top};
     at = draw_key(pen, at, "Tab", "scene", false);
     at = draw_key(pen, at, "R", "restart", false);
-    at = draw_key(pen, at, "P", "pause", picture.paused);
+    at = draw_key(pen, at, "P", "pause",
+                  picture.paused || (picture.debugger() && picture.debugger()->stopped()));
     at = draw_key(pen, at, ".", "step", false);
     at = draw_key(pen, at, "-", "", picture.speed < 1);
     at = draw_key(pen, at, "+", fmt::format("speed {:g}", picture.speed), picture.speed > 1);
     at = draw_key(pen, at, "F1", "inspect", picture.inspecting);
+    if (picture.debugger())
+        at = draw_key(pen, at, "F2", "debug", picture.debugging);
     draw_key(pen, at, "Esc", "quit", false);
 
     pen.box({0, screen.y - bar_height}, screen, ink);
@@ -105,14 +116,75 @@ void draw_notice(const Pen& pen, const std::string& message, bool is_error) {
 } // namespace
 
 Picture::Picture(const Options& options)
-    : inspecting(options.inspect), has_font_(find_font(font_, options.font)) {}
+    : inspecting(options.inspect && !options.debug), has_font_(find_font(font_, options.font)),
+      is_recording_(!options.record.empty()) {}
 
 void Picture::watch(Scheduler& scheduler) {
     inspector_.emplace(scheduler, font_);
-    picked_ = 0;
+    if (debugger_)
+        debugger_->watch(scheduler);
+    else
+        debugger_ = DebugView::make(scheduler, is_recording_);
 }
 
-void Picture::announce(std::string message, bool is_error) {
+void Picture::follow_scene(const Session& session) {
+    if (std::exchange(scene_, &session.entry()) == &session.entry())
+        return;
+    notice_ends_ = {};
+    set_pick(session, 0);
+    if (debugger_) {
+        debugger_->clear_breakpoints();
+        debugger_->resume();
+    }
+}
+
+void Picture::set_pick(const Session& session, std::size_t index) {
+    picked_ = index;
+    const Character character = session.scene().characters().at(index);
+    picked_id_ = debugged_id_ = character.machine != nullptr ? character.machine->id() : 0;
+    picked_position_ = character.position;
+    if (debugger_)
+        debugger_->pick(debugged_id_);
+}
+
+void Picture::follow_pick(const Session& session) {
+    const std::vector<Character> cast = session.scene().characters();
+    if (debugger_ && std::exchange(debugged_id_, debugger_->picked()) != debugger_->picked()) {
+        const auto found = std::ranges::find_if(cast, [this](const Character& each) {
+            return each.machine != nullptr && each.machine->id() == debugged_id_;
+        });
+        if (found != cast.end())
+            picked_ = static_cast<std::size_t>(found - cast.begin());
+    }
+    if (picked_ < cast.size() && cast[picked_].machine != nullptr) {
+        picked_id_ = cast[picked_].machine->id();
+        picked_position_ = cast[picked_].position;
+    }
+}
+
+Pen Picture::camera(const Pen& pixels, const Session& session) const {
+    const SceneView& view = view_of(session);
+    const Pen world = view.camera(pixels, session.scene());
+    if (!debugging)
+        return world;
+    const float shift = world.to_pixels(picked_position_).x - ((screen.x - DebugView::width) / 2);
+    return view.camera(pixels.at({-std::clamp(shift, 0.0F, DebugView::width), 0}), session.scene());
+}
+
+void Picture::toggle_inspector() {
+    inspecting = !inspecting;
+    debugging = false;
+}
+
+void Picture::toggle_debugger(const Session& session) {
+    if (!debugger_)
+        return announce(session, std::string{"There is no debugger: "} + no_debugger, true);
+    debugging = !debugging;
+    inspecting = false;
+}
+
+void Picture::announce(const Session& session, std::string message, bool is_error) {
+    follow_scene(session);
     notice_ = std::move(message);
     notice_is_error_ = is_error;
     notice_ends_ = std::chrono::steady_clock::now() + (is_error ? error_time : notice_time);
@@ -120,16 +192,21 @@ void Picture::announce(std::string message, bool is_error) {
 
 void Picture::pick(sf::RenderTarget& target, const Session& session, Vec2 point) {
     Canvas canvas{target, nullptr};
-    const Pen world = view_of(session).camera(Pen{canvas}, session.scene());
+    follow_scene(session);
+    const Pen world = camera(Pen{canvas}, session);
     const std::vector<Character> cast = session.scene().characters();
+    std::optional<std::size_t> found;
     float nearest = 90;
     for (std::size_t i = 0; i < cast.size(); ++i) {
         const float distance = length(world.to_pixels(cast[i].position) - point);
         if (cast[i].machine != nullptr && distance < nearest) {
             nearest = distance;
-            picked_ = i;
-            inspecting = true;
+            found = i;
         }
+    }
+    if (found) {
+        set_pick(session, *found);
+        inspecting = !debugging;
     }
 }
 
@@ -138,29 +215,31 @@ void Picture::draw(sf::RenderTarget& target, const Session& session) {
     target.clear();
     Canvas canvas{target, has_font_ ? &font_ : nullptr};
     const Pen pixels{canvas};
-    const SceneView& view = view_of(session);
-    const Pen world = view.camera(pixels, session.scene());
-    view.draw(world, session.scene(), seconds(session.now()));
+    follow_scene(session);
+    if (inspecting || debugging)
+        follow_pick(session);
+    const Pen world = camera(pixels, session);
+    view_of(session).draw(world, session.scene(), seconds(session.now()));
     draw_bars(pixels, session, *this);
     canvas.flush();
-    if (inspecting)
-        draw_inspector(target, pixels, world, session);
+    if (inspecting || debugging)
+        draw_tools(target, pixels, world);
     if (std::chrono::steady_clock::now() < notice_ends_)
         draw_notice(pixels, notice_, notice_is_error_);
     canvas.flush();
 }
 
-void Picture::draw_inspector(sf::RenderTarget& target, const Pen& pixels, const Pen& world,
-                             const Session& session) {
-    const Character picked = session.scene().characters().at(picked_);
-    const Vec2 place = world.to_pixels(picked.position);
-    for (const float angle : {0.5F, 0.5F + (pi / 2), 0.5F + pi, 0.5F - (pi / 2)})
-        pixels.arc(place, 44, 3, angle, angle + 0.57F, rgb(0x6fd3ff));
+void Picture::draw_tools(sf::RenderTarget& target, const Pen& pixels, const Pen& world) {
+    const Vec2 place = world.to_pixels(picked_position_);
+    if (picked_id_ != 0 && (inspecting || debugged_id_ == picked_id_)) {
+        for (const float angle : {0.5F, 0.5F + (pi / 2), 0.5F + pi, 0.5F - (pi / 2)})
+            pixels.arc(place, 44, 3, angle, angle + 0.57F, rgb(0x6fd3ff));
+    }
     pixels.canvas().flush();
+    if (debugging)
+        return debugger_->draw(target, bar_height, screen.y - bar_height);
     const float left = place.x > screen.x / 2 ? 12 : screen.x - sfml::Inspector::width - 12;
-    const Machine gone;
-    inspector_->draw(target, picked.machine != nullptr ? *picked.machine : gone,
-                     {left, bar_height + 12});
+    inspector_->draw(target, picked_id_, {left, inspector_top});
 }
 
 void Picture::save(const std::string& path, const Session& session) {

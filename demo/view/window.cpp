@@ -66,8 +66,7 @@ public:
         auto last_frame = std::chrono::steady_clock::now();
         while (!session_.finished() && handle_events()) {
             const auto now = std::chrono::steady_clock::now();
-            if (!picture_.paused || session_.held(Action::rewind))
-                session_.advance((now - last_frame) * picture_.speed);
+            advance((now - last_frame) * picture_.speed);
             last_frame = now;
             picture_.draw(window_, session_);
             window_.display();
@@ -75,9 +74,25 @@ public:
     }
 
 private:
+    void advance(Seconds elapsed) {
+        DebugView* debugger = picture_.debugger();
+        if (session_.held(Action::rewind))
+            session_.advance(elapsed);
+        else if (!picture_.paused)
+            session_.advance(elapsed, [debugger] { return !debugger || debugger->may_tick(); });
+        else if (is_at_breakpoint() && debugger->may_tick())
+            controls_.step(session_); // its Step button
+    }
+
+    [[nodiscard]] bool is_at_breakpoint() const {
+        return picture_.debugger() && picture_.debugger()->stopped();
+    }
+
     /// False once the player has quit.
     bool handle_events() {
         while (const std::optional<sf::Event> event = next_event(window_)) {
+            if (picture_.debugging && picture_.debugger()->handle(*event, window_))
+                continue;
             controls_.handle(*event, session_);
             if (is_close(*event) || controls_.take(Shortcut::quit))
                 return false;
@@ -96,20 +111,29 @@ private:
         if (controls_.take(Shortcut::load))
             report(session_.quick_load());
         if (controls_.take(Shortcut::pause)) {
+            const bool was_at_breakpoint = is_at_breakpoint();
+            if (was_at_breakpoint)
+                picture_.debugger()->resume();
             if (controls_.paused())
                 controls_.resume(session_);
-            else
+            else if (!was_at_breakpoint)
                 controls_.pause();
             picture_.paused = controls_.paused();
         }
-        if (controls_.take(Shortcut::step) && picture_.paused)
-            controls_.step(session_);
+        if (controls_.take(Shortcut::step)) {
+            if (picture_.paused)
+                controls_.step(session_);
+            else if (is_at_breakpoint())
+                picture_.debugger()->step();
+        }
         if (controls_.take(Shortcut::slower))
             picture_.speed = std::max(slowest, picture_.speed / 2);
         if (controls_.take(Shortcut::faster))
             picture_.speed = std::min(fastest, picture_.speed * 2);
         if (controls_.take(Shortcut::inspect))
-            picture_.inspecting = !picture_.inspecting;
+            picture_.toggle_inspector();
+        if (controls_.take(Shortcut::debug))
+            picture_.toggle_debugger(session_);
         if (controls_.take(Shortcut::pick)) {
             const sf::Vector2f point = window_.mapPixelToCoords(sf::Mouse::getPosition(window_));
             picture_.pick(window_, session_, {point.x, point.y});
@@ -117,7 +141,7 @@ private:
     }
 
     void report(const Session::Outcome& outcome) {
-        picture_.announce(outcome.message, outcome.failed);
+        picture_.announce(session_, outcome.message, outcome.failed);
         if (outcome.failed)
             tell(outcome.message);
     }
@@ -133,6 +157,9 @@ private:
 void play_on_display(const Options& options, const Session::Print& print) {
     Picture picture{options};
     Session session{options, print, [&](Scheduler& scheduler) { picture.watch(scheduler); }};
+    if (options.debug && !picture.debugger())
+        throw UsageError(std::string{"--debug cannot be used: "} + Picture::no_debugger);
+    picture.debugging = options.debug;
     if (options.headless)
         session.play_to_end();
     else

@@ -36,13 +36,14 @@ TEST_CASE("the command line has defaults, and takes values after a space or an e
     CHECK_FALSE(plain.seconds);
 
     const Options full =
-        parse({"--fps", "144", "--seconds=2,5s", "swarm", "--headless", "--inspect", "--count", "7",
-               "--script", "a=b.txt", "--record=c=d.txt"});
+        parse({"--fps", "144", "--seconds=2,5s", "swarm", "--headless", "--inspect", "--debug",
+               "--count", "7", "--script", "a=b.txt", "--record=c=d.txt"});
     CHECK(full.scene->name == "swarm");
     CHECK(full.fps == 144);
     CHECK(full.count == 7);
     CHECK(full.headless);
     CHECK(full.inspect);
+    CHECK(full.debug);
     CHECK(full.seconds == 2500ms);
     CHECK(full.script == "a=b.txt");
     CHECK(full.record == "c=d.txt");

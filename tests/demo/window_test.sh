@@ -39,6 +39,7 @@ eventually() {
 
 printed() { [ "$(grep -c -e "$2" played.txt)" -ge "$1" ]; }
 quit() { grep -q -e --seconds recording.txt; }
+step_to_menu() { xdotool mousemove 570 82 click 1 && printed 2 ' menu open$'; }
 rewind_to_start() {
     xdotool keydown BackSpace sleep 1 keyup BackSpace
     awk '/press rewind/ { from = $1 } /release rewind/ { held += $1 - from } END { exit held < 3.05 }' \
@@ -52,6 +53,9 @@ DISPLAY=:$(cat display.txt)
 # Mesa keeps memory until the process ends, and unloads the code that LeakSanitizer would name.
 ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
 export DISPLAY ASAN_OPTIONS
+
+has_debugger=yes tools='--inspect --debug'
+"$demo" --debug --seconds 0 2>&1 | grep -q 'without Dear ImGui' && has_debugger=no tools=--inspect
 
 "$demo" --fps 10 --record recording.txt --screenshot last.png >played.txt 2>errors.txt &
 game=$!
@@ -81,6 +85,11 @@ xdotool key i keydown a key p key p keyup a
 xdotool key Tab key Tab key Tab mousemove 640 300 click 1 key period
 xdotool key Tab key Return key period key m key period key j key period key k key period
 eventually "the keep's hero did not swing" printed 1 '^0.300 hero smash$'
+# The debugger's Step button plays a tick of the pause, if the demo was built with it.
+if [ $has_debugger = yes ]; then
+    xdotool key F2 key m
+    eventually "the debugger did not step" step_to_menu
+fi
 xdotool key F9
 eventually "a missing save was not reported" grep -q 'cannot read keep.save' errors.txt
 xdotool key Escape
@@ -98,8 +107,10 @@ seconds=$(sed -n 's/.*--seconds //p' recording.txt)
 cmp played.txt replayed.txt || fail "the replay differs from the play"
 
 for scene in garden knight arena heroine keep; do
-    "$demo" $scene --headless --inspect --seconds 3.2 --screenshot $scene.png >/dev/null ||
-        fail "$scene could not be drawn"
+    for tool in $tools; do
+        "$demo" $scene --headless $tool --seconds 3.2 --screenshot $scene.png >/dev/null ||
+            fail "$scene could not be drawn with $tool"
+    done
 done
 
 "$demo" --font recording.txt 2>errors.txt
