@@ -10,6 +10,15 @@
 
 namespace costate::detail::debug {
 
+namespace {
+
+/// Rules out most states at no cost. A lambda's function is an "operator()".
+bool may_be_named(const Frame& state, char initial) noexcept {
+    return state.function[0] == initial || (initial == 'l' && state.function[0] == 'o');
+}
+
+} // namespace
+
 class Breakpoints::Trap final : public Witness {
 public:
     Trap(SchedulerData& watched, Breakpoints& owner) : Witness(watched), owner_(owner) {}
@@ -17,8 +26,9 @@ public:
     void note_transition(const MachineData& machine, const Place&, const Departure&,
                          const Frame* to, const Cause&) override {
         for (Breakpoint& each : owner_.all_) {
-            if (!to || (each.machine != 0 && each.machine != machine.id) ||
-                !is_named(*to, each.state) || scheduler()->load_stage != LoadStage::none)
+            if (!to || !may_be_named(*to, each.initial) ||
+                (each.machine != 0 && each.machine != machine.id) || !is_named(*to, each.state) ||
+                scheduler()->load_stage != LoadStage::none)
                 continue;
             ++each.hits;
             if (stop_at(machine))
@@ -61,7 +71,8 @@ void Breakpoints::add(std::string_view state, std::uint64_t machine) {
         return each.state == state && each.machine == machine;
     };
     if (std::ranges::none_of(all_, is_it))
-        all_.push_back({std::string{state}, machine});
+        all_.push_back({std::string{state}, machine, 0,
+                        state.ends_with(':') ? ':' : state[state.rfind(':') + 1]});
 }
 
 void Breakpoints::remove(std::string_view state, std::uint64_t machine) noexcept {

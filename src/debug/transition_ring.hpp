@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/prefetch.hpp"
+
 #include <costate/detail/debug/journal.hpp>
 
 #include <algorithm>
@@ -53,6 +55,7 @@ public:
         if (place == cells_.size())
             cells_.emplace_back();
         Cell& cell = cells_[place];
+        prefetch(&cells_[std::min(place + 8, cells_.size() - 1)], sizeof(Cell));
         if (next_ - oldest_ == Journal::capacity) {
             since_ = cell.entry.at;
             ++oldest_;

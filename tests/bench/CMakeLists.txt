@@ -19,6 +19,7 @@ add_executable(costate-bench
     crowd_lua.cpp
     crowd_switch.cpp
     crowd_virtual.cpp
+    debugger.cpp
     heroine_virtual.cpp
     holds.cpp
     instructions.cpp
@@ -51,6 +52,7 @@ target_sources(costate-bench PRIVATE
     ${demo}/heroine/heroine.cpp ${demo}/knight/combat.cpp ${demo}/knight/movement.cpp)
 target_include_directories(costate-bench PRIVATE ${demo})
 target_link_libraries(costate-bench PRIVATE
+    costate::imgui costate_dear_imgui
     costate::saves costate_bench_msm benchmark::benchmark PkgConfig::luajit Threads::Threads)
 set(compiler
     COSTATE_BENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")

@@ -31,6 +31,7 @@ Other costs:
   sync      10 and 100,000 machines that wait on a mailbox, a semaphore or a property
   stalls    the worst tick while bullets come and go among 1,000,000 sleepers
   saves     recording with a Saves; saving and loading 10,000 and 100,000 flytraps
+  debugger  its frame and its cost to a transition, with 200 and 20,000 machines
   observer idle scaling memory threads compile rewind
 
 `./dev bench heap-check` runs another program, which measures costate::rewind_check.
@@ -82,6 +83,7 @@ void run(bench::Session& session) {
     bench::add_threads(session);
     bench::add_compile_time(session);
     bench::add_saves(session);
+    bench::add_debugger(session);
     bench::add_rewind(session);
     session.check_groups();
 
@@ -101,6 +103,7 @@ void run(bench::Session& session) {
     bench::print_threads(session);
     bench::print_compile_time(session);
     bench::print_saves(session);
+    bench::print_debugger(session);
     bench::print_rewind(session);
 }
 

@@ -110,6 +110,8 @@ void add_compile_time(Session& session);
 void print_compile_time(const Session& session);
 void add_saves(Session& session);
 void print_saves(const Session& session);
+void add_debugger(Session& session);
+void print_debugger(const Session& session);
 void add_rewind(Session& session);
 void print_rewind(const Session& session);
 

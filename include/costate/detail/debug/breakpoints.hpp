@@ -18,6 +18,8 @@ struct Breakpoint {
     /// Zero for any.
     std::uint64_t machine = 0;
     std::size_t hits = 0;
+    /// The first letter of the name's last part.
+    char initial = 0;
 };
 
 /// Decides whether the game may tick.
