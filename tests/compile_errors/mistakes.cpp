@@ -2,6 +2,7 @@
 // it. Without, this file compiles.
 
 #include <costate/costate.hpp>
+#include <costate/inspect.hpp>
 #include <costate/sync.hpp>
 #include <costate/testing.hpp>
 
@@ -276,4 +277,17 @@ int over(std::chrono::milliseconds delay, const std::vector<F>& steps);
 int call_the_games_own(std::vector<bool>& flags, std::vector<int>& steps) {
     return all() + all<3>() + all(flags) + within(1, 2) + race("oval") + until(sees_player) +
            on("click", [] {}) + on(1s) + over(1s, steps);
+}
+
+State shown_values(Hero& hero) {
+#ifdef MISTAKES
+    // error: show needs a variable.*Pass a lambda
+    const auto sum = show("sum", hero.hp + 1);
+    // error: fmt cannot format this value
+    const auto whole = show("hero", hero);
+#else
+    const auto sum = show("sum", [&] { return hero.hp + 1; });
+    const auto name = show("name", hero.name);
+#endif
+    co_await never();
 }

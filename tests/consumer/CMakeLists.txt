@@ -38,7 +38,7 @@ elseif(WITH_SAVES)
 elseif(WITH_SFML)
     find_package(costate 2.0 REQUIRED COMPONENTS sfml)
 else()
-    find_package(costate 2.0 REQUIRED)
+    find_package(costate 2.0 REQUIRED COMPONENTS imgui)
 endif()
 
 # Neither C++20 nor fmt is asked for here: both come with the target.
@@ -46,7 +46,8 @@ add_executable(game game.cpp)
 target_link_libraries(game PRIVATE costate::costate)
 
 add_executable(rewinding rewinding.cpp)
-target_link_libraries(rewinding PRIVATE costate::costate costate::rewind_check)
+# costate::imgui is always there, and needs no ImGui until its header is included.
+target_link_libraries(rewinding PRIVATE costate::imgui costate::rewind_check)
 
 if(CATCHES)
     add_executable(catching catching.cpp)

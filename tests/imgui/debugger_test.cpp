@@ -145,6 +145,18 @@ TEST_CASE_METHOD(Game, "a breakpoint stops the game after that tick, and shows i
     CHECK(play(10) == 10);
 }
 
+TEST_CASE_METHOD(Game, "a breakpoint's name may be qualified, or a lambda's") {
+    for (const char* name : {"other::rest", "other::", "::fuse", "lambda"})
+        debugger.break_on(name);
+    guard.go(rest);
+    CHECK_FALSE(debugger.stopped());
+    guard.go(fuse);
+    CHECK(debugger.stopped());
+    debugger.resume();
+    guard.go([]() -> State { co_await 1s; });
+    CHECK(debugger.stopped());
+}
+
 TEST_CASE_METHOD(Game, "a breakpoint in one machine lets the others by") {
     SECTION("from code") {
         debugger.break_on("rest", guard);
@@ -268,6 +280,26 @@ TEST_CASE_METHOD(Game, "the debugger outlives a scheduler, and takes its setting
     CHECK_THAT(desk.look(), has("bomb entered fuse") && !has("scout"));
     other.reset();
     CHECK_THAT(desk.look(), has("Its Scheduler has been destroyed."));
+}
+
+TEST_CASE("the manual's loop stops at its breakpoint") {
+    Scheduler scheduler;
+    // listing: make
+    costate::imgui::Debugger debugger{scheduler};
+    debugger.break_on("search"); // or type it in the window
+    // end listing
+    const Desk desk{debugger};
+    const Machine machine = scheduler.spawn([]() -> State { co_await on(1s, search()); });
+    for (const auto dt : {600ms, 600ms, 600ms}) {
+        ImGui::NewFrame();
+        // listing: frame
+        if (debugger.may_tick()) // false at a breakpoint; true once after step()
+            scheduler.tick(dt);
+        debugger.draw();
+        // end listing
+        ImGui::Render();
+    }
+    CHECK(scheduler.now() == 1200ms);
 }
 
 TEST_CASE("drawing with no ImGui context is refused") {

@@ -22,6 +22,8 @@ State work() {
 }
 
 State shift() {
+    const int half = 500;
+    const auto shown = show("half", half);
     co_await all(work(), work());
     co_yield rest();
 }
@@ -33,7 +35,7 @@ State hear(Signal<>& signal) {
 } // namespace
 
 /// Where the debugger stops.
-void look_at([[maybe_unused]] const Machine& machine) {}
+void look_at([[maybe_unused]] const Machine& machine, [[maybe_unused]] const void* frame) {}
 
 int main(int argc, char** argv) {
     Scheduler scheduler;
@@ -43,7 +45,7 @@ int main(int argc, char** argv) {
                              "direction TB", "_bad \xff byte_"})
         machines.push_back(scheduler.spawn(name, shift));
     scheduler.tick(750ms);
-    look_at(machines.front());
+    look_at(machines.front(), inspect(machines.front()).tree.front().frame);
     Signal<> signal{scheduler, "a \"label\" \\E [x] {y} <z> &lt; 标签 \xff\nand more"};
     machines.push_back(scheduler.spawn(hear(signal)));
     signal.send();

@@ -19,7 +19,7 @@ dot)
     seen=$("$exporter" dot | dot -Tsvg 2>&1)
     expect '>say &quot;hi&quot; \N<' '>[a] {b} &lt;c&gt; &amp;amp; %% d;<' '>two<' '>lines<' \
         '>捕蝇草<' '>_bad � byte_<' 'after 0.5 s, line 21 (1x)' \
-        'signal a &quot;label&quot; \E [x] {y} &lt;z&gt; &amp;lt; 标签 �<' '>and more, line 30 (1x)'
+        'signal a &quot;label&quot; \E [x] {y} &lt;z&gt; &amp;lt; 标签 �<' '>and more, line 32 (1x)'
     case $seen in *Warning*) echo "$seen"; exit 1 ;; esac
     ;;
 jq)
@@ -35,8 +35,17 @@ and more>'
 gdb)
     gdb -nx -batch -ex starti "$exporter" >/dev/null 2>&1 ||
         { echo "skipped: gdb may not run programs here"; exit 77; }
+    type=$(gdb -nx -batch -ex 'info types shift.*Frame$' "$exporter" |
+        sed -n 's/^[0-9]*:[[:space:]]*\(.*\);$/\1/p')
     seen=$(gdb -nx -batch -ex 'break look_at' -ex run -ex 'call costate::dump(machine)' \
-        "$exporter" 2>&1 || true)
-    expect 'shift at ' 'exporter.cpp:25, for 0.750 s' 'after 1 s, 0.750 s left'
+        -ex 'printf "at=%p\n", frame' -ex "print *('$type' *) frame" "$exporter" 2>&1 || true)
+    expect 'shift at ' 'after 1 s, 0.750 s left' '    half = 500' \
+        "exporter.cpp:27, for 0.750 s, frame $(echo "$seen" | sed -n 's/^at=//p')
+"
+    # The manual's way to a suspended state's locals, which is for g++.
+    if grep -q _Coro_resume_fn "$exporter"; then
+        seen=$(echo "$seen" | sed 's/half[_0-9]* =/half =/')
+        expect ', half = 500,'
+    fi
     ;;
 esac

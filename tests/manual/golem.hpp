@@ -26,7 +26,7 @@ struct Golem {
     int health = 100;
     int slams = 0;
     int rocks = 0;
-    Signal<int> hit{scheduler};
+    Signal<int> hit{scheduler, "hit"};
     Machine machine{scheduler}; // last, so that it stops before the rest is destroyed
 };
 // end listing
@@ -44,8 +44,8 @@ State pounding(Golem& golem) {
 State slam(Golem& golem);
 
 State chase(Golem& golem) {
-    co_await race(until([&] { return golem.distance <= 2; }),
-                  each_frame([&](float dt) { golem.distance -= 4 * dt; }));
+    co_await race(until("in reach", [&] { return golem.distance <= 2; }),
+                  each_frame("walk", [&](float dt) { golem.distance -= 4 * dt; }));
     co_yield slam(golem);
 }
 
@@ -94,7 +94,7 @@ State enraged(Golem& golem) {
 
 // listing: boss
 State calm(Golem& golem) {
-    co_await race(until([&] { return golem.health <= 50; }), fighting(golem));
+    co_await race(until("half health", [&] { return golem.health <= 50; }), fighting(golem));
     co_yield enraged(golem);
 }
 
@@ -103,7 +103,8 @@ State crumbling() {
 }
 
 State boss(Golem& golem) {
-    co_await race(on(until([&] { return golem.health <= 0; }), crumbling), calm(golem));
+    co_await race(on(until("no health", [&] { return golem.health <= 0; }), crumbling()),
+                  calm(golem));
 }
 // end listing
 

@@ -69,14 +69,31 @@ TEST_CASE("inspection: the live tree and the trace") {
     CHECK(without_places(history) == "0.000 door: -> closed\n"
                                      "0.000 door: closed -> open (pressed, @)");
 
-    // listing: rows
     std::vector<double> bars;
     for (const Activity& row : inspect(door).tree) {
         if (row.left && row.length > 0s)
             bars.push_back(1.0 * *row.left / row.length);
     }
-    // end listing
     CHECK(bars == std::vector{0.75});
+}
+
+// listing: show
+State patrol(const Input<Action>& input) {
+    int laps = 0;
+    const auto shown = show("laps", laps);
+    const auto also = show("using", [&] { return input.down(Action::use); });
+    for (;; ++laps)
+        co_await 2s;
+}
+// end listing
+
+TEST_CASE("inspection: values") {
+    Scheduler scheduler;
+    const Input<Action> input{scheduler};
+    const Machine guard = scheduler.spawn(patrol, input);
+    scheduler.tick(7s);
+    CHECK(to_string(guard).ends_with(
+        "for 7.000 s\n    laps = 3\n    using = false\n    after 2 s, 1.000 s left"));
 }
 
 // listing: labels

@@ -4,6 +4,7 @@
 #include "recipes.hpp"
 #include "support/catch.hpp"
 
+#include <costate/detail/debug/wording.hpp>
 #include <costate/testing.hpp>
 
 #include <array>
@@ -49,6 +50,18 @@ TEST_CASE("tutorial: chase and slam") {
     CHECK(golem.slams == 1);
     CHECK(simulation.entered() ==
           Timeline{{0s, "chase"}, {4500ms, "slam"}, {6s, "chase"}, {6s, "slam"}});
+}
+
+TEST_CASE("tutorial: a panel says what the golem waits for") {
+    Scheduler scheduler;
+    Golem golem{scheduler};
+    golem.machine.go(boss, golem);
+    std::string rows;
+    for (const auto& row : detail::debug::rows_of(inspect(golem.machine).tree))
+        rows += fmt::format("{}({}){} ", row.title, row.activity.label, row.successor);
+    CHECK(rows ==
+          "boss() race() on until(no health)-> crumbling calm() race() until(half health) "
+          "fighting() race() chase() race() until(in reach) each_frame(walk) on signal(hit) ");
 }
 
 TEST_CASE("tutorial: a heavy hit interrupts the slam") {
