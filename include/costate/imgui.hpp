@@ -86,8 +86,11 @@ public:
         const bool is_visible = ImGui::Begin(title, open);
         // After `Begin`, so that the game's own `SetNextWindowSize` comes first.
         ImGui::SetWindowSize({detail::em(68), detail::em(48)}, ImGuiCond_FirstUseEver);
+        // A slider's text is under its grab.
+        ImGui::PushStyleColor(ImGuiCol_SliderGrab, ImGui::GetColorU32(ImGuiCol_SliderGrab, 0.45F));
         if (is_visible)
             order = draw_panes();
+        ImGui::PopStyleColor();
         ImGui::End();
         // Last, since it runs the game's code.
         if (order && journal_->scheduler())
@@ -125,7 +128,7 @@ private:
             const detail::Summary machine = journal_->summary(id);
             order = detail::draw_heading(machine, is_read_only_);
             const detail::Spot live =
-                tree_.draw(machine, detail::rows_of(journal_->tree(id)), height * 0.55F);
+                tree_.draw(machine, detail::rows_of(journal_->tree(id)), height * 0.6F);
             source_.draw(past_.spot().value_or(live));
         }
         ImGui::EndChild();

@@ -40,8 +40,8 @@ inline std::optional<Order> draw_heading(const Summary& machine, bool is_read_on
 /// One machine's live tree.
 class TreePane {
 public:
-    /// Returns the line of the row that has been chosen, or else of the innermost state or task on
-    /// the first branch that has one.
+    /// Returns the line of the row that has been chosen, or else the one at which the machine's
+    /// innermost state, or a task in it, waits.
     Spot draw(const Summary& machine, const std::vector<Row>& rows, float height) {
         if (std::exchange(machine_, machine.id) != machine.id)
             chosen_ = {};
@@ -50,10 +50,13 @@ public:
             if (!machine.error.empty())
                 wrapped_text((machine.is_running() ? "Its last fault: " : "") + machine.error,
                              Ink::warning);
+            ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.3F), 0});
+            ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.3F), 0});
             if (machine.is_running())
                 draw_rows(rows, shown);
             else if (!machine.state.empty())
                 text(fmt::format("It {} in {}.", word_for(machine.phase), machine.state), Ink::dim);
+            ImGui::PopStyleVar(2);
         }
         ImGui::EndChild();
         if (shown == rows.size())
@@ -72,13 +75,18 @@ private:
     [[nodiscard]] std::size_t shown_row(const std::vector<Row>& rows) const {
         if (chosen_.row < rows.size() && rows[chosen_.row].title == chosen_.title)
             return chosen_.row;
-        std::size_t inner = rows.size();
-        for (std::size_t at = 0; at < rows.size(); ++at) {
-            if (inner < at && rows[at].activity.depth <= rows[inner].activity.depth)
-                break;
-            inner = rows[at].activity.frame ? at : inner;
-        }
-        return inner;
+        const auto is_state = [](const Activity& row) { return row.kind == Activity::Kind::state; };
+        const auto is_frame = [](const Activity& row) { return row.frame != nullptr; };
+        return rows.empty() ? 0 : innermost(rows, innermost(rows, 0, is_state), is_frame);
+    }
+
+    /// Goes down from row `top` by the first branch that has a running row of the wanted kind.
+    static std::size_t innermost(const std::vector<Row>& rows, std::size_t top,
+                                 bool (*is_wanted)(const Activity&)) {
+        for (std::size_t at = top + 1;
+             at < rows.size() && rows[at].activity.depth > rows[top].activity.depth; ++at)
+            top = is_wanted(rows[at].activity) && !rows[at].activity.frozen ? at : top;
+        return top;
     }
 
     void draw_rows(const std::vector<Row>& rows, std::size_t shown) {
@@ -116,11 +124,9 @@ private:
         constexpr int deepest_indent = 16;
         const int depth = (std::min)(activity.depth, deepest_indent);
         const ImVec2 corner = ImGui::GetCursorScreenPos();
-        const float padding = ImGui::GetStyle().CellPadding.y;
         for (int level = 0; level < depth; ++level) {
             const float x = corner.x + em(0.25F + (0.8F * static_cast<float>(level)));
-            ImGui::GetWindowDrawList()->AddRectFilled({x, corner.y - padding},
-                                                      {x + 1, corner.y + em(1) + padding},
+            ImGui::GetWindowDrawList()->AddRectFilled({x, corner.y}, {x + 1, corner.y + em(1)},
                                                       ImGui::GetColorU32(ImGuiCol_Text, 0.18F));
         }
         ImGui::Dummy({em(0.8F * static_cast<float>(depth)), 0});
