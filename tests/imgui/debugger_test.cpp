@@ -200,16 +200,15 @@ TEST_CASE_METHOD(Game, "the slider shows what a machine was in at a moment, and 
     play(9);
     const ImVec2 slider = desk.find("|6.000 s|");
     desk.click({slider.x - 300, slider.y});
-    CHECK_THAT(desk.look(),
-               has("|on_duty and has not left it|patrol left at 1.500 s for search: until \"sees\" "
-                   "debugger_test.cpp:33|") &&
-                   has(">|33|"));
+    CHECK_THAT(desk.look(), has("|patrol left at 1.500 s for search: until \"sees\" "
+                                "debugger_test.cpp:33|on_duty and has not left it|") &&
+                                has(">|33|"));
     desk.click("Later");
     play(1);
     CHECK_THAT(desk.look(),
-               has("At 1.500 s it was in:") && has("search left at 3.500 s for rest: after 2 s"));
+               has("At 1.500 s it was in") && has("search left at 3.500 s for rest: after 2 s"));
     desk.click("Earlier");
-    CHECK_THAT(desk.look(), has("At 0.000 s it was in:"));
+    CHECK_THAT(desk.look(), has("At 0.000 s it was in"));
     desk.click("Live");
     CHECK_THAT(desk.look(), has("|6.500 s|") && has("3.500 search > rest after 2 s"));
 }

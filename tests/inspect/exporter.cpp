@@ -35,7 +35,9 @@ State hear(Signal<>& signal) {
 } // namespace
 
 /// Where the debugger stops.
-void look_at([[maybe_unused]] const Machine& machine, [[maybe_unused]] const void* frame) {}
+void look_at([[maybe_unused]] const Machine& machine, [[maybe_unused]] const void* frame) {
+    // On one line, gdb would stop before the arguments are stored.
+}
 
 int main(int argc, char** argv) {
     Scheduler scheduler;

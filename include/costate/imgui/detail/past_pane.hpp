@@ -78,7 +78,7 @@ private:
             moment_)
             go_to(*moment_);
         ImGui::SameLine();
-        text(moment_ ? fmt::format("At {:.3f} s it was in:", in_seconds(*moment_))
+        text(moment_ ? fmt::format("At {:.3f} s it was in, innermost first:", in_seconds(*moment_))
                      : "Its latest transitions, newest first:",
              Ink::dim);
     }
@@ -157,11 +157,12 @@ private:
     void draw_moment(const std::vector<Stay>& stays) {
         const Transition* next = nullptr;
         bool has_state = false;
-        for (const Stay& stay : stays) {
+        for (std::size_t at = stays.size(); at-- > 0;) {
+            const Stay& stay = stays[at];
             if (stay.begin > *moment_ || stay.end <= *moment_)
                 continue;
             has_state = true;
-            text(fmt::format("{:{}}{}", "", 2 * stay.depth, stay.state), Ink::state);
+            text(stay.state, Ink::state);
             const Transition* left = stay.left_by;
             if (!left) {
                 more_text("and has not left it", Ink::dim);
