@@ -35,9 +35,7 @@ State hear(Signal<>& signal) {
 } // namespace
 
 /// Where the debugger stops.
-void look_at([[maybe_unused]] const Machine& machine, [[maybe_unused]] const void* frame) {
-    // On one line, gdb would stop before the arguments are stored.
-}
+void look_at() {}
 
 int main(int argc, char** argv) {
     Scheduler scheduler;
@@ -47,7 +45,9 @@ int main(int argc, char** argv) {
                              "direction TB", "_bad \xff byte_"})
         machines.push_back(scheduler.spawn(name, shift));
     scheduler.tick(750ms);
-    look_at(machines.front(), inspect(machines.front()).tree.front().frame);
+    const Machine& machine = machines.front();
+    [[maybe_unused]] const void* frame = inspect(machine).tree.front().frame;
+    look_at();
     Signal<> signal{scheduler, "a \"label\" \\E [x] {y} <z> &lt; 标签 \xff\nand more"};
     machines.push_back(scheduler.spawn(hear(signal)));
     signal.send();

@@ -37,7 +37,7 @@ gdb)
         { echo "skipped: gdb may not run programs here"; exit 77; }
     type=$(gdb -nx -batch -ex 'info types shift.*Frame$' "$exporter" |
         sed -n 's/^[0-9]*:[[:space:]]*\(.*\);$/\1/p')
-    seen=$(gdb -nx -batch -ex 'break look_at' -ex run -ex 'call costate::dump(machine)' \
+    seen=$(gdb -nx -batch -ex 'break look_at' -ex run -ex up -ex 'call costate::dump(machine)' \
         -ex 'printf "at=%p\n", frame' -ex "print *('$type' *) frame" "$exporter" 2>&1 || true)
     expect 'shift at ' 'after 1 s, 0.750 s left' '    half = 500' \
         "exporter.cpp:27, for 0.750 s, frame $(echo "$seen" | sed -n 's/^at=//p')
