@@ -4,8 +4,8 @@
 #include "memory/strays.hpp"
 #include "rewind/heap_check.hpp"
 #include "rewind/refusals.hpp"
-#include "rewind/rewind_data.hpp"
 #include "schedule/call_scope.hpp"
+#include "schedule/rewind_data.hpp"
 #include "schedule/scheduler_data.hpp"
 
 #include <atomic>

@@ -150,7 +150,7 @@ void assign_nodes(T& to, const T& from, Displaced& displaced) {
         else
             return item;
     };
-    T removed;
+    T removed(to.get_allocator());
     for (auto item = to.begin(); item != to.end();) {
         if (const auto each = item++; from.count(key_of(*each)) == 0)
             removed.insert(to.extract(each));

@@ -8,6 +8,8 @@
 
 #include <concepts>
 #include <cstddef>
+#include <memory>
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,7 +26,8 @@ struct DataType {
     /// It is a few plain bytes, which are cheaper to copy than to share.
     bool is_small;
     bool (*is_same)(const void* a, const void* b);
-    Box* (*copy)(const void* from);
+    /// The copy of a `std::pmr` container uses `memory`, unless that is null.
+    Box* (*copy)(const void* from, std::pmr::memory_resource* memory);
     void (*assign)(void* to, const void* from, Displaced& displaced);
 };
 
@@ -36,8 +39,15 @@ inline constexpr DataType data_type{
     [](const void* a, const void* b) {
         return detail::is_same_data(*static_cast<const T*>(a), *static_cast<const T*>(b));
     },
-    [](const void* from) -> Box* {
-        return new BoxOf<T>{std::in_place, *static_cast<const T*>(from)};
+    [](const void* from, [[maybe_unused]] std::pmr::memory_resource* memory) -> Box* {
+        const T& value = *static_cast<const T*>(from);
+        using Allocator = std::pmr::polymorphic_allocator<>;
+        if constexpr (std::uses_allocator_v<T, Allocator>) {
+            if (memory)
+                return new BoxOf<T>{std::in_place,
+                                    std::make_obj_using_allocator<T>(Allocator{memory}, value)};
+        }
+        return new BoxOf<T>{std::in_place, value};
     },
     [](void* to, const void* from, Displaced& displaced) {
         detail::assign_data(*static_cast<T*>(to), *static_cast<const T*>(from), displaced);

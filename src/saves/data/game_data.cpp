@@ -136,7 +136,7 @@ std::vector<Boxed> GameData::copy_data(Holder& holder) {
     std::vector<Boxed> copies(addresses.size());
     for (std::size_t index = 0; index < copies.size(); ++index) {
         if (const DataType* data = holder.layout->entries[index].data)
-            copies[index].reset(data->copy(addresses[index]));
+            copies[index].reset(data->copy(addresses[index], nullptr));
     }
     return copies;
 }

@@ -1,6 +1,7 @@
 #include "saves/data/holder.hpp"
 
 #include "base/utf8.hpp"
+#include "schedule/rewind_data.hpp"
 
 #include <fmt/format.h>
 
@@ -103,7 +104,9 @@ Version& Version::refresh(Holder& holder, std::span<void* const> addresses) {
         if (old && (index < changed || (index > changed && is_same(index)))) {
             shared = old->large_values()[entry.slot];
         } else {
-            Boxed copy{entry.data->copy(addresses[index])};
+            // A rewind takes back only what is in the arena.
+            Boxed copy{entry.data->copy(addresses[index],
+                                        scheduler.rewind ? &scheduler.rewind->resource : nullptr)};
             shared = &make_in<Shared>(scheduler);
             shared->box = copy.release();
         }

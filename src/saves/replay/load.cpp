@@ -1,4 +1,5 @@
 #include "machine/guards.hpp"
+#include "machine/lifetimes.hpp"
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
