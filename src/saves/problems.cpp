@@ -42,7 +42,8 @@ SaveProblem problem_of_flaw(const MachineData* machine, Frame& frame, Flaw flaw,
                         loop_fix));
     case Flaw::caught_exception:
         return problem(Kind::unsaveable_past,
-                       "it has caught an exception from a wait. After the catch, yield a state");
+                       "it has caught an exception from a wait, or from a call that a replay "
+                       "skips, such as go. After the catch, yield a state");
     case Flaw::out_of_memory:
         return problem(Kind::unsaveable_past, "memory ran out as its history was written");
     case Flaw::unsaveable_value:

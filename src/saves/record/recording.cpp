@@ -7,6 +7,7 @@
 #include "saves/record/wait_shape.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <string_view>
 #include <utility>
 
@@ -182,11 +183,15 @@ void Recording::note_local(const SavedLocal& local) noexcept {
 }
 
 void Recording::begin_skipped(Skipped call, bool may_run) noexcept {
+    exceptions_before_ = std::uncaught_exceptions();
     with_pasts([=](PastRecorder& pasts) { pasts.begin_skipped(call, may_run); });
 }
 
 void Recording::end_skipped() noexcept {
     with_pasts([](PastRecorder& pasts) { pasts.end_skipped(); });
+    // The frame may catch it and go on, but in a replay the call would not throw.
+    if (std::uncaught_exceptions() > exceptions_before_)
+        set_flaw(Flaw::caught_exception);
 }
 
 void Recording::checkpoint(std::source_location call) noexcept {

@@ -64,6 +64,8 @@ private:
     void note_arrival();
     void begin_stretch() noexcept;
 
+    /// How many exceptions were on their way as the latest skipped call began.
+    int exceptions_before_ = 0;
     SavesData& saves_;
     History& history_;
     std::optional<PastRecorder> pasts_;
