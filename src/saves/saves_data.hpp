@@ -52,6 +52,8 @@ public:
     std::unordered_set<const void*> ignored_stopwatches;
     /// Room for a copy of a frame.
     mutable std::vector<std::uintptr_t> frame_words;
+    /// Words in frames that look like pointers to the heap, but that waits have left there.
+    std::unordered_set<std::uintptr_t> left_by_waits;
     BodyWatcher* watcher = nullptr;
 
 private:

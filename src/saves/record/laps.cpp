@@ -7,6 +7,7 @@
 #include "saves/record/wait_shape.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <initializer_list>
 
 namespace costate::detail {
@@ -74,16 +75,39 @@ bool is_borrowed(const void* address, const Frame& frame) noexcept {
     });
 }
 
+/// Whether it is in the library's own part of the wait, which never points to the game's heap.
+bool is_in_wait(std::uintptr_t word, const Wait& wait) noexcept {
+    const auto* bytes = reinterpret_cast<const std::byte*>(&wait);
+    for (std::size_t at = 0; is_leaf(wait) && at + sizeof word <= type_of(wait).size;
+         at += sizeof word) {
+        if (std::memcmp(bytes + at, &word, sizeof word) == 0)
+            return true;
+    }
+    return std::ranges::any_of(parts_of(wait),
+                               [word](const Wait* part) { return is_in_wait(word, *part); });
+}
+
+/// A wait that was moved into a `race` leaves a copy in the frame, with the address of the code
+/// that calls its function. That stays there during the loop's other waits, so it is remembered.
+bool is_left_by_wait(SavesData& saves, const Frame& frame, std::uintptr_t word) {
+    if (is_in_wait(word, static_cast<const Wait&>(*frame.child)))
+        saves.left_by_waits.insert(word);
+    return saves.left_by_waits.contains(word);
+}
+
 /// What is on the heap may have changed though the frame has not. An owner of it has a word that
 /// points there, so each word that could has to be explained in another way.
-bool may_own_heap(const SavesData& saves, Frame& frame, const PlainLocals& locals) noexcept {
-    return std::ranges::any_of(locals.words(), [&](std::uintptr_t word) {
+bool may_own_heap(SavesData& saves, Frame& frame, const PlainLocals& locals) {
+    // It looks at every word, since each wait explains only its own.
+    const auto unexplained = std::ranges::count_if(locals.words(), [&](std::uintptr_t word) {
         const void* address = as_address(word);
         return looks_like_heap_block(word, &saves) && !lies_in(address, storage_of(frame)) &&
                !is_borrowed(address, frame) && !saves.scheduler->contains(address) &&
                !is_in_own_module(word, frame) && !saves.catalogue.has_code_at(word) &&
-               !(saves.game && saves.game->contains(address));
+               !(saves.game && saves.game->contains(address)) &&
+               !is_left_by_wait(saves, frame, word);
     });
+    return unexplained > 0;
 }
 
 /// Whether the frame may hold something that it has made or taken a hold on since `mark`. That may
@@ -148,7 +172,7 @@ void add_arrival(History& history, std::uint64_t lap) {
                                   history.last_checkpoint, history.waits, history.answers}});
 }
 
-bool fold_laps(const SavesData& saves, Frame& frame, const PlainLocals& locals, std::uint64_t lap) {
+bool fold_laps(SavesData& saves, Frame& frame, const PlainLocals& locals, std::uint64_t lap) {
     constexpr std::size_t longest_lap = 1024;
     History& history = history_of(frame);
     const std::size_t count = count_arrivals(history);

@@ -31,7 +31,7 @@ void add_arrival(History& history, std::uint64_t lap);
 
 /// Cuts the history back to an earlier arrival with that hash, if that is safe. Returns whether it
 /// has.
-bool fold_laps(const SavesData& saves, Frame& frame, const PlainLocals& locals, std::uint64_t lap);
+bool fold_laps(SavesData& saves, Frame& frame, const PlainLocals& locals, std::uint64_t lap);
 
 /// Whether two of its arrivals are alike.
 bool has_repeated_lap(const History& history);
