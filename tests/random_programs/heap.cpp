@@ -1,5 +1,6 @@
 #include "heap.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <new>
@@ -65,7 +66,7 @@ void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
 
 // Not every platform has aligned_alloc, so the object follows the address of a larger block.
 void* operator new(std::size_t size, std::align_val_t alignment) {
-    const auto step = static_cast<std::size_t>(alignment);
+    const auto step = std::max(static_cast<std::size_t>(alignment), sizeof(void*));
     auto* block = static_cast<std::byte*>(operator new(size + step));
     void* object = block + step - reinterpret_cast<std::uintptr_t>(block) % step;
     static_cast<void**>(object)[-1] = block;

@@ -35,6 +35,8 @@ inline void damage(Json& doc, Random& random) {
         {"ending": null}, {"ended": null}, {"attached": true}, {"restart": "too_long"},
         {"status": "entered"}, {"status": "yielded"}, {"status": "returned"}, {"first": true},
         {"guards_off": true}, {"checkpoint": true}, {"machine": 1}, {"object": 18}, {"group": 8},
+        {"gone": true}, {"past": [0, -2]}, {"earlier": [{}]}, {"at": 1}, {"roster": "units"},
+        {"calls": [{"call": "go", "nth": 1, "of": 1, "past": [1]}]},
         {"clock": {"since": 4611686018427387903, "reading": 9223372036854775807}}])");
     std::vector<Spotted> all;
     collect(doc, {}, all);
@@ -72,29 +74,45 @@ inline void damage(Json& doc, Random& random) {
     }
 }
 
+inline bool is_refusal(const Error& error) {
+    const std::string_view text = error.what();
+    return text.starts_with("costate: save was refused: ") ||
+           text.starts_with("costate: load was refused: ");
+}
+
+/// Whether it is a refusal that only the replay could find, and that has stopped all machines.
+inline bool is_late_refusal(const Error& error) {
+    return std::string_view{error.what()}.starts_with("costate: load has failed");
+}
+
 /// Saves, and loads that. Damage can make a game that is refused, but no other error may come.
 inline bool survives_saving(Play& play, bool loads = true) {
     try {
-        const SaveFile file = play.save();
+        const Json doc = play.save();
         if (loads)
-            play.load(file);
+            play.saves().load(doc);
     } catch (const Error& error) {
-        return std::string_view{error.what()}.find(" was refused: ") != std::string_view::npos;
+        return is_refusal(error) || is_late_refusal(error);
     }
     return true;
 }
 
-/// Loads `file` into a running game. Returns the rule that this has broken, or null.
-inline const char* try_load(Play& play, const SaveFile& file, bool* was_accepted = nullptr) {
+/// Loads `doc` into a running game. Returns the rule that this has broken, or null.
+inline const char* try_load(Play& play, const Json& doc, bool* was_accepted = nullptr) {
     const std::string outlook = play.outlook();
-    const Json before = play.save().doc;
+    const Json before = play.save();
     try {
-        play.load(file);
+        play.saves().load(doc);
     } catch (const Error& error) {
-        if (!std::string_view{error.what()}.starts_with("costate: load was refused: "))
-            return "a load throws only refusals";
-        return play.outlook() == outlook && play.save().doc == before ? nullptr
+        if (is_refusal(error)) {
+            return play.outlook() == outlook && play.save() == before ? nullptr
                                                                       : "a refusal changes nothing";
+        }
+        if (!is_late_refusal(error))
+            return "a load throws only refusals";
+        play.run(1);
+        play.saves().load(before);
+        return play.outlook() == outlook ? nullptr : "a whole save loads after a failure";
     }
     if (was_accepted)
         *was_accepted = true;

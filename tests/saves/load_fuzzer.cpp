@@ -23,9 +23,10 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
     Random random{seed};
     Json doc = parse(data, size);
     if (!doc.is_object() || !doc.contains("machines") || random.one_in(100)) {
-        Play play{seed};
+        Play play{seed, {.has_marks = true}};
+        play.saves().allow_restarts();
         play.run(2 + random.below(15));
-        doc = play.save().doc;
+        doc = play.save();
     } else {
         damage(doc, random);
     }
@@ -39,8 +40,9 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     Play play{2};
     play.run(2);
-    const SaveFile file{{.random = Random{size}, .calm = 4}, parse(data, size)};
-    if (const char* rule = try_load(play, file)) {
+    if (size % 2 == 0)
+        play.saves().allow_restarts();
+    if (const char* rule = try_load(play, parse(data, size))) {
         std::fprintf(stderr, "broken: %s\n", rule);
         std::abort();
     }

@@ -13,42 +13,47 @@ namespace {
 
 constexpr int ticks = 30;
 
-std::string text_of(const std::vector<SaveProblem>& problems) {
-    std::string text;
-    for (const SaveProblem& problem : problems)
-        text += to_string(problem) + '\n';
-    return text;
-}
+struct Outcomes {
+    std::size_t exact = 0;
+    std::vector<std::string> refusals;
+};
 
 /// Plays once, and once more through loads and rewinds. Returns the first difference.
-std::string compare_plays(Word seed) {
-    const bool rewinds = seed % 3 == 0;
+std::string compare_plays(Word seed, Outcomes& outcomes) {
+    const Options options{.rewinds = seed % 3 == 0};
     std::vector<std::string> outlooks;
     for (Play plain{seed}; outlooks.size() <= ticks; plain.step())
         outlooks.push_back(plain.outlook());
 
     Random random{seed * 77};
-    auto play = std::make_unique<Play>(seed, rewinds);
-    for (std::size_t tick = 0; tick <= ticks; ++tick, play->step()) {
+    auto play = std::make_unique<Play>(seed, options);
+    for (int tick = 0; tick <= ticks; ++tick, play->step()) {
+        const std::string& expected = outlooks[static_cast<std::size_t>(tick)];
         for (;;) {
-            if (const std::string outlook = play->outlook(); outlook != outlooks[tick])
-                return fmt::format("tick {} has\n{}\nin place of\n{}", tick, outlook,
-                                   outlooks[tick]);
+            if (const std::string outlook = play->outlook(); outlook != expected)
+                return fmt::format("tick {} has\n{}\nin place of\n{}", tick, outlook, expected);
             if (!random.one_in(4))
                 break;
-            SaveFile file = play->save();
-            if (!play->problems.empty())
-                return fmt::format("tick {}, save: {}", tick, text_of(play->problems));
-            if (random.one_in(4))
-                file.doc = Json::parse(file.doc.dump());
-            if (random.one_in(2))
-                play = std::make_unique<Play>(seed, rewinds);
-            play->run(random.below(3));
-            play->load(file);
-            if (!play->problems.empty())
-                return fmt::format("tick {}, load: {}", tick, text_of(play->problems));
+            try {
+                Json doc = play->save();
+                if (random.one_in(4))
+                    doc = Json::parse(doc.dump());
+                if (random.one_in(2))
+                    play = std::make_unique<Play>(seed, options);
+                play->run(random.below(3));
+                play->saves().load(doc);
+                ++outcomes.exact;
+            } catch (const Error& error) {
+                if (!is_late_refusal(error) &&
+                    !std::string_view{error.what()}.starts_with("costate: save was refused"))
+                    throw;
+                outcomes.refusals.push_back(
+                    fmt::format("seed {}, tick {}: {}", seed, tick, error.what()));
+                play = std::make_unique<Play>(seed, options);
+                play->run(tick);
+            }
         }
-        if (rewinds && random.one_in(4)) {
+        if (options.rewinds && random.one_in(4)) {
             const Snapshot snapshot = play->rewind->snapshot();
             play->run(1 + random.below(3));
             play->rewind->restore(snapshot);
@@ -58,32 +63,56 @@ std::string compare_plays(Word seed) {
 }
 
 TEST_CASE("a random program that is saved, loaded and rewound goes on as it would have") {
+    Outcomes outcomes;
     for (const Word seed : random_programs::seeds(4)) {
         CAPTURE(seed);
         std::string difference;
-        CHECK_NOTHROW(difference = compare_plays(seed));
+        CHECK_NOTHROW(difference = compare_plays(seed, outcomes));
         CAPTURE(difference);
         CHECK(difference.empty());
     }
+    // At most one save in twenty is refused.
+    CAPTURE(outcomes.refusals);
+    CHECK(outcomes.exact > 19 * outcomes.refusals.size());
+}
+
+State careless(Game& game) {
+    try {
+        Machine{}.go(wander, game, 0U);
+    } catch (const Error&) {
+        ++game.tally;
+    }
+    co_await never();
+}
+
+TEST_CASE("a state that has caught what a call threw is not saved, since a replay skips the call") {
+    Play play{1};
+    play.saves().states<careless>();
+    play.game().machines[0] = play.clock.spawn(careless, play.game());
+    REQUIRE(play.game().tally == 1);
+    CHECK_THROWS_WITH(play.save(), Catch::Matchers::ContainsSubstring("has caught an exception"));
 }
 
 TEST_CASE("a damaged save is refused and changes nothing, or gives a game that runs") {
     std::size_t accepted = 0;
     std::size_t refused = 0;
     for (const Word seed : random_programs::seeds(10)) {
-        Play source{seed};
+        Play source{seed, {.has_marks = true}};
+        source.saves().allow_restarts();
         source.run(15);
-        const SaveFile whole = source.save();
+        const Json whole = source.save();
         Random random{seed};
         for (int round = 0; round < 10; ++round) {
             CAPTURE(seed, round);
-            SaveFile file = whole;
+            Json doc = whole;
             for (int changes = 1 + random.below(2); changes > 0; --changes)
-                damage(file.doc, random);
+                damage(doc, random);
             Play play{seed};
             play.run(2);
+            if (round % 2 == 0)
+                play.saves().allow_restarts();
             bool was_accepted = false;
-            if (const char* rule = try_load(play, file, &was_accepted))
+            if (const char* rule = try_load(play, doc, &was_accepted))
                 FAIL(rule);
             ++(was_accepted ? accepted : refused);
         }
@@ -118,7 +147,7 @@ TEST_CASE("after the arena has run out in a play or a load, a whole save loads e
     for (const Word seed : random_programs::seeds(51)) {
         Play play{seed};
         play.run(8);
-        const SaveFile file = play.save();
+        const Json doc = play.save();
         const std::string at_save = play.outlook();
         play.run(2);
         const std::string later = play.outlook();
@@ -128,12 +157,17 @@ TEST_CASE("after the arena has run out in a play or a load, a whole save loads e
             for (auto granted = static_cast<std::size_t>(seed % stride); was_short;
                  granted += stride, ++points) {
                 CAPTURE(seed, loads, granted);
-                play.load(file);
+                play.saves().load(doc);
                 REQUIRE(play.outlook() == at_save);
-                was_short =
-                    run_short(play, seed, granted, [&] { loads ? play.load(file) : play.run(2); });
+                bool has_loaded = false;
+                was_short = run_short(play, seed, granted, [&] {
+                    if (loads)
+                        has_loaded = play.saves().load(doc).empty();
+                    else
+                        play.run(2);
+                });
                 play.run(2);
-                if (loads && play.is_whole())
+                if (has_loaded)
                     REQUIRE(play.outlook() == later);
                 REQUIRE(survives_saving(play));
             }

@@ -2,6 +2,7 @@
 
 // A random program that can be saved. It is not written down beforehand: each state draws its next
 // move from the game's generator, so two plays agree only if all their code ran in one order.
+// Its states read and change the world as they please, and only `with_marks` has any marks.
 // No value that a damaged save can change makes its code loop or index out of range.
 
 #include "random_programs/random.hpp"
@@ -10,17 +11,19 @@
 #include <costate/guards.hpp>
 #include <costate/inspect.hpp>
 #include <costate/rewind.hpp>
+#include <costate/roster.hpp>
 #include <costate/saves.hpp>
 #include <costate/sync.hpp>
 #include <costate/time_group.hpp>
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <memory>
+#include <memory_resource>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -54,68 +57,128 @@ inline void from_json(const Json& json, Spot& spot) {
             json.at("is_far").get<bool>()};
 }
 
-/// What the game itself saves.
-struct Data {
-    Random random{0};
-    Word digest = 0;
-    /// How many more states, tasks and calls this tick may have.
-    int fuel = 0;
-    /// The odds against a call from inside.
-    int calm = 1;
-    std::array<bool, 3> flags{};
+struct Game;
+
+/// A member that is only data.
+struct Item {
+    void fields(auto& f) { f("worth", worth); }
+
+    unsigned worth = 1;
 };
+
+/// A member with a machine, objects and members of its own.
+struct Unit {
+    explicit Unit(Game& game);
+
+    void fields(auto& f) {
+        f("hp", hp);
+        f("spot", spot);
+        f("target", target);
+        f("items", items);
+        f("mood", mood);
+        f("hurt", hurt);
+        f("brain", brain);
+    }
+
+    unsigned hp = 5;
+    Spot spot;
+    Id target;
+    Roster<Item> items;
+    Property<unsigned> mood;
+    Signal<unsigned> hurt;
+    Machine brain;
+};
+
+inline State wander(Game& game, unsigned depth);
 
 /// The addresses of the locals that a state has lent to another machine's.
 using Lent = std::array<const void*, 6>;
 
 /// Keeps nothing on the heap, so that it can be rewound.
 struct Game {
-    explicit Game(Scheduler& scheduler) : clock(scheduler) {}
+    Game(Scheduler& scheduler, std::pmr::memory_resource* memory)
+        : route({1, 2, 3}, memory), clock(scheduler) {}
     Game(const Game&) = delete;
     Game& operator=(const Game&) = delete;
     ~Game() {
-        data.fuel = 0;
+        fuel = 0;
         for (Machine& machine : machines)
             machine = {};
+        units.clear();
+    }
+
+    void fields(auto& f) {
+        f("dice", dice);
+        f("digest", digest);
+        f("fuel", fuel);
+        f("calm", calm);
+        f("has_marks", has_marks);
+        f("flags", flags);
+        f("tally", tally);
+        f("guards", guards);
+        f("route", route);
+        f("input", input);
+        f("bell", bell);
+        f("seen", seen);
+        f("letters", letters);
+        f("knocks", knocks);
+        f("tokens", tokens);
+        f("level", level);
+        f("outer", outer);
+        f("inner", inner);
+        f("watch", watch);
+        f("permit", permit);
+        for (std::size_t index = 0; index < 2; ++index) {
+            f(std::array{"hold0", "hold1"}[index], holds[index]);
+            f(std::array{"body0", "body1"}[index], bodies[index]);
+        }
+        for (std::size_t index = 0; index < machines.size(); ++index)
+            f(std::array{"a", "b", "c", "d"}[index], machines[index]);
+        f("units", units);
     }
 
     void note(const char* what, Word value = 0) noexcept {
         static const bool traced = std::getenv("COSTATE_RANDOM_TRACE") != nullptr;
         const auto now = static_cast<Word>(clock.now().count());
-        data.digest = Random{data.digest * 31 + Word{static_cast<unsigned char>(*what)}}.next();
-        data.digest = Random{data.digest ^ value}.next() + now;
+        digest = Random{digest * 31 + Word{static_cast<unsigned char>(*what)}}.next();
+        digest = Random{digest ^ value}.next() + now;
         if (traced && !replaying())
             fmt::print(stderr, "{:12} ns  {} {}\n", now, what, value);
     }
 
-    /// A random number that a replay repeats.
-    unsigned draw(unsigned bound) {
-        const Saved drawn = [&] { return static_cast<unsigned>(data.random.next() % bound); };
-        return *drawn % bound;
+    Random roll() noexcept { return Random{dice = Random{dice}.next()}; }
+    unsigned draw(unsigned bound) noexcept { return static_cast<unsigned>(roll().next() % bound); }
+
+    /// A seed for one move. It is zero if there is to be none.
+    Word spend(unsigned odds = 1) noexcept {
+        if (fuel == 0 || draw(std::max(odds, 1U)) != 0)
+            return 0;
+        --fuel;
+        return draw(1'000'000) + 1;
     }
 
-    /// A seed for one move, which a replay repeats. It is zero if there is to be none.
-    Word spend(int odds = 1) {
-        const Saved seed = [&]() -> Word {
-            if (data.fuel <= 0 || !data.random.one_in(odds))
-                return 0;
-            --data.fuel;
-            return data.random.next() % 1'000'000 + 1;
-        };
-        return *seed;
+    /// Null for some draws, and if there is none.
+    Unit* any_unit() {
+        unsigned place = draw(4);
+        for (Unit& unit : units) {
+            if (place-- == 0)
+                return &unit;
+        }
+        return nullptr;
     }
 
     /// May make a random call into the library. Returns what that has answered.
-    Word meddle(int odds) noexcept {
+    Word meddle(unsigned odds) noexcept {
         try {
             const Word seed = spend(odds);
             Random random{seed};
-            const int kind = seed == 0 ? -1 : random.below(12);
+            const int kind = seed == 0 ? -1 : random.below(16);
             return kind < 0    ? 0
                    : kind < 4  ? command(random.pick(machines), random)
                    : kind < 8  ? feed(random)
                    : kind < 10 ? rearrange(random)
-                               : ask(random);
+                   : kind < 12 ? ask(random)
+                               : populate(random);
         } catch (const std::exception&) {
             return 0;
         }
@@ -124,19 +187,28 @@ struct Game {
     /// The library has resumed or called a state's code.
     Word wake(const char* what, Word value = 0) noexcept {
         note(what, value);
-        return meddle(data.calm);
+        return meddle(calm);
     }
 
     Word command(Machine& machine, Random& random);
     Word feed(Random& random);
     Word rearrange(Random& random);
     Word ask(Random& random);
-    Resumable make_resumable();
+    Word populate(Random& random);
+    Resumable make_resumable() { return Resumable{wander(*this, 1)}; }
 
-    Data data;
-    /// How many guards are on. A load sets it right by itself.
-    int guards = 0;
-    bool is_loading = false;
+    Word dice = 0;
+    Word digest = 0;
+    /// How many more states, tasks and calls this tick may have.
+    std::uint8_t fuel = 0;
+    /// The odds against a call from inside.
+    std::uint8_t calm = 1;
+    bool has_marks = false;
+    std::array<bool, 3> flags{};
+    Word tally = 0;
+    /// How many guards are on.
+    unsigned guards = 0;
+    std::pmr::vector<unsigned> route;
     std::array<Lent, 256> loans{};
 
     Scheduler& clock;
@@ -153,8 +225,11 @@ struct Game {
     Permit permit;
     std::array<Hold, 2> holds;
     std::array<Machine, 4> machines;
-    std::array<std::optional<Resumable>, 2> bodies;
+    std::array<Resumable, 2> bodies{make_resumable(), make_resumable()};
+    Roster<Unit> units{clock, *this};
 };
+
+inline Unit::Unit(Game& game) : items(game.clock), mood(game.clock, 0U), hurt(game.clock) {}
 
 inline Word thousandths(double amount) {
     return amount >= 0 && amount < 1e9 ? static_cast<Word>(amount * 1000) : 0;
@@ -179,7 +254,6 @@ private:
     Game& game_;
 };
 
-inline State wander(Game& game, unsigned depth);
 inline Task<unsigned> act(Game& game, unsigned depth);
 
 inline State wander_with(Game& game, unsigned depth, unsigned result) {
@@ -202,11 +276,10 @@ inline Task<unsigned> wait_for_time(Game& game) {
     const unsigned kind = game.draw(10);
     const auto holds = [&game, kind] {
         game.wake("predicate");
-        return game.data.flags[kind % 3];
+        return game.flags[kind % 3];
     };
-    Saved<Word> calls = 0U;
-    const auto count = [&game, &calls](float amount) {
-        game.wake("called", ++*calls + thousandths(amount));
+    const auto count = [&game](float amount) {
+        game.wake("called", ++game.tally + thousandths(amount));
     };
     if (kind == 0) {
         co_await length;
@@ -219,10 +292,7 @@ inline Task<unsigned> wait_for_time(Game& game) {
         co_await next_frame();
         co_await frames(game.draw(3));
     } else if (kind == 3) {
-        for (Saved laps = game.draw(6); *laps % 6 > 0; --*laps) {
-            const Word memory = std::exchange(scope.memory, 0);
-            *calls += memory;
-            checkpoint();
+        for (unsigned laps = game.draw(6); laps > 0; --laps) {
             const float dt = co_await next_update();
             scope.wake("next_update", thousandths(dt));
         }
@@ -239,7 +309,7 @@ inline Task<unsigned> wait_for_time(Game& game) {
     } else {
         co_await within(60ms, game.machines[game.draw(4)].finished());
     }
-    scope.wake("waited", *calls);
+    scope.wake("waited", game.tally);
     co_return kind;
 }
 
@@ -287,7 +357,7 @@ inline Task<unsigned> wait_for_input(Game& game) {
     const unsigned kind = game.draw(8);
     const auto wanted = [&game] {
         game.wake("input filter");
-        return game.data.random.one_in(2);
+        return game.draw(2) == 0;
     };
     if (kind == 0)
         co_await game.input.pressed(key);
@@ -331,10 +401,10 @@ inline Task<unsigned> combine(Game& game, unsigned depth) {
     } else if (kind == 5) {
         co_await all(act(game, depth), on(length, exit_to(wander(game, depth))));
     } else if (kind == 6) {
-        const Saved<Stopwatch> since = game.watch;
+        const Stopwatch since = game.watch;
         Hold hold = game.draw(4) ? Hold{} : game.inner.hold();
         co_await on(game.tokens.acquire(), carry, game, Spot{7, true}, std::optional{length},
-                    std::string{"words"}, std::move(hold), Stopwatch{*since}, wander(game, depth));
+                    std::string{"words"}, std::move(hold), Stopwatch{since}, wander(game, depth));
     } else if (kind == 7) {
         std::vector<State> states(1 + game.draw(3));
         for (State& state : states)
@@ -359,7 +429,7 @@ inline Task<unsigned> interrupt(Game& game, unsigned depth) {
     Scope scope{game};
     Resumable own{wander(game, depth)};
     for (unsigned laps = 1 + game.draw(3); laps > 0; --laps) {
-        Resumable& body = game.draw(2) ? *game.bodies[game.draw(2)] : own;
+        Resumable& body = game.draw(2) ? game.bodies[game.draw(2)] : own;
         if (game.draw(2))
             co_await race(body, act(game, depth));
         else
@@ -370,7 +440,7 @@ inline Task<unsigned> interrupt(Game& game, unsigned depth) {
 }
 
 /// Uses the locals of another machine's state.
-inline State serve(Game& game, Saved<Word>& total, Mailbox<unsigned>& orders, Signal<>& done,
+inline State serve(Game& game, Property<Word>& total, Mailbox<unsigned>& orders, Signal<>& done,
                    Property<unsigned>& mood, Semaphore& turns, Resumable& body) {
     // A damaged save can lend the locals of a state that ends first.
     const Lent lent{&total, &orders, &done, &mood, &turns, &body};
@@ -386,7 +456,7 @@ inline State serve(Game& game, Saved<Word>& total, Mailbox<unsigned>& orders, Si
     co_await within(20ms, body);
     if (has_ended())
         co_return;
-    *total += order;
+    total.set(total.get() + order);
     mood.set(mood.get() + 1);
     done.send();
     co_await wait_for_time(game);
@@ -394,7 +464,7 @@ inline State serve(Game& game, Saved<Word>& total, Mailbox<unsigned>& orders, Si
 
 inline Task<unsigned> employ(Game& game, unsigned depth) {
     Scope scope{game};
-    Saved<Word> total = 0U;
+    Property<Word> total{game.clock, 0U};
     Mailbox<unsigned> orders{game.clock};
     Signal<> done{game.clock};
     Property<unsigned> mood{game.clock, 0U};
@@ -409,11 +479,9 @@ inline Task<unsigned> employ(Game& game, unsigned depth) {
     replace_loan({}, lent);
     const auto end_loan = on_exit([&] { replace_loan(lent, {}); });
     Machine servant = game.clock.spawn(serve, game, total, orders, done, mood, turns, body);
-    Saved<Machine> latest;
+    Machine latest;
     group.add(servant);
-    for (Saved laps = 1 + game.draw(4); *laps % 6 > 0; --*laps) {
-        *total += std::exchange(scope.memory, 0);
-        checkpoint();
+    for (unsigned laps = 1 + game.draw(4); laps > 0; --laps) {
         Random random{game.spend()};
         if (random.one_in(2))
             orders.send(static_cast<unsigned>(random.below(9)));
@@ -425,19 +493,15 @@ inline Task<unsigned> employ(Game& game, unsigned depth) {
             servant.push(wander, game, unsigned{depth});
         const auto first = co_await race(done, mood.until([](unsigned now) { return now > 0; }),
                                          game.draw(40) * 1ms);
-        scope.wake("employed", *total + first.index() + orders.size() + latest->id());
+        scope.wake("employed", total.get() + first.index() + orders.size() + latest.id());
     }
     co_return 0;
 }
 
 inline Task<unsigned> guard(Game& game, unsigned depth) {
     Scope scope{game};
-    const auto count = [&game](int change) {
-        game.guards += change;
-        if (!game.is_loading)
-            game.wake("guard", change > 0);
-    };
-    const auto active = while_active([count] { count(1); }, [count] { count(-1); });
+    const auto active = while_active([&game] { game.wake("on", ++game.guards); },
+                                     [&game] { game.wake("off", --game.guards); });
     const auto cancelled = on_cancel([&game] { game.wake("cancelled"); });
     const unsigned result = co_await act(game, depth);
     co_return result;
@@ -455,6 +519,97 @@ inline Task<unsigned> nest(Game& game, unsigned depth) {
     co_return 0;
 }
 
+/// Holds on to members and to a container of the game's over its waits.
+inline Task<unsigned> visit(Game& game) {
+    Scope scope{game};
+    const unsigned kind = game.draw(5);
+    Unit* unit = game.any_unit();
+    const Id id = unit ? game.units.id_of(*unit) : Id{};
+    if (kind == 0) {
+        for (Unit& each : game.units) {
+            scope.wake("met", ++each.hp + each.items.size());
+            co_await 7ms;
+        }
+    } else if (kind == 1) {
+        for (const unsigned stop : game.route) {
+            co_await (stop % 20 * 1ms);
+            scope.wake("stop", stop);
+        }
+    } else if (!unit) {
+        co_await until([&game] { return !game.units.empty(); });
+    } else if (kind == 2) {
+        const std::optional<unsigned> harm = co_await within(50ms, unit->hurt);
+        scope.wake("saw", harm.value_or(9));
+    } else if (kind == 3) {
+        co_await within(40ms, unit->mood.until_equal(1U));
+    } else {
+        const unsigned hp = unit->hp;
+        co_await (hp % 30 * 3ms);
+        scope.wake("was", hp);
+    }
+    if (unit && game.units.find(id))
+        scope.wake("still there", unit->hp += unit->spot.x);
+    co_await frames(game.draw(3));
+    co_return kind;
+}
+
+/// Its locals repeat, so it forgets its laps.
+inline State patrol(Game& game, Unit& self) {
+    for (;;) {
+        if (self.spot.is_far)
+            co_await 20ms;
+        else
+            co_await within(25ms, self.hurt);
+        game.wake("patrolled", ++self.spot.x);
+        if (Unit* target = game.units.find(self.target))
+            target->hurt.send(--target->hp % 4);
+    }
+}
+
+inline State live(Game& game, Unit& self) {
+    Scope scope{game};
+    const unsigned hp = self.hp;
+    if (hp % 3 == 0) {
+        co_await act(game, 2);
+    } else if (hp % 3 == 1) {
+        const auto first = co_await race(self.hurt, 30ms);
+        scope.wake("alert", first.index());
+    } else {
+        co_await over(20ms, [&self](float) { ++self.spot.x; });
+    }
+    scope.wake("lived", hp + self.spot.x);
+    if (self.items.size() < 2) {
+        self.items.add().worth = hp;
+    } else {
+        scope.wake("spent", self.items.begin()->worth);
+        self.items.erase(*self.items.begin());
+    }
+    if (const Unit* other = game.any_unit())
+        self.target = game.units.id_of(*other);
+    self.spot.is_far = game.flags[0];
+    co_await (--self.hp % 4 * 10ms + 1ms);
+    if (self.hp == 0)
+        game.units.erase(self);
+    else if (game.draw(5) == 0)
+        co_yield patrol(game, self);
+    else
+        co_yield live(game, self);
+}
+
+/// It puts `Saved` locals and checkpoints in the saves that are to be damaged.
+inline Task<unsigned> with_marks(Game& game) {
+    Saved<Word> calls = [&game] { return game.wake("marked"); };
+    Saved<Machine> helper;
+    for (Saved laps = game.draw(6); *laps % 6 > 0; --*laps) {
+        checkpoint();
+        if (game.spend(2) != 0)
+            helper = game.clock.spawn(wander, game, 3U);
+        co_await over(20ms, [&calls](float) { ++*calls; });
+        game.wake("lap", *calls + helper->id());
+    }
+    co_return 0;
+}
+
 inline Task<unsigned> rest(Duration length) {
     co_await length;
     co_return 0;
@@ -465,14 +620,16 @@ inline Task<unsigned> act(Game& game, unsigned depth) {
     if (seed == 0)
         return rest(12ms);
     // clang-format off
-    switch (Random{seed}.below(depth < 4 ? 16 : 7)) {
-    case 0: case 1: case 2: return wait_for_time(game);
-    case 3: case 4: case 5: return wait_for_others(game);
-    case 6: return wait_for_input(game);
-    case 7: case 8: case 9: return combine(game, depth + 1);
-    case 10: case 11: return interrupt(game, depth + 1);
-    case 12: return employ(game, depth + 1);
-    case 13: return guard(game, depth + 1);
+    switch (Random{seed}.below(depth < 4 ? 19 : 10)) {
+    case 0: case 1: case 2: return visit(game);
+    case 3: return game.has_marks ? with_marks(game) : wait_for_time(game);
+    case 4: case 5: return wait_for_time(game);
+    case 6: case 7: case 8: return wait_for_others(game);
+    case 9: return wait_for_input(game);
+    case 10: case 11: case 12: return combine(game, depth + 1);
+    case 13: case 14: return interrupt(game, depth + 1);
+    case 15: return employ(game, depth + 1);
+    case 16: return guard(game, depth + 1);
     default: return nest(game, depth + 1);
     }
     // clang-format on
@@ -492,10 +649,6 @@ inline State wander(Game& game, unsigned depth) {
         co_yield wander(game, depth);
 }
 
-inline Resumable Game::make_resumable() {
-    return Resumable{wander(*this, 1)};
-}
-
 inline Word Game::command(Machine& machine, Random& random) {
     const int kind = machine.id() == 0 ? 0 : random.below(16);
     note("command", static_cast<Word>(kind));
@@ -511,7 +664,6 @@ inline Word Game::command(Machine& machine, Random& random) {
     case 12: machine.set_speed(random.below(7) / 3.0); break;
     case 13: (random.one_in(2) ? inner : outer).add(machine); break;
     case 14: inner.remove(machine); break;
-    // Its answer is dropped, since a replay does not throw for a machine's own call.
     default: static_cast<void>(machine.fast_forward(30ms));
     }
     // clang-format on
@@ -530,7 +682,7 @@ inline Word Game::feed(Random& random) {
     case 2: case 3: letters.send(value); break;
     case 4: knocks.send(); break;
     case 5: level.set(value); break;
-    case 6: case 7: random.pick(data.flags) = value > 0; break;
+    case 6: case 7: random.pick(flags) = value > 0; break;
     case 8: case 9: case 10: input.release(key); input.press(key); break;
     case 11: input.set(key, static_cast<float>(random.below(5)) / 5); break;
     case 12: value == 0 ? input.suspend() : input.resume(); break;
@@ -544,7 +696,7 @@ inline Word Game::rearrange(Random& random) {
     const int kind = random.below(16);
     TimeGroup& group = random.one_in(2) ? inner : outer;
     Machine& machine = random.pick(machines);
-    Resumable& body = *random.pick(bodies);
+    Resumable& body = random.pick(bodies);
     note("rearrange", static_cast<Word>(kind));
     // clang-format off
     switch (kind) {
@@ -591,57 +743,92 @@ inline Word Game::ask(Random& random) {
     // clang-format on
 }
 
-struct SaveFile {
-    Data data;
-    Json doc;
+inline Word Game::populate(Random& random) {
+    Unit* unit = any_unit();
+    const int kind = !unit ? 0 : unit->brain.id() == 0 ? 2 : random.below(12);
+    const Id id = unit ? units.id_of(*unit) : Id{};
+    const auto value = static_cast<unsigned>(random.below(3));
+    note("populate", static_cast<Word>(kind));
+    if (kind < 2) {
+        if (units.size() >= 5)
+            return 0;
+        Unit& added = units.add();
+        added.hp = 2 + draw(5);
+        const Id new_id = units.id_of(added);
+        Machine brain = clock.spawn(live, *this, added);
+        if (units.find(new_id))
+            added.brain = std::move(brain);
+        return new_id.number();
+    }
+    // clang-format off
+    switch (kind) {
+    case 2: units.erase(*unit); break;
+    case 3: unit->brain.go(live, *this, *unit); break;
+    case 4: unit->brain.push(patrol, *this, *unit); break;
+    case 5: unit->hurt.send(value); break;
+    case 6: unit->mood.set(value); break;
+    case 7: unit->hp += value; break;
+    case 8: unit->items.clear(); break;
+    case 9: std::ranges::for_each(route, [value](unsigned& stop) { stop += value; }); break;
+    case 10: return unit->brain.running() ? unit->mood.get() : 9;
+    default: units.erase(unit->target);
+    }
+    // clang-format on
+    return units.size() + (units.find(id) ? unit->hp + unit->spot.x : 0);
+}
+
+struct Options {
+    bool rewinds = false;
+    bool has_marks = false;
 };
 
 /// A game with its scheduler, its `Saves`, and if asked for a `Rewind`.
 class Play {
 public:
-    explicit Play(Word seed, bool rewinds = false) {
-        saves.allow_restarts();
-        saves.restore_held_keys();
-        saves.states<wander, carry, serve>();
+    explicit Play(Word seed, Options options = {})
+        : game_(options.rewinds ? make_in_arena()
+                                : &own_game_.emplace(clock, std::pmr::new_delete_resource())),
+          saves_(clock, *game_) {
+        saves().restore_held_keys();
+        saves().states<wander, carry, serve, live, patrol>();
         // A task need not be listed.
         if (seed % 2 == 0)
-            saves.states<combine, wait_for_time, rest>();
-        saves.types<Spot>();
-        if (rewinds)
-            game_ = &rewind.emplace(clock, Rewind::unchecked).make<Game>(clock);
-        else
-            game_ = &own_game_.emplace(clock);
-        game_->data = {.random = Random{seed}, .calm = 2 << Random{~seed}.below(4)};
+            saves().states<combine, wait_for_time, rest>();
+        game_->dice = seed;
+        game_->calm = static_cast<std::uint8_t>(2 << Random{~seed}.below(4));
+        game_->has_marks = options.has_marks;
+        // Those that it was made with are older than the `Saves`.
         clock.defer([this] {
-            for (std::optional<Resumable>& body : game_->bodies)
+            for (Resumable& body : game_->bodies)
                 body = game_->make_resumable();
         });
         clock.on_error([this](const Fault& fault) { game_->note("fault", fault.state.size()); });
         watch_ = clock.observe([this](const Transition& notice) {
             game_->note("noticed", notice.id * 1000 + notice.cause.size() * 50 +
                                        notice.parent.size() + static_cast<Word>(notice.depth));
-            game_->meddle(4 * game_->data.calm);
+            game_->meddle(4U * game_->calm);
         });
     }
 
     Play(const Play&) = delete;
     Play& operator=(const Play&) = delete;
     ~Play() {
-        game_->data.fuel = 0;
+        game_->fuel = 0;
         watch_ = {};
         if (!rewind)
             stop_detached();
     }
 
     [[nodiscard]] Game& game() const noexcept { return *game_; }
+    [[nodiscard]] Saves& saves() noexcept { return saves_; }
 
     /// Ticks, and then makes calls, so that a save finds events queued.
     void step() {
-        Random& random = game_->data.random;
+        Random random = game_->roll();
         game_->note("step");
-        game_->data.fuel = 25;
+        game_->fuel = 25;
         clock.tick(random.one_in(3) ? random.milliseconds(20) + 999'500ns : 1s / 60.0);
-        game_->data.fuel = 15;
+        game_->fuel = 15;
         for (int calls = random.below(7); calls > 0; --calls)
             game_->meddle(1);
     }
@@ -651,58 +838,39 @@ public:
             step();
     }
 
-    [[nodiscard]] Names names() const {
-        Game& game = *game_;
-        Names all;
-        const auto add = [&](auto&... objects) {
-            char key = 'a';
-            (all.add(std::string(1, key++), objects), ...);
-        };
-        add(game, game.input, game.bell, game.seen, game.letters, game.knocks, game.tokens,
-            game.level, game.outer, game.inner, game.watch, game.permit, game.holds[0],
-            game.holds[1], game.machines[0], game.machines[1], game.machines[2], game.machines[3],
-            *game.bodies[0], *game.bodies[1]);
-        return all;
-    }
-
-    SaveFile save() {
-        SaveResult saved = saves.save(names());
-        problems = std::move(saved.problems);
-        return {game_->data, std::move(saved.doc)};
-    }
-
-    void load(const SaveFile& file) {
-        game_->is_loading = true;
-        has_loaded_ = false;
-        const auto done = on_exit([this] { game_->is_loading = false; });
-        problems = saves.load(file.doc, names(), [&] { game_->data = file.data; });
-        has_loaded_ = true;
-    }
-
-    /// Whether the latest load has returned with no problems.
-    [[nodiscard]] bool is_whole() const noexcept { return has_loaded_ && problems.empty(); }
+    [[nodiscard]] Json save() const { return saves_.save().doc; }
 
     /// What two plays must agree on.
     [[nodiscard]] std::string outlook() const {
-        return fmt::format("digest {}, {} guards, {} letters, {} tokens\n{}", game_->data.digest,
-                           game_->guards, game_->letters.size(), game_->tokens.available(), clock);
+        const Game& game = *game_;
+        std::string text = fmt::format(
+            "digest {}, dice {}, tally {}, {} guards, {} letters, {} tokens\n", game.digest,
+            game.dice, game.tally, game.guards, game.letters.size(), game.tokens.available());
+        for (const Unit& unit : game.units) {
+            text += fmt::format("unit {}: hp {}, at {}, after {}, mood {}, {} items\n",
+                                game.units.id_of(unit).number(), unit.hp, unit.spot.x,
+                                unit.target.number(), unit.mood.get(), unit.items.size());
+        }
+        return fmt::format("{}{}", text, clock);
     }
 
     /// Low limits keep a damaged speed from making a tick slow.
     Scheduler clock{{.instant_steps = 300, .depth = 100, .events = 300}};
-    Saves saves{clock, Saves::by_hand};
     std::optional<Rewind> rewind;
-    /// Of the latest save or load.
-    std::vector<SaveProblem> problems;
 
 private:
+    Game* make_in_arena() {
+        Rewind& made = rewind.emplace(clock, Rewind::unchecked);
+        return &made.make<Game>(clock, made.resource());
+    }
+
     /// They refer to the game, which ends before the scheduler.
     void stop_detached() noexcept { const Rewind ends_them{clock, Rewind::unchecked}; }
 
     std::optional<Game> own_game_;
-    Game* game_ = nullptr;
+    Game* game_;
+    Saves saves_;
     Watch watch_;
-    bool has_loaded_ = false;
 };
 
 } // namespace random_game
