@@ -1,8 +1,8 @@
-// What a `Saves` costs while it records, and saving and loading beside the JSON library alone.
+// What a `Saves` costs a crowd of enemies that each move in every tick, and resume once a second.
 
 #include "session.hpp"
-#include "states.hpp"
 
+#include <costate/costate.hpp>
 #include <costate/saves.hpp>
 
 #include <fmt/format.h>
@@ -15,161 +15,194 @@ namespace bench {
 namespace {
 
 using namespace costate;
+using namespace std::chrono_literals;
 
-// Each repetition makes its own `Saves`. While there is one, any state that is made outside a
-// scheduler gets a history, which would slow the other measurements.
+constexpr int ticks_per_second = 60;
+constexpr int ticks_per_minute = 60 * ticks_per_second;
 
-struct Recorded {
+struct Enemy {
+    void fields(auto& f) {
+        f("x", x);
+        f("y", y);
+        f("heading", heading);
+        f("hp", hp);
+        f("target", target);
+        f("brain", brain);
+    }
+
+    float x = 0;
+    float y = 0;
+    float heading = 1;
+    int hp = 10;
+    Id target;
+    Machine brain;
+};
+
+struct Battle {
+    void fields(auto& f) {
+        f("ticks", ticks);
+        f("turns", turns);
+        f("enemies", enemies);
+    }
+
+    Scheduler scheduler;
+    int ticks = 0;
+    int turns = 0;
+    Roster<Enemy> enemies{scheduler};
+};
+
+auto moving(Enemy& enemy) {
+    return each_frame([&enemy](float dt) {
+        enemy.x += enemy.heading * dt;
+        enemy.y += dt;
+    });
+}
+
+void turn(Battle& battle, Enemy& enemy) {
+    enemy.heading = enemy.x > 2 ? -1.0F : 1.0F;
+    ++battle.turns;
+}
+
+State yielding(Battle& battle, Enemy& enemy) {
+    co_await race(1s, moving(enemy));
+    turn(battle, enemy);
+    co_yield yielding(battle, enemy);
+}
+
+State looping(Battle& battle, Enemy& enemy) {
+    for (;;) {
+        co_await race(1s, moving(enemy));
+        turn(battle, enemy);
+    }
+}
+
+struct Style {
     const char* name;
-    std::size_t crowd_size;
-    int warm_up_ticks;
-    int ticks;
-    State (*first_state)(Agent&, const World&);
+    State (*state)(Battle&, Enemy&);
 };
 
-constexpr std::array recorded{
-    Recorded{"guard", 2'000, 600, 200, marching},
-    Recorded{"sleep", 100'000, 300, 120, [](Agent& agent, const World&) { return graze(agent); }},
-};
+constexpr std::array styles{Style{"yielding", yielding}, Style{"looping", looping}};
+constexpr std::array<std::size_t, 2> crowd_sizes{2'000, 20'000};
 
-void record(benchmark::State& state, const Recorded& row, bool has_saves) {
-    World world{row.crowd_size};
-    Scheduler scheduler;
+// Each repetition makes its own. While there is a `Saves`, any state that is made outside a
+// scheduler gets a history, which would slow the other measurements.
+struct Play {
+    /// The enemies come during the first second, so that some resume in each tick.
+    Play(const Style& style, std::size_t size, bool has_saves) {
+        if (has_saves)
+            saves.emplace(battle.scheduler, battle).states<yielding, looping>();
+        for (std::size_t ticks = 1; ticks <= 5 * ticks_per_second; ++ticks) {
+            while (battle.enemies.size() < std::min(size, size * ticks / ticks_per_second)) {
+                Enemy& enemy = battle.enemies.add();
+                enemy.brain = battle.scheduler.spawn(style.state, battle, enemy);
+            }
+            tick();
+        }
+    }
+
+    void tick() {
+        ++battle.ticks;
+        battle.scheduler.tick(1s / double{ticks_per_second});
+    }
+
+    [[nodiscard]] double arena() const {
+        return static_cast<double>(battle.scheduler.peak_memory());
+    }
+    [[nodiscard]] double bytes() const {
+        return static_cast<double>(saves->save().doc.dump().size());
+    }
+
+    Battle battle;
     std::optional<Saves> saves;
-    if (has_saves)
-        saves.emplace(scheduler, Saves::by_hand);
-    for (Agent& agent : world.agents)
-        scheduler.spawn(row.first_state, agent, world).detach();
-    const auto tick = [&] {
-        world.advance();
-        scheduler.tick(frame_time);
-    };
-    for (int left = row.warm_up_ticks; left > 0; --left)
-        tick();
-    for ([[maybe_unused]] auto iteration : state)
-        tick();
-}
+};
 
-/// An endless loop with a checkpoint, and a local that goes from lap to lap.
-State grazing_in_laps(Agent& agent) {
-    for (Saved<std::size_t> lap = 0;; ++*lap) {
-        checkpoint();
-        co_await std::chrono::microseconds{agent.lengths[*lap % agent.lengths.size()]};
-    }
-}
+enum class Operation { without, with, save, load };
+constexpr std::array operation_names{"without", "with", "save", "load"};
 
-void record_an_hour(benchmark::State& state) {
-    constexpr std::uint32_t ticks_per_minute = 60 * 60;
-    World world{300};
-    Scheduler scheduler;
-    const Saves saves{scheduler, Saves::by_hand};
-    for (Agent& agent : world.agents) {
-        scheduler.spawn(marching, agent, world).detach();
-        scheduler.spawn(grazing_in_laps, agent).detach();
-    }
-    for ([[maybe_unused]] auto iteration : state) {
-        world.advance();
-        scheduler.tick(frame_time);
-        if (world.ticks == ticks_per_minute)
-            state.counters["minute"] = static_cast<double>(scheduler.peak_memory());
-    }
-    state.counters["hour"] = static_cast<double>(scheduler.peak_memory());
-}
-
-constexpr std::array<std::size_t, 2> garden_sizes{10'000, 100'000};
-
-enum class Operation { save, dump, load, parse };
-constexpr std::array operation_names{"save", "dump", "load", "parse"};
-
-void save_a_garden(benchmark::State& state, std::size_t size, Operation operation) {
-    World world{size};
-    Scheduler scheduler;
-    Saves saves{scheduler, Saves::by_hand};
-    saves.states<bench::open, snap, chew>();
-    std::vector<Machine> machines(size);
-    Names names;
-    names.add("player", world.player);
-    for (std::size_t index = 0; index < size; ++index) {
-        machines[index] = scheduler.spawn(open, world.agents[index], world.player);
-        names.add(fmt::format("flytrap{}", index), world.agents[index]);
-        names.add(fmt::format("flytrap{}", index), machines[index]);
-    }
-    for (int tick = 0; tick < 120; ++tick) {
-        world.advance();
-        scheduler.tick(frame_time);
-    }
-    const nlohmann::json doc = saves.save(names).doc;
-    const std::string text = doc.dump();
-
-    // Freeing a result is no part of making it.
-    nlohmann::json made;
-    std::string written;
+void measure(benchmark::State& state, const Style& style, std::size_t size, Operation operation) {
+    Play play{style, size, operation != Operation::without};
+    // Freeing a document is no part of making it.
+    nlohmann::json doc;
+    if (operation == Operation::load)
+        doc = play.saves->save().doc;
     for ([[maybe_unused]] auto iteration : state) {
         if (operation == Operation::save)
-            made = saves.save(names).doc;
-        else if (operation == Operation::dump)
-            written = doc.dump();
-        else if (operation == Operation::parse)
-            made = nlohmann::json::parse(text);
-        else if (!saves.load(doc, names, [] {}).empty())
-            state.SkipWithError("the load had problems");
+            doc = play.saves->save().doc;
+        else if (operation == Operation::load)
+            play.saves->load(doc);
+        else
+            play.tick();
     }
-    state.counters["bytes"] = static_cast<double>(text.size());
+    state.counters["arena"] = play.arena();
+    if (operation == Operation::save)
+        state.counters["bytes"] = static_cast<double>(doc.dump().size());
+}
+
+void play_an_hour(benchmark::State& state, const Style& style) {
+    Play play{style, 120, true};
+    for ([[maybe_unused]] auto iteration : state) {
+        play.tick();
+        if (play.battle.ticks == ticks_per_minute) {
+            state.counters["early arena"] = play.arena();
+            state.counters["early bytes"] = play.bytes();
+        }
+    }
+    state.counters["arena"] = play.arena();
+    state.counters["bytes"] = play.bytes();
 }
 
 } // namespace
 
 void add_saves(Session& session) {
-    for (const Recorded& row : recorded) {
-        for (const bool has_saves : {false, true}) {
-            session.add(
-                "saves", fmt::format("{}/{}", row.name, has_saves ? "with" : "without"), row.ticks,
-                [&row, has_saves](benchmark::State& state) { record(state, row, has_saves); }, 9);
+    for (const Style& style : styles) {
+        for (const std::size_t size : crowd_sizes) {
+            for (std::size_t index = 0; index < operation_names.size(); ++index) {
+                const auto operation = static_cast<Operation>(index);
+                const bool ticks = operation <= Operation::with;
+                session.add(
+                    "saves", fmt::format("{}/{}/{}", style.name, size, operation_names[index]),
+                    ticks ? 5 * ticks_per_second : 1,
+                    [&style, size, operation](benchmark::State& state) {
+                        measure(state, style, size, operation);
+                    },
+                    ticks ? 5 : 3);
+            }
         }
-    }
-    session.add("saves", "hour", 60 * 60 * 60, record_an_hour, 1);
-    for (const std::size_t size : garden_sizes) {
-        for (std::size_t index = 0; index < operation_names.size(); ++index) {
-            session.add(
-                "saves", fmt::format("{}/{}", operation_names[index], size), 1,
-                [size, index](benchmark::State& state) {
-                    save_a_garden(state, size, static_cast<Operation>(index));
-                },
-                5);
-        }
+        session.add(
+            "saves", fmt::format("{}/hour", style.name), 60 * ticks_per_minute,
+            [&style](benchmark::State& state) { play_an_hour(state, style); }, 1);
     }
 }
 
 void print_saves(const Session& session) {
-    Table recording{{"workload", "ratio"}};
-    for (const Recorded& row : recorded) {
-        if (const auto with = session.time(fmt::format("saves/{}/with", row.name))) {
-            recording.push_back(
-                {row.name, ratio(with, session.time(fmt::format("saves/{}/without", row.name)))});
+    Table crowds{{"states", "enemies", "tick, µs", "to no Saves", "arena, bytes each",
+                  "JSON, bytes each", "save, ms", "load, ms"}};
+    Table hours{{"states", "arena", "JSON"}};
+    for (const Style& style : styles) {
+        for (const std::size_t size : crowd_sizes) {
+            const auto name = [&](const char* operation) {
+                return fmt::format("saves/{}/{}/{}", style.name, size, operation);
+            };
+            const auto count = static_cast<double>(size);
+            if (const auto with = session.time(name("with"))) {
+                crowds.push_back({style.name, std::to_string(size), ratio(with, 1e3),
+                                  ratio(with, session.time(name("without"))),
+                                  ratio(session.counter(name("with"), "arena"), count),
+                                  ratio(session.counter(name("save"), "bytes"), count),
+                                  ratio(session.time(name("save")), 1e6),
+                                  ratio(session.time(name("load")), 1e6)});
+            }
         }
-    }
-    if (const auto hour = session.counter("saves/hour", "hour")) {
-        recording.push_back({"arena after an hour, to after a minute",
-                             ratio(hour, session.counter("saves/hour", "minute"))});
-    }
-    print_table("With a Saves, as a ratio to without", recording);
-
-    Table files{{"flytraps", "bytes each", "save, ms", "to dump", "load, ms", "to parse"}};
-    for (const std::size_t size : garden_sizes) {
-        const auto name = [size](const char* operation) {
-            return fmt::format("saves/{}/{}", operation, size);
+        const auto counter = [&](const char* key) {
+            return session.counter(fmt::format("saves/{}/hour", style.name), key);
         };
-        const auto save = session.time(name("save"));
-        const auto load = session.time(name("load"));
-        if (save || load) {
-            files.push_back(
-                {std::to_string(size),
-                 ratio(session.counter(name("save"), "bytes"), static_cast<double>(size)),
-                 ratio(save, 1e6), ratio(save, session.time(name("dump"))), ratio(load, 1e6),
-                 ratio(load, session.time(name("parse")))});
+        if (counter("arena")) {
+            hours.push_back({style.name, ratio(counter("arena"), counter("early arena")),
+                             ratio(counter("bytes"), counter("early bytes"))});
         }
     }
-    print_table("Saving and loading, beside the JSON library's dump and parse", files);
+    print_table("A crowd with a Saves", crowds);
+    print_table("After an hour of play, as a ratio to after a minute", hours);
 }
 
 } // namespace bench
