@@ -22,9 +22,11 @@ inline void prefetch([[maybe_unused]] const void* address,
 inline void prefetch_frame_around(const void* wait) noexcept {
     // As a number, since it may be null.
     const auto middle = reinterpret_cast<std::uintptr_t>(wait);
+    // NOLINTBEGIN(performance-no-int-to-ptr)
     prefetch(reinterpret_cast<const void*>(middle - 96));
     prefetch(reinterpret_cast<const void*>(middle - 32));
     prefetch(reinterpret_cast<const void*>(middle + 32));
+    // NOLINTEND(performance-no-int-to-ptr)
 }
 
 } // namespace costate::detail

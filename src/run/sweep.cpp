@@ -210,12 +210,13 @@ COSTATE_INLINE std::size_t Runner::sweep_group(PollGroup& group, Lane lane,
             leaf.enrolled == with_lane(lane) &&
             !(leaf.wait_kind >= WaitKind::labelled_until &&
               leaf.wait_kind <= WaitKind::labelled_ending_each_frame && is_observed(scheduler_));
+        bits &= bits_from(index);
         const Poll::Function function = group.polls[index].call;
         if (is_plain && function == poll_of<NextUpdatePoll>) {
-            if (!resume_neighbours<NextUpdatePoll>(group, bits &= bits_from(index), resumed))
+            if (!resume_neighbours<NextUpdatePoll>(group, bits, resumed))
                 continue;
         } else if (is_plain && function == poll_of<TickCountPoll>) {
-            if (!resume_neighbours<TickCountPoll>(group, bits &= bits_from(index), resumed))
+            if (!resume_neighbours<TickCountPoll>(group, bits, resumed))
                 continue;
         } else if (prefetch_frame_around(group.leaves[(index + 8) % 64]); is_plain) {
             sweep.vacated = lane;

@@ -69,6 +69,7 @@ void count(benchmark::State& state, const Session& session, const Row& row, std:
         "--count={} >'{}'",
         profile.string(), session.options().program, variant_of(row, contender), output.string());
     for ([[maybe_unused]] auto iteration : state) {
+        // NOLINTNEXTLINE(bugprone-command-processor): it runs only this program.
         if (std::system(command.c_str()) != 0)
             throw std::runtime_error("this failed: " + command);
     }
