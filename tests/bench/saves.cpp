@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -66,7 +67,8 @@ void turn(Battle& battle, Enemy& enemy) {
 State yielding(Battle& battle, Enemy& enemy) {
     co_await race(1s, moving(enemy));
     turn(battle, enemy);
-    co_yield yielding(battle, enemy);
+    if (enemy.hp > 0)
+        co_yield yielding(battle, enemy);
 }
 
 State looping(Battle& battle, Enemy& enemy) {
@@ -91,7 +93,7 @@ struct Play {
     Play(const Style& style, std::size_t size, bool has_saves) {
         if (has_saves)
             saves.emplace(battle.scheduler, battle).states<yielding, looping>();
-        for (std::size_t ticks = 1; ticks <= 5 * ticks_per_second; ++ticks) {
+        for (std::size_t ticks = 1; ticks <= std::size_t{5} * ticks_per_second; ++ticks) {
             while (battle.enemies.size() < std::min(size, size * ticks / ticks_per_second)) {
                 Enemy& enemy = battle.enemies.add();
                 enemy.brain = battle.scheduler.spawn(style.state, battle, enemy);
