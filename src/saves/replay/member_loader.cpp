@@ -178,6 +178,11 @@ void MemberLoader::replace_members(const std::function<void()>& stop_machines) {
         const auto finish = on_exit([&] { scheduler_.chores.erasures_wait = erasures_waited; });
         stop_machines();
         destroy_old_members();
+        // These are to be destroyed as in a replay, when a `Machine` only lets go of its machine.
+        for (auto& [key, member] : members_) {
+            if (!member.is_in_save && !member.is_staged && member.holder->object)
+                destroy_machines_of(*member.holder);
+        }
     }
     has_replaced_ = true;
     scheduler_.last_member = last_member_ = saved_last_member_;
@@ -212,6 +217,21 @@ void MemberLoader::destroy_old_members() noexcept {
             erased->next = nullptr;
             if (!has(static_cast<MemberHeader&>(*erased)))
                 erased->eraser->destroy(*erased);
+        }
+    }
+}
+
+void MemberLoader::destroy_machines_of(Holder& holder) {
+    const std::span<void* const> located = game_.locate(holder);
+    const std::vector<void*> addresses(located.begin(), located.end());
+    for (std::size_t index = 0; index < addresses.size(); ++index) {
+        const LayoutEntry& entry = holder.layout->entries[index];
+        if (entry.type->kind == ValueKind::machine)
+            *static_cast<Machine*>(addresses[index]) = {};
+        const RosterData* roster = entry.members ? roster_at(addresses[index]) : nullptr;
+        for (std::size_t place = 0; roster && place < roster->entry_count; ++place) {
+            if (void* member = roster->entries[place].member)
+                destroy_machines_of(game_.follow(header_before(member)));
         }
     }
 }

@@ -58,6 +58,8 @@ private:
     Member& find_or_make(RosterData& roster, std::uint64_t id);
     [[nodiscard]] bool has(const MemberHeader& header) const noexcept;
     void destroy_old_members() noexcept;
+    /// And those of its own members.
+    void destroy_machines_of(Holder& holder);
     void keep_as_spare(Holder& holder) noexcept;
     MemberHeader& add_again(RosterData& roster) override;
     void erase_again(MemberHeader& member) noexcept override;
