@@ -38,6 +38,16 @@ bool WaitCheck::has_crossed_lines() const {
                                       &std::pair<const int, int>::second) != new_lines.end();
 }
 
+// Where lines are counted from a function's end, a wait may be on its old line by chance.
+bool WaitCheck::has_last_moved() const {
+    const Met& last = met_.back();
+    const Met& before = met_.size() > 1 ? met_[met_.size() - 2] : last;
+    if (before.move && last.move && before.move != last.move)
+        return true;
+    // With no past, a length that comes from the world may differ in any load.
+    return last.move.value_or(0) != 0 && last.step->stamp != 0;
+}
+
 std::string_view WaitCheck::find_slip() const {
     if (met_.empty())
         return {};
@@ -45,8 +55,7 @@ std::string_view WaitCheck::find_slip() const {
     if (last.digest.text != last.step->digest.text)
         return "it was given other text";
     const bool has_changed = last.digest.all != last.step->digest.all;
-    // With no past, a length that comes from the world may differ in any load.
-    if (has_changed && last.move.value_or(0) != 0 && last.step->stamp != 0)
+    if (has_changed && has_last_moved())
         return "it has both moved and been given another length or argument";
     if (has_crossed_lines())
         return "the waits before it are on lines of another order";

@@ -42,6 +42,7 @@ private:
     };
 
     [[nodiscard]] bool has_crossed_lines() const;
+    [[nodiscard]] bool has_last_moved() const;
 
     bool has_other_ends_;
     /// Between the two ways of counting.
