@@ -25,6 +25,7 @@ void skip_value(TapeReader& tape) noexcept {
     case ValueTag::stopwatch: bytes = 3 * word; break;
     case ValueTag::group_hold: bytes = 2 * word; break;
     case ValueTag::coroutine: values = count_of(tape.take<FunctionOfFrame>().parameters); break;
+    case ValueTag::out_of_reach:
     case ValueTag::unsaveable: bytes = sizeof(TypeKey); break;
     default: bytes = word; break;
     }

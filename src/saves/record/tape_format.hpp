@@ -46,6 +46,7 @@ enum class ValueTag : std::uint8_t {
     group_hold,       ///< That group's serial, and the id of the machine that took it.
     coroutine,        ///< A `FunctionOfFrame`, and a value for each parameter.
     unsaveable,       ///< A `TypeKey`.
+    out_of_reach,     ///< The same, for a value of one of the library's types.
 };
 
 struct AnswerHeader {

@@ -143,8 +143,10 @@ void TapeWriter::put_library_value(const ValueType& type, const void* value) {
             return tape_.put(ValueTag::group_hold, serial_of(scheduler_, taken->group->identity),
                              taken->taker ? taken->taker->id : 0);
         }
+    } else {
+        return tape_.put(ValueTag::unsaveable, type.id);
     }
-    tape_.put(ValueTag::unsaveable, type.id);
+    tape_.put(ValueTag::out_of_reach, type.id);
 }
 
 void TapeWriter::put_arguments(Frame& frame) {

@@ -78,6 +78,11 @@ Json ValueWriter::take_value(TapeReader& tape) {
                                 "saves.types<{0}>() before any state runs",
                                 type_name(type)));
     }
+    case ValueTag::out_of_reach:
+        return fail(fmt::format("a {} that is of another scheduler, was made before the Saves, or "
+                                "is nested in more than {} states. Make it in this scheduler, when "
+                                "it is needed",
+                                type_name(tape.take<TypeKey>()), deepest_nesting / 4));
     default:
         return take_library_value(tag, tape);
     }
