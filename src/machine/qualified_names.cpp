@@ -145,11 +145,17 @@ bool is_of_function(const Frame& frame, std::string_view argument) noexcept {
 }
 
 bool have_one_name(TypeKey a, TypeKey b) noexcept {
+    // A module has one tag for each type, and clang writes a local class by its bare name.
+    if (a.tag->home == b.tag->home)
+        return false;
     const std::string_view name = a.tag->signature();
     // Anonymous namespaces, unnamed types and local classes, as each compiler writes them.
-    const auto has = [name](std::string_view part) { return name.find(part) != name.npos; };
-    return name == b.tag->signature() && !has("anonymous") && !has("unnamed") && !has("lambda") &&
-           !has(")::") && !has("'::");
+    constexpr std::string_view marks[] = {"{anonymous", "(anonymous", "`anonymous", "<unnamed",
+                                          "(unnamed",   "<lambda(",   "<lambda_",   "(lambda",
+                                          ")::",        "'::"};
+    return name == b.tag->signature() && std::ranges::none_of(marks, [name](std::string_view mark) {
+               return name.find(mark) != name.npos;
+           });
 }
 
 } // namespace costate::detail

@@ -44,3 +44,13 @@ add_host_and_plugin(two_copies STATIC)
 add_host_and_plugin(one_copy SHARED)
 # A sanitizer has clang export all of a program's symbols, and the plugin would use the host's copy.
 target_link_options(two_copies_plugin PRIVATE LINKER:-Bsymbolic)
+
+# This host shares no symbol of its own, and its linker merges functions that are alike.
+target_sources(test_one_copy PRIVATE other_data.cpp)
+set_target_properties(test_one_copy PROPERTIES CXX_VISIBILITY_PRESET hidden)
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-fuse-ld=lld;LINKER:--icf=all" COSTATE_LINKER_FOLDS)
+if(COSTATE_LINKER_FOLDS)
+    target_compile_options(test_one_copy PRIVATE -ffunction-sections)
+    target_link_options(test_one_copy PRIVATE -fuse-ld=lld LINKER:--icf=all)
+endif()

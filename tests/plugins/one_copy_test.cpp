@@ -8,7 +8,16 @@ using namespace costate;
 using namespace std::chrono_literals;
 using Catch::Matchers::ContainsSubstring;
 
+detail::TypeKey other_data();
+
 namespace {
+
+struct Data {};
+
+detail::TypeKey local_type() {
+    struct Local {};
+    return detail::value_type<Local>.id;
+}
 
 State obeying(Input<Order>& input, Signal<int>& hit, std::vector<int>& heard) {
     const int damage = co_await hit;
@@ -68,4 +77,12 @@ TEST_CASE_METHOD(Host, "an Input and a plain event outlive the plugin that made 
     input->press(Order::charge);
     scheduler.tick(1s);
     CHECK(heard == std::vector{7, 0});
+}
+
+TEST_CASE_METHOD(Host, "a save knows a type in any module, and keeps those of one name apart") {
+    struct Local {};
+    CHECK(plugin->order == detail::value_type<Order>.id);
+    CHECK(plugin->data != detail::value_type<Data>.id);
+    CHECK(other_data() != detail::value_type<Data>.id);
+    CHECK(local_type() != detail::value_type<Local>.id);
 }

@@ -9,6 +9,8 @@ using namespace std::chrono_literals;
 
 namespace {
 
+struct Data {};
+
 State chasing() {
     co_await 1s;
     throw std::runtime_error{"no path"};
@@ -38,4 +40,6 @@ const Offer offer{
     .make_input = [](std::optional<Input<Order>>& input,
                      Scheduler& scheduler) { input.emplace(scheduler); },
     .send = [](Signal<int>& signal, int value) { signal.send(value); },
+    .order = detail::value_type<Order>.id,
+    .data = detail::value_type<Data>.id,
 };

@@ -23,4 +23,7 @@ struct Offer {
     void (*rewind)(costate::Scheduler&);
     void (*make_input)(std::optional<costate::Input<Order>>&, costate::Scheduler&);
     void (*send)(costate::Signal<int>&, int);
+    /// How a save knows `Order`, and the plugin's own `Data`.
+    costate::detail::TypeKey order;
+    costate::detail::TypeKey data;
 };

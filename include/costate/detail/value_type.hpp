@@ -43,10 +43,17 @@ using Boxed = Owned<Box>;
 /// written to.
 struct TypeTag {
     TypeId signature;
+    const char* home;
 };
 
+/// Its address stands for the program or shared library that it is in.
+#if defined(__GNUC__) && !defined(_WIN32) && !defined(__CYGWIN__)
+[[gnu::visibility("hidden")]]
+#endif
+inline constinit char this_module = 0;
+
 template <class T>
-inline constinit TypeTag type_tag{&signature_with<T>};
+inline constinit TypeTag type_tag{&signature_with<T>, &this_module};
 
 /// Equal for one type in any module.
 struct TypeKey {
