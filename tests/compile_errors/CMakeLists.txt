@@ -86,6 +86,11 @@ rejects(cxx17 "costate needs C..20: compile with -std=c..20" ${cxx17} ${header})
 
 if(NOT MSVC)
     rejects_each(mistakes ${mistakes})
+    if(TARGET costate_saves)
+        get_target_property(folders nlohmann_json::nlohmann_json INTERFACE_INCLUDE_DIRECTORIES)
+        list(TRANSFORM folders PREPEND -I)
+        rejects_each(saves ${CMAKE_CURRENT_SOURCE_DIR}/saves.cpp ${folders})
+    endif()
     rejects(no_coroutine_header "costate needs the standard header <coroutine>"
         ${cxx20} -nostdinc++ ${header})
     foreach(name IN ITEMS discard_wait discard_state discard_machine)

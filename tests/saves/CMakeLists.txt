@@ -12,6 +12,8 @@ target_compile_definitions(test_saves PRIVATE
 # To fail the allocations of an arena.
 target_include_directories(test_saves PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
+add_subdirectory(exactness)
+
 if(COSTATE_BUILD_FUZZER)
     # It has its own copy of the library of saves, which reports its coverage.
     get_target_property(library_sources costate_saves SOURCES)

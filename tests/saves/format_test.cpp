@@ -137,6 +137,31 @@ TEST_CASE("a save of version 1 opens, and the play goes on") {
     CHECK(unsaved->log == battle->log);
 }
 
+TEST_CASE("a save of version 1 opens in a game with fields, and is saved again at any tick") {
+    const std::string compiler = GENERATE("gcc", "clang");
+    for (const auto& [name, start] :
+         {std::pair{"quest", &start_quest}, {"battle", &start_battle}}) {
+        const Json file = read_version1(name, compiler);
+        const auto by_hand = make_world(start);
+        by_hand->load(file);
+        by_hand->run(30);
+
+        World world{World::WithFields{}};
+        start(world);
+        CHECK(contains(error_of([&] { world.saver.load(file.at("machines")); }),
+                       "Call load(doc, names, restore)"));
+        world.load(file);
+        CHECK_THAT(world.problem_list(), Catch::Matchers::Equals(""));
+        CHECK(world.saver.save().doc.at("version") == 2);
+        for (int tick = 0; tick < 30; ++tick) {
+            world.saver.load(world.saver.save().doc);
+            world.run(1);
+        }
+        CHECK(world.log == by_hand->log);
+        CHECK(world.number == by_hand->number);
+    }
+}
+
 TEST_CASE("a long wait on another line is reported, unless the compiler gave its other end") {
     const bool is_other_compiler = GENERATE(false, true);
     Json save = play_battle()->save();

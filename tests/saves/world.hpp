@@ -34,6 +34,21 @@ struct World : testkit::SavedGame {
         saver.restore_held_keys();
     }
 
+    struct WithFields {};
+
+    /// Only the tests that use it pay for compiling it.
+    template <std::same_as<WithFields> Tag, class Self = World>
+    explicit World(Tag) : saver{clock, static_cast<Self&>(*this)} {
+        saver.restore_held_keys();
+    }
+
+    void fields(auto& f) {
+        f("log", log), f("number", number), f("input", input), f("bell", bell), f("hit", hit);
+        f("letters", letters), f("tokens", tokens), f("health", health), f("enemies", enemies);
+        f("cooldown", cooldown), f("permit", permit), f("hold", hold);
+        f("a", a), f("b", b), f("c", c);
+    }
+
     Scheduler& scheduler() override { return clock; }
     Saves& saves() override { return saver; }
 
