@@ -87,16 +87,18 @@ private:
     imgui::Debugger debugger_{scheduler_};
 };
 
+template <bool Side>
 State flipping(int& flips) {
     co_await next_frame();
     ++flips;
-    co_yield flipping(flips);
+    co_yield flipping<!Side>(flips);
 }
 
+template <bool Side>
 State flipping_on_a_label(int& flips) {
     co_await each_frame("sees the player", [](float) { return true; });
     ++flips;
-    co_yield flipping_on_a_label(flips);
+    co_yield flipping_on_a_label<!Side>(flips);
 }
 
 /// Each machine has a transition in each tick. The debugger has a breakpoint that is never hit.
@@ -106,7 +108,8 @@ public:
         if (is_debugged)
             debugger_.emplace(scheduler_).break_on("sleeping");
         while (count-- > 0)
-            scheduler_.spawn(is_labelled ? flipping_on_a_label : flipping, flips_).detach();
+            scheduler_.spawn(is_labelled ? &flipping_on_a_label<true> : &flipping<true>, flips_)
+                .detach();
         flip();
     }
 

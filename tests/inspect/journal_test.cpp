@@ -76,8 +76,7 @@ Rows stays_since(Duration since, std::ptrdiff_t lost = 0, State state = fighting
 }
 
 State pacing() {
-    co_await 1ms;
-    co_yield pacing();
+    co_await on(1ms, pacing);
 }
 
 State failing() {
