@@ -20,10 +20,9 @@ std::string_view cause_of(const Json::exception& error) {
 }
 
 Json parse_save(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(" \t\r\n");
-    if (first == std::string_view::npos)
+    if (text.find_first_not_of(" \t\r\n") == std::string_view::npos)
         throw SaveError("it is empty");
-    if (text[first] != '{')
+    if (text.find('{') == std::string_view::npos)
         throw SaveError("it is not a save; F5 and --save write those");
     try {
         return Json::parse(text);

@@ -59,7 +59,8 @@ TEST_CASE("each save of 1.1 loads with no problem, plays on as it did, and is sa
         const auto game = kind.make({scheduler, transcript});
         Saver saver{kind, scheduler, *game};
         const Saver::Loaded loaded = saver.load(read_save(stem + ".save"), std::nullopt);
-        CHECK(loaded.problems == Lines{});
+        CAPTURE(loaded.problems);
+        CHECK(loaded.problems.empty());
         const std::string again = saver.save(loaded.held);
         CHECK(Json::parse(again).at("game").at("version") == 2);
         CHECK(play_from(scratch.file("again.save", again)) == expected);
