@@ -148,7 +148,7 @@ void assign_nodes(T& to, const T& from, Displaced& displaced) {
         if constexpr (is_map)
             return item.first;
         else
-            return item;
+            return item; // NOLINT(bugprone-return-const-ref-from-parameter): it is a set's.
     };
     T removed(to.get_allocator());
     for (auto item = to.begin(); item != to.end();) {
