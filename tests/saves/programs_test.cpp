@@ -121,6 +121,12 @@ TEST_CASE("a damaged save is refused and changes nothing, or gives a game that r
     CHECK(refused > 0);
 }
 
+TEST_CASE("reading the first member of an empty roster, as a damaged replay may, is an error") {
+    const Play play{1};
+    CHECK_THROWS_WITH(play.game().units.begin()->hp,
+                      Catch::Matchers::ContainsSubstring("the end of a Roster"));
+}
+
 /// No allocation on the heap is as large, but for an arena's pages.
 constexpr std::size_t large = detail::page_size;
 

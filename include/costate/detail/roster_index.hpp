@@ -48,6 +48,7 @@ void erase_members(RosterIndex& roster) noexcept;
 [[nodiscard]] std::uint64_t id_of_member(const RosterIndex& roster, const void* member);
 [[nodiscard]] void* member_with_id(const RosterIndex& roster, std::uint64_t id) noexcept;
 [[noreturn]] void refuse_missing_member();
+[[noreturn]] void refuse_end_of_roster();
 
 // For a roster that `is_saved`.
 void note_loop(const RosterIndex& roster) noexcept;
@@ -73,8 +74,14 @@ public:
         go_to(0);
     }
 
-    T& operator*() const noexcept { return *operator->(); }
-    T* operator->() const noexcept { return static_cast<T*>(entry_.member); }
+    T& operator*() const { return *operator->(); }
+
+    // In the replay of a damaged save, a roster may lack the members that its `size` has counted.
+    T* operator->() const {
+        if (!entry_.member) [[unlikely]]
+            refuse_end_of_roster();
+        return static_cast<T*>(entry_.member);
+    }
 
     RosterIterator& operator++() noexcept {
         const bool is_in_place =

@@ -307,6 +307,10 @@ void refuse_missing_member() {
            "find, which gives null for one");
 }
 
+void refuse_end_of_roster() {
+    refuse("an iterator at the end of a Roster was read. Compare it with end() first");
+}
+
 std::size_t place_after(const RosterIndex& roster, std::uint64_t id) noexcept {
     const std::span entries{roster.entries, roster.entry_count};
     return static_cast<std::size_t>(std::ranges::upper_bound(entries, id, {}, &RosterEntry::id) -
