@@ -6,6 +6,7 @@
 #include "objects/roster/id_table.hpp"
 #include "schedule/scheduler_data.hpp"
 
+#include <costate/detail/recording.hpp>
 #include <costate/detail/roster_index.hpp>
 
 #include <cstddef>
