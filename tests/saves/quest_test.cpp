@@ -144,6 +144,36 @@ TEST_CASE(
     CHECK(patched.wolves.size() == 1);
 }
 
+struct Track {
+    void fields(auto& f) {
+        f("lap", lap);
+        f("judge", judge);
+    }
+
+    Scheduler scheduler;
+    Stopwatch lap;
+    Machine judge{scheduler};
+    Saves saves{scheduler, *this};
+};
+
+State judging(Track& timed) {
+    const Stopwatch first_lap = timed.lap;
+    co_await until([&] { return first_lap.elapsed() > 5s; });
+}
+
+TEST_CASE(
+    "a copy of a stopwatch that has been started again is refused, and not taken for the new one") {
+    Track timed;
+    timed.saves.states<judging>();
+    timed.lap = timed.judge.stopwatch();
+    timed.judge.go(judging, timed);
+    timed.scheduler.tick(1s);
+    CHECK(timed.saves.load(timed.saves.save().doc).empty());
+    timed.lap = timed.judge.stopwatch();
+    CHECK_THROWS_WITH(timed.saves.load(timed.saves.save().doc),
+                      Catch::Matchers::ContainsSubstring("Saved<Stopwatch>"));
+}
+
 struct Story {
     void fields(auto& f) {
         f("wants_save", wants_save);

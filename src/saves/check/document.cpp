@@ -275,6 +275,12 @@ private:
                            fmt::format("it was saved with the problem {}, so it has to start again",
                                        json["restart"].text()));
         }
+        const Field stopwatches = json["stopwatches"];
+        frame.stopwatches.reserve(stopwatches.items().size());
+        for (const Json& start : stopwatches.items())
+            frame.stopwatches.push_back(
+                stopwatches.item(start).integer(-endless.count(), endless.count()));
+        std::ranges::sort(frame.stopwatches);
         if (json["code"])
             frame.code = json["code"].count();
         if (frame.status != Status::unstarted)

@@ -90,6 +90,8 @@ struct SavedFrame {
     bool is_first_child = false;
     bool has_guards_off = false;
     Duration time{};
+    /// The starts of those in it, if the save has the game's data.
+    std::vector<std::int64_t> stopwatches;
     std::vector<SavedStep> history;
     SavedWait wait;
     std::unique_ptr<SavedFrame> successor;

@@ -295,6 +295,8 @@ private:
                 "points into a container that has grown or lost elements since. Loop over "
                 "a copy, or keep an index or a key");
         }
+        if (problems_.empty() && document_.has_data)
+            replay_.check_stopwatches();
         if (problems_.empty())
             replay_.report_unsaved();
     }

@@ -46,6 +46,8 @@ public:
 
     /// Reports each frame that has a word which `is_stale`, and has its state start again.
     void check_locals(const std::function<bool(std::uintptr_t)>& is_stale, std::string_view what);
+    /// The same for each frame whose stopwatches are not those of the save.
+    void check_stopwatches();
     /// Reports what the replay has made, and neither the save nor a frame has.
     void report_unsaved();
     /// The frames that have been replayed, wholly or in part.

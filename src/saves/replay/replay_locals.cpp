@@ -4,6 +4,7 @@
 #include "machine/tree.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
+#include "saves/record/local_stopwatches.hpp"
 #include "saves/record/plain_locals.hpp"
 #include "saves/replay/replay.hpp"
 
@@ -105,6 +106,24 @@ void Replay::check_locals(const std::function<bool(std::uintptr_t)>& is_stale,
             job,
             give_up(job, problem_at(job.machine.get(), job.frame, SaveProblem::Kind::diverged,
                                     fmt::format("'{}' {}", plain_name(job.frame.function), what))));
+    }
+}
+
+void Replay::check_stopwatches() {
+    const LocalStopwatches stopwatches{scheduler_};
+    for (Job& job : jobs_) {
+        if (job.has_failed || job.body)
+            continue;
+        const std::vector<std::int64_t> starts = stopwatches.starts_in(job.frame);
+        if (job.is_patched ? std::ranges::includes(starts, job.saved.stopwatches)
+                           : starts == job.saved.stopwatches)
+            continue;
+        const std::string text =
+            fmt::format("'{}' has copied a Stopwatch that was started again since. Make "
+                        "the copy a Saved<Stopwatch>",
+                        plain_name(job.frame.function));
+        pass_up(job, give_up(job, problem_at(job.machine.get(), job.frame,
+                                             SaveProblem::Kind::diverged, text)));
     }
 }
 

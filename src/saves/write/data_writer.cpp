@@ -9,7 +9,8 @@
 
 namespace costate::detail {
 
-DataWriter::DataWriter(ValueWriter& values) : values_(values), game_(*values.saves.game) {
+DataWriter::DataWriter(ValueWriter& values)
+    : stopwatches(*values.saves.scheduler), values_(values), game_(*values.saves.game) {
     for (Holder* holder : game_.present_holders()) {
         const Version& present = game_.refresh(*holder);
         holders_[add_holder(*holder)].second.push_back(&present);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "saves/data/pasts.hpp"
+#include "saves/record/local_stopwatches.hpp"
 #include "saves/write/value_writer.hpp"
 
 #include <cstddef>
@@ -22,6 +23,8 @@ public:
 
     /// The document's "data". It comes after all frames and values.
     Json finish();
+
+    const LocalStopwatches stopwatches;
 
 private:
     std::size_t add_holder(Holder& holder);

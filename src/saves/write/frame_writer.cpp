@@ -84,6 +84,9 @@ public:
         if (flaw == Flaw::none && status == Status::waiting &&
             PlainLocals{frame, values_.saves.frame_words}.hash() != history.locals)
             flaw = Flaw::changed_local;
+        if (auto starts = data_ ? data_->stopwatches.starts_in(frame) : std::vector<std::int64_t>{};
+            !starts.empty())
+            json.emplace("stopwatches", std::move(starts));
         if (flaw == Flaw::none && history.saved) {
             index_.number_of(frame);
             json.emplace("saved",
