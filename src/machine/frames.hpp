@@ -88,7 +88,8 @@ inline void destroy_coroutine(Frame& frame) noexcept {
     ending_frame = outer;
 }
 
-/// The slow path of `adopt`, for a frame that has been adopted, is tracked or was not allocated in `arena`.
+/// The slow path of `adopt`, for a frame that has been adopted, is tracked or was not allocated in
+/// `arena`.
 void adopt_carefully(Arena& arena, Frame& frame) noexcept;
 
 /// A machine in `arena` takes the frame over.

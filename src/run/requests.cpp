@@ -310,7 +310,8 @@ void Runner::enter_root(const Departure& from) noexcept {
         return;
     }
     top_ = &root;
-    const Next next = root.progress == Progress::idle ? start(root, from) : Next{&root, Move::enter};
+    const Next next =
+        root.progress == Progress::idle ? start(root, from) : Next{&root, Move::enter};
     if (next.move != Move::rest || machine().requested.unseen)
         run(next);
 }

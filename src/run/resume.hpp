@@ -83,7 +83,8 @@ COSTATE_INLINE Runner::Next Runner::resume(Frame& frame) noexcept {
 
 /// Whether the frame has made a transition with nothing to check, hand on or tell.
 COSTATE_INLINE bool Runner::yields_plainly(Frame& frame) const noexcept {
-    if (frame.progress != Progress::yielded || frame.kind != NodeKind::state || scheduler_.sweep.disturbed)
+    if (frame.progress != Progress::yielded || frame.kind != NodeKind::state ||
+        scheduler_.sweep.disturbed)
         return false;
     if (!frame.held_in_arena || frame.kept || !frame.child) [[unlikely]]
         return false;

@@ -15,8 +15,9 @@ COSTATE_INLINE void Runner::end_timer(const Alarm& due) noexcept {
     Timer& timer = *alarm->timer;
     scheduler_.woken = &machine();
     scheduler_.woken_at = timer.end;
-    if (timer.enrolled == with_alarms && timer.wait_kind == WaitKind::after && is_frame(*timer.parent) &&
-        !machine().requested.unseen && !is_observed(scheduler_)) [[likely]] {
+    if (timer.enrolled == with_alarms && timer.wait_kind == WaitKind::after &&
+        is_frame(*timer.parent) && !machine().requested.unseen && !is_observed(scheduler_))
+        [[likely]] {
         MachineData& woken = machine();
         const Duration length = timer.length;
         scheduler_.alarms.remove(timer.alarm);

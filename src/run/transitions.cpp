@@ -50,8 +50,10 @@ bool Runner::vet_successor(Node& origin, Frame& state, Frame* successor) noexcep
     return false;
 }
 
-/// Acts on what the exit actions of `from` have asked, and starts `successor` unless it has to wait.
-COSTATE_RARE Runner::Next Runner::start_carefully(Frame& successor, const Departure& from) noexcept {
+/// Acts on what the exit actions of `from` have asked, and starts `successor` unless it has to
+/// wait.
+COSTATE_RARE Runner::Next Runner::start_carefully(Frame& successor,
+                                                  const Departure& from) noexcept {
     if (machine().requested.unseen) {
         adopt(scheduler_, successor);
         const Place place = place_under(successor.parent);

@@ -25,7 +25,8 @@ bool begin_tick_count(SchedulerData& scheduler, MachineData& machine, Wait& wait
     if (end == 0)
         return true;
     end += std::min(scheduler.ticks, std::numeric_limits<std::uint64_t>::max() - end);
-    set_poll<std::uint64_t, TickCountPoll::ends>(enrol_poll(scheduler, machine, check_lane, wait), end);
+    set_poll<std::uint64_t, TickCountPoll::ends>(enrol_poll(scheduler, machine, check_lane, wait),
+                                                 end);
     return false;
 }
 
@@ -62,7 +63,7 @@ constexpr WaitType as_tick_count(WaitType type) noexcept {
 
 bool begin_next_update(SchedulerData& scheduler, MachineData& machine, Wait& wait) {
     set_poll<NextUpdate*, NextUpdatePoll::ends>(enrol_poll(scheduler, machine, update_lane, wait),
-                                   static_cast<NextUpdate*>(&wait));
+                                                static_cast<NextUpdate*>(&wait));
     return false;
 }
 

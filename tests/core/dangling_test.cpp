@@ -135,11 +135,12 @@ TEST_CASE_METHOD(Scene, "a machine that outlives a local of the state that start
 TEST_CASE_METHOD(Scene, "a queued go does not start with a local that has gone by then") {
     catch_faults();
     Machine gun{scheduler};
-    SECTION("of a function") {
+    const std::string_view way = GENERATE("of a function", "of an exit action's state");
+    CAPTURE(way);
+    if (way == "of a function") {
         gun.go([&]() -> State { co_await each_frame([&](float) { fire(*this, gun); }); });
         run(1, 1s);
-    }
-    SECTION("of an exit action's state") {
+    } else {
         gun.go([&]() -> State {
             const int angle = 45;
             const auto last = on_exit([&] { gun.go(aiming, *this, angle, 0s); });

@@ -117,10 +117,11 @@ TEST_CASE_METHOD(Game, "the buttons pause a machine, change its speed and stop i
 }
 
 TEST_CASE_METHOD(Game, "a breakpoint stops the game after that tick, and shows its machine") {
-    SECTION("from code") {
+    const std::string_view way = GENERATE("from code", "by keys");
+    CAPTURE(way);
+    if (way == "from code") {
         debugger.break_on("rest");
-    }
-    SECTION("by keys") {
+    } else {
         desk.click("break on entering");
         desk.type("rest");
         desk.press(ImGuiKey_Enter);
@@ -158,10 +159,11 @@ TEST_CASE_METHOD(Game, "a breakpoint's name may be qualified, or a lambda's") {
 }
 
 TEST_CASE_METHOD(Game, "a breakpoint in one machine lets the others by") {
-    SECTION("from code") {
+    const std::string_view way = GENERATE("from code", "by mouse");
+    CAPTURE(way);
+    if (way == "from code") {
         debugger.break_on("rest", guard);
-    }
-    SECTION("by mouse") {
+    } else {
         desk.click("break on entering");
         desk.type("rest");
         desk.click("In this one");

@@ -7,9 +7,9 @@ namespace {
 
 State listening_for_keys(Game& game) {
     for (;;) {
-        const auto first = co_await race(game.input.released(Key::left),
-                                         game.input.pressed(Key::right),
-                                         game.input.released(Key::fire));
+        const auto first =
+            co_await race(game.input.released(Key::left), game.input.pressed(Key::right),
+                          game.input.released(Key::fire));
         game.note(static_cast<int>(first.index()));
     }
 }

@@ -158,20 +158,20 @@ TEST_CASE("a load that is refused before its replay changes nothing") {
     other.run(2);
     Json doc = Json::parse(other.save());
     std::string cause;
-    SECTION("a state that is not listed") {
+    const std::string_view way = GENERATE("a state that is not listed", "a field of another type",
+                                          "damage", "a save that was made by hand");
+    CAPTURE(way);
+    if (way == "a state that is not listed") {
         doc.at("machines").at(0).at("frame").at("state") = "gone";
         cause = "'gone', which is not listed";
-    }
-    SECTION("a field of another type") {
+    } else if (way == "a field of another type") {
         std::string text = doc.dump();
         doc = Json::parse(text.replace(text.rfind("\"hp\":10"), 7, "\"hp\":\"ten\""));
         cause = "hp' has";
-    }
-    SECTION("damage") {
+    } else if (way == "damage") {
         doc.at("events") = 1;
         cause = "damaged";
-    }
-    SECTION("a save that was made by hand") {
+    } else {
         doc = Json::parse(Play{Way::by_hand}.save()).at("doc");
         cause = "load(doc, names, restore)";
     }

@@ -161,7 +161,8 @@ State directing(Field& field) {
 
 struct Session : testkit::SavedGame {
     Session() {
-        saver.states<falling, advancing, creeping, flying, shooting, chilling, shelling, directing>();
+        saver.states<falling, advancing, creeping, flying, shooting, chilling, shelling,
+                     directing>();
         field.director.go(directing, field);
     }
 
