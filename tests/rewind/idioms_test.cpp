@@ -1,7 +1,9 @@
 #include "idioms.hpp"
 #include "support/catch.hpp"
 
-TEST_CASE("every owner is refused, and so are at most two safe idioms, for their dead bytes") {
+#include <algorithm>
+
+TEST_CASE("every owner is refused, and of the safe idioms only padding and at most two others") {
     const bool is_optimised = GENERATE(false, true);
     const idioms::Verdicts verdicts =
         is_optimised ? idioms::judge_optimised() : idioms::judge_unoptimised();
@@ -9,5 +11,9 @@ TEST_CASE("every owner is refused, and so are at most two safe idioms, for their
     CHECK(verdicts.safe == 20);
     CHECK(verdicts.owners == 9);
     CHECK(verdicts.missed == std::vector<std::string>{});
-    CHECK(verdicts.refused.size() <= 2);
+    // Whether padding gets a stale pointer to a live block depends on the layout of the stack.
+    const auto is_not_padding = [](const std::string& name) {
+        return !name.starts_with("padding");
+    };
+    CHECK(std::ranges::count_if(verdicts.refused, is_not_padding) <= 2);
 }
