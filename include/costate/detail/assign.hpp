@@ -69,8 +69,9 @@ concept HasItems = !requires { typename T::json_pointer; } && requires(const T& 
 template <class T>
 bool is_same_data(const T& a, const T& b) {
     if constexpr (std::is_trivially_copyable_v<T>) {
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,bugprone-sizeof-expression)
-        return std::memcmp(detail::address_of(a), detail::address_of(b), sizeof(T)) == 0;
+        const auto* first = static_cast<const void*>(detail::address_of(a));
+        const auto* second = static_cast<const void*>(detail::address_of(b));
+        return std::memcmp(first, second, sizeof(T)) == 0; // NOLINT(bugprone-sizeof-expression)
     } else if constexpr (StdPair<T>) {
         return detail::is_same_data(a.first, b.first) && detail::is_same_data(a.second, b.second);
     } else if constexpr (ValueTraits<T>::kind == ValueKind::optional) {

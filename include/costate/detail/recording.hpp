@@ -52,7 +52,8 @@ struct ResultsOf<W> {
 
     static Referent function_in([[maybe_unused]] const Wait& wait) noexcept {
         if constexpr (requires { sizeof(W::fn); })
-            return {detail::address_of(static_cast<const W&>(wait).fn), sizeof(W::fn)};
+            return {static_cast<const void*>(detail::address_of(static_cast<const W&>(wait).fn)),
+                    sizeof(W::fn)};
         else
             return {};
     }
