@@ -7,10 +7,10 @@ TEST_CASE("every owner is refused, and of the safe idioms only padding and at mo
     const bool is_optimised = GENERATE(false, true);
     const idioms::Verdicts verdicts =
         is_optimised ? idioms::judge_optimised() : idioms::judge_unoptimised();
-    CAPTURE(is_optimised, verdicts.refused);
+    CAPTURE(is_optimised, verdicts.refused, verdicts.missed);
     CHECK(verdicts.safe == 20);
     CHECK(verdicts.owners == 9);
-    CHECK(verdicts.missed == std::vector<std::string>{});
+    CHECK(verdicts.missed.empty());
     // Whether padding gets a stale pointer to a live block depends on the layout of the stack.
     const auto is_not_padding = [](const std::string& name) {
         return !name.starts_with("padding");
