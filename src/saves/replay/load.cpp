@@ -199,8 +199,12 @@ public:
             if (machine && has_failed) {
                 machine->requested.stop = true;
                 machine->requested.destroy = !handle || scheduler_.closed;
-                request_run(scope_, *machine);
             }
+        }
+        // Only now, since an exit action may call into another tree that is half built.
+        for (const auto& [machine, handle] : bindings_.machines) {
+            if (machine && has_failed)
+                request_run(scope_, *machine);
         }
         while (replay_.restarts)
             replay_.restarts->cancel_old_wait(scheduler_);
