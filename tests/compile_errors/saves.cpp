@@ -6,6 +6,7 @@
 
 using namespace costate;
 
+struct Bare {};
 struct Opaque {};
 
 template <class T>
@@ -14,12 +15,12 @@ struct With {
     T field;
 };
 
-void mistakes(Scheduler& scheduler, Opaque& opaque, With<int*>& pointer, With<Opaque>& unknown,
+void mistakes(Scheduler& scheduler, Bare& bare, With<int*>& pointer, With<Opaque>& unknown,
               With<std::unique_ptr<int>>& owner, With<const int>& constant) {
     // error: Saves.scheduler, game.*Saves.scheduler, Saves::by_hand
     Saves neither{scheduler};
     // error: the game has no fields
-    Saves no_fields{scheduler, opaque};
+    Saves no_fields{scheduler, bare};
     // error: In place of a pointer, keep an Id
     Saves with_pointer{scheduler, pointer};
     // error: Give this type a function fields.*to_json
