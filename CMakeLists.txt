@@ -24,6 +24,11 @@ include(CMakeDependentOption)
 cmake_dependent_option(COSTATE_OPTIMISE_DEBUG "Optimise the library in Debug builds too" ON
     "NOT COSTATE_CHECK_INVARIANTS" OFF)
 
+if(COSTATE_QUICK_TESTS)
+    message(FATAL_ERROR "There is no option COSTATE_QUICK_TESTS, since test code is unoptimised "
+        "unless you set COSTATE_OPTIMISE_TESTS. Remove it with -UCOSTATE_QUICK_TESTS.")
+endif()
+
 if(COSTATE_BUILD_DEMO OR COSTATE_TEST_SCENES OR COSTATE_BUILD_BENCH)
     set(COSTATE_BUILD_SAVES ON)
 endif()

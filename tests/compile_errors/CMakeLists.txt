@@ -104,3 +104,9 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT MSVC)
     compiles(twins_of_dangling ${cxx20} ${as_errors} ${dangling})
     rejects_each(dangling ${dangling} ${as_errors})
 endif()
+
+add_test(NAME rejects_quick_tests_option
+    COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR} -B quick_tests_option -G ${CMAKE_GENERATOR}
+        -DCOSTATE_QUICK_TESTS=ON)
+set_tests_properties(rejects_quick_tests_option PROPERTIES LABELS compile
+    PASS_REGULAR_EXPRESSION "CMake Error.*COSTATE_OPTIMISE_TESTS")
