@@ -32,10 +32,10 @@ struct Golem {
 // end listing
 
 // listing: timer
-State pounding(Golem& golem) {
+State blinking(Golem& golem) {
     for (;;) {
-        co_await 2s;
-        ++golem.slams;
+        co_await 500ms;
+        golem.glowing = !golem.glowing;
     }
 }
 // end listing
@@ -60,6 +60,13 @@ State slam(Golem& golem) {
 }
 // end listing
 
+// listing: dormant
+State dormant(Golem& golem) {
+    golem.arm = 0;
+    co_return;
+}
+// end listing
+
 // listing: fighting
 State staggered(Golem& golem, int damage);
 
@@ -69,7 +76,7 @@ State fighting(Golem& golem) {
 }
 
 State staggered(Golem& golem, int damage) {
-    co_await (damage * 10ms);
+    co_await (damage * 10ms); // co_await binds more tightly than *
     co_yield fighting(golem);
 }
 // end listing

@@ -392,7 +392,6 @@ TEST_CASE_METHOD(Scene, "errors: a fault stops its machine alone") {
 
 State pong();
 
-// listing: runaway
 State ping() {
     co_yield pong();
 }
@@ -400,7 +399,6 @@ State ping() {
 State pong() {
     co_yield ping();
 }
-// end listing
 
 TEST_CASE("errors: a cycle with no wait is stopped") {
     Scheduler scheduler{Scheduler::Limits{.instant_steps = 100}};

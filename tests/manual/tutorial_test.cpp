@@ -1,41 +1,135 @@
-// The listings of the tutorial, the page on migrating and the recipes, and what those pages claim.
+// The listings of the README, the tutorial, the page on migrating and the recipes, and what those
+// pages claim.
 
 #include "golem.hpp"
 #include "recipes.hpp"
 #include "support/catch.hpp"
 
+#include <costate/costate.hpp>
 #include <costate/detail/debug/wording.hpp>
 #include <costate/testing.hpp>
+
+#ifdef COSTATE_MANUAL_HAS_SFML
+#include <SFML/Graphics/RectangleShape.hpp>
+#endif
 
 #include <array>
 #include <optional>
 #include <stdexcept>
 
-// listing: includes
-#include <costate/costate.hpp>
-
 using namespace costate;
 using namespace std::chrono_literals;
-// end listing
-
 using testkit::Simulation;
 using testkit::Timeline;
 
-namespace tutorial {
+namespace {
+namespace readme {
 
-TEST_CASE("tutorial: a timer") {
-    // listing: run
+struct Bomb {
+    void explode() { exploded = true; }
+
+    bool player_near = false;
+    bool exploded = false;
+};
+
+State fuse(Bomb& bomb);
+
+// listing: readme
+State waiting(Bomb& bomb) {
+    co_await until([&] { return bomb.player_near; });
+    co_yield fuse(bomb);
+}
+
+State fuse(Bomb& bomb) {
+    co_await 2s;
+    bomb.explode();
+}
+// end listing
+
+TEST_CASE("readme: the fuse burns for 2 s at any frame rate") {
     Scheduler scheduler;
+    Simulation simulation{scheduler, GENERATE(30.0, 60.0, 144.0)};
+    Bomb bomb;
+    Machine machine{scheduler};
+    machine.go(waiting, bomb);
+    simulation.at(1s, [&] { bomb.player_near = true; });
+    simulation.run_until([&] { return bomb.exploded; });
+    CHECK(simulation.entered() == Timeline{{0s, "waiting"}, {1s, "fuse"}});
+    CHECK(std::chrono::round<std::chrono::microseconds>(scheduler.now()) == 3s);
+}
+
+} // namespace readme
+} // namespace
+
+namespace tutorial {
+namespace {
+
+enum class Action { punch };
+
+// listing: punching
+State punching(Input<Action>& input, Roster<Golem>& golems) {
+    for (;;) {
+        co_await input.pressed(Action::punch);
+        for (Golem& golem : golems)
+            golem.hurt(20);
+    }
+}
+// end listing
+
+#ifdef COSTATE_MANUAL_HAS_SFML
+
+// listing: shape
+sf::RectangleShape shape_of(const Golem& golem) {
+    const float height = 60 + (40 * golem.arm);
+    sf::RectangleShape shape{{40, height}};
+    shape.setPosition({200 + (25 * golem.distance), 420 - height});
+    shape.setFillColor(golem.glowing ? sf::Color::Yellow : sf::Color::White);
+    return shape;
+}
+// end listing
+
+TEST_CASE("tutorial: the golem's shape shows its slam") {
+    Scheduler scheduler;
+    Golem golem{scheduler};
+    golem.machine.go(slam, golem);
+    scheduler.tick(250ms);
+    const sf::RectangleShape shape = shape_of(golem);
+    CHECK(shape.getPosition() == sf::Vector2f{700, 340});
+    CHECK(shape.getSize() == sf::Vector2f{40, 80});
+    CHECK(shape.getFillColor() == sf::Color::Yellow);
+}
+
+#endif
+
+} // namespace
+
+TEST_CASE("tutorial: a timer, a state that does not wait, and a punch") {
+    Scheduler scheduler;
+    // listing: run
     Roster<Golem> golems{scheduler};
     Golem& golem = golems.add();
-    golem.machine.go(pounding, golem);
-
-    for (int frame = 0; frame < 600; ++frame)
-        scheduler.tick(1s / 60.0);
-    CHECK(golem.slams == 5);
+    golem.machine.go(blinking, golem);
     // end listing
-    scheduler.tick(10s);
-    CHECK(golem.slams == 10);
+    for (int frame = 1; frame <= 120; ++frame) {
+        scheduler.tick(1s / 60.0);
+        REQUIRE(golem.glowing == (frame % 60 >= 30));
+    }
+
+    golem.arm = 1;
+    golem.machine.go(dormant, golem);
+    CHECK(golem.arm == 0);
+    CHECK_FALSE(golem.machine.running());
+
+    Input<Action> input{scheduler};
+    // listing: fists
+    Machine fists{scheduler};
+    fists.go(punching, input, golems);
+    // end listing
+    golem.machine.go(fighting, golem);
+    input.press(Action::punch);
+    scheduler.tick(0s);
+    CHECK(golem.health == 80);
+    CHECK(golem.machine.state() == "staggered");
 }
 
 TEST_CASE("tutorial: chase and slam") {
