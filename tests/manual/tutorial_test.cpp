@@ -80,9 +80,9 @@ State punching(Input<Action>& input, Roster<Golem>& golems) {
 
 // listing: shape
 sf::RectangleShape shape_of(const Golem& golem) {
-    const float height = 60 + (40 * golem.arm);
+    const float height = 40 + (40 * golem.arm);
     sf::RectangleShape shape{{40, height}};
-    shape.setPosition({200 + (25 * golem.distance), 420 - height});
+    shape.setPosition({200 + (25 * golem.distance), 530 - height});
     shape.setFillColor(golem.glowing ? sf::Color::Yellow : sf::Color::White);
     return shape;
 }
@@ -94,8 +94,8 @@ TEST_CASE("tutorial: the golem's shape shows its slam") {
     golem.machine.go(slam, golem);
     scheduler.tick(250ms);
     const sf::RectangleShape shape = shape_of(golem);
-    CHECK(shape.getPosition() == sf::Vector2f{700, 340});
-    CHECK(shape.getSize() == sf::Vector2f{40, 80});
+    CHECK(shape.getPosition() == sf::Vector2f{700, 470});
+    CHECK(shape.getSize() == sf::Vector2f{40, 60});
     CHECK(shape.getFillColor() == sf::Color::Yellow);
 }
 
