@@ -37,14 +37,20 @@ bool is_running(const MachineData* machine) noexcept;
 MachineData* lasting_target(MachineData* machine) noexcept;
 
 template <class... Ps>
-void takes_state_function(State (*)(Ps...));
+constexpr TypeKey parameters_of_state(State (*)(Ps...)) noexcept {
+    return {parameters_tag<Ps...>};
+}
 template <class Class, class... Ps>
-void takes_state_function(State (Class::*)(Ps...));
+constexpr TypeKey parameters_of_state(State (Class::*)(Ps...)) noexcept {
+    return {parameters_tag<Class, Ps...>};
+}
 template <class Class, class... Ps>
-void takes_state_function(State (Class::*)(Ps...) const);
+constexpr TypeKey parameters_of_state(State (Class::*)(Ps...) const) noexcept {
+    return {parameters_tag<Class, Ps...>};
+}
 
 template <auto Function>
-concept NamesState = requires { detail::takes_state_function(Function); };
+concept NamesState = requires { detail::parameters_of_state(Function); };
 
 struct HasFinished {
     bool operator()() const noexcept { return !is_running(machine.get()); }
@@ -110,11 +116,13 @@ public:
     /// qualified, wholly or in part, as in "radar::broken".
     [[nodiscard]] bool is_in(std::string_view state) const noexcept;
 
-    /// The same, by the state's function, as in `is_in<dash>()` or `is_in<&Hero::dash>()`.
+    /// The same, by the state's function, as in `is_in<dash>()` or `is_in<&Hero::dash>()`. It
+    /// is an error to ask which instance of a function template is running.
     template <auto Function>
         requires detail::NamesState<Function>
-    [[nodiscard]] bool is_in() const noexcept {
-        return is_in_function(detail::signature_with_function<Function>());
+    [[nodiscard]] bool is_in() const {
+        return is_in_function(detail::signature_with_function<Function>(),
+                              detail::parameters_of_state(Function));
     }
 
     /// Ends all its states, including those frozen by a `push`, and starts `state`. Restarts a
@@ -197,7 +205,7 @@ private:
     explicit Machine(detail::MachineData* shared) noexcept;
     [[nodiscard]] detail::MachineData* target() const noexcept { return detail::machine_in(slot_); }
 
-    [[nodiscard]] bool is_in_function(const char* signature) const noexcept;
+    [[nodiscard]] bool is_in_function(const char* signature, detail::TypeKey parameters) const;
     void start_instead(detail::StateFactory factory);
     bool run_ahead(detail::RawDuration limit);
     void start_above(detail::StateFactory factory);

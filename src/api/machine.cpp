@@ -14,6 +14,7 @@
 #include <costate/stopwatch.hpp>
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <optional>
 
 namespace costate {
@@ -76,7 +77,7 @@ void start(MachineData* machine, bool pushes, StateFactory factory) {
 }
 
 template <std::predicate<const Frame&> Matches>
-bool has_state(const MachineData* machine, Matches matches) noexcept {
+bool has_state(const MachineData* machine, Matches matches) {
     const auto is_it = [&](Node& node) {
         return node.kind == NodeKind::state && (node.progress != Progress::idle || !node.parent) &&
                matches(static_cast<Frame&>(node));
@@ -145,9 +146,17 @@ bool Machine::is_in(std::string_view state) const noexcept {
     return has_state(target(), [state](const Frame& frame) { return is_named(frame, state); });
 }
 
-bool Machine::is_in_function(const char* signature) const noexcept {
-    return has_state(target(), [signature](const Frame& frame) {
-        return is_of_function(frame, template_argument(signature));
+bool Machine::is_in_function(const char* signature, TypeKey parameters) const {
+    return has_state(target(), [&](const Frame& frame) {
+        if (TypeKey{frame.borrows->parameters} != parameters ||
+            !is_of_function(frame, template_argument(signature)))
+            return false;
+        if (is_of_function_template(frame))
+            refuse(fmt::format("is_in<{0}>() cannot tell the instances of a function template "
+                               "apart. Ask is_in(\"{0}\") for any of them, or give each a state "
+                               "function of its own",
+                               plain_name(frame.function)));
+        return true;
     });
 }
 

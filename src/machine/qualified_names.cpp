@@ -144,6 +144,14 @@ bool is_of_function(const Frame& frame, std::string_view argument) noexcept {
     return take_scope(argument) == plain && take_scope(argument).empty();
 }
 
+bool is_of_function_template(const Frame& frame) noexcept {
+    // clang leaves the arguments out of the name, and lists them last, with those of its class.
+    const std::string_view signature = frame.source.function_name();
+    return plain_name(frame.function) != frame.function ||
+           (signature.ends_with(']') &&
+            scopes_in(frame.function, signature).find('<') == std::string_view::npos);
+}
+
 bool have_one_name(TypeKey a, TypeKey b) noexcept {
     // A module has one tag for each type, and clang writes a local class by its bare name.
     if (a.tag->home == b.tag->home)

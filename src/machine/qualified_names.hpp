@@ -25,4 +25,7 @@ bool is_named(const Frame& frame, std::string_view name) noexcept;
 /// Whether the frame's function has the same qualified name as that template argument.
 bool is_of_function(const Frame& frame, std::string_view argument) noexcept;
 
+/// Whether it is an instance of one. Not all compilers say which, in a template argument.
+bool is_of_function_template(const Frame& frame) noexcept;
+
 } // namespace costate::detail

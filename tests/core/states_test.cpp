@@ -583,6 +583,24 @@ State circling(Scene& scene) {
     co_await scene.idle();
 }
 
+State hovering(int) {
+    co_await never();
+}
+
+State hovering(float) {
+    co_await never();
+}
+
+template <class Prey>
+struct Hunter {
+    State hunting() const { co_await never(); }
+};
+
+template <int Heat>
+State burning() {
+    co_await never();
+}
+
 } // namespace
 
 TEST_CASE_METHOD(Scene, "is_in knows a state by its function") {
@@ -593,4 +611,24 @@ TEST_CASE_METHOD(Scene, "is_in knows a state by its function") {
     CHECK_FALSE(machine.is_in<moth::circling>());
     CHECK(spawn(moth::circling, 1).is_in<moth::circling>());
     CHECK_FALSE(spawn(moth::circling, 1).is_in<circling>());
+}
+
+TEST_CASE_METHOD(Scene, "is_in does not take one function for another of the same name") {
+    constexpr State (*at_height)(int) = hovering;
+    constexpr State (*at_speed)(float) = hovering;
+    const Machine high = spawn(at_height, 1);
+    CHECK(high.is_in<at_height>());
+    CHECK_FALSE(high.is_in<at_speed>());
+
+    const Hunter<int> hunter;
+    const Machine hunting = spawn(&Hunter<int>::hunting, hunter);
+    CHECK(hunting.is_in<&Hunter<int>::hunting>());
+    CHECK_FALSE(hunting.is_in<&Hunter<float>::hunting>());
+
+    const Machine fire = spawn(burning<1>);
+    CHECK(fire.is_in("burning"));
+    CHECK_THROWS_WITH(fire.is_in<burning<2>>(),
+                      "costate: is_in<burning>() cannot tell the instances of a function template "
+                      "apart. Ask is_in(\"burning\") for any of them, or give each a state "
+                      "function of its own");
 }

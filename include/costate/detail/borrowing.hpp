@@ -4,6 +4,7 @@
 // the parameters borrow. The checks for dangling references read them.
 
 #include <costate/detail/frame.hpp>
+#include <costate/detail/value_type.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -54,7 +55,8 @@ struct Borrowing final : Base, Addresses<(std::size_t{Borrow<P>} + ... + 0)> {
         // A closure is incomplete until its body ends, so its size cannot be asked outside this
         // one.
         static constexpr Sizes sizes = sizes_of_borrowed();
-        static constexpr Borrows signature{count, sizes.of, lacks_closure && sizes.of[0] != 0};
+        static constexpr Borrows signature{parameters_tag<P...>, count, sizes.of,
+                                           lacks_closure && sizes.of[0] != 0};
         this->borrows = &signature;
         if constexpr (lacks_closure)
             keep_all(nullptr, given...);

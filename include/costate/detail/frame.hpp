@@ -32,8 +32,12 @@ inline void drop(KeepAlive& kept) noexcept {
     delete &kept;
 }
 
+struct TypeTag;
+
 /// What a coroutine's parameters refer or point to. Their addresses follow its `Frame`.
 struct Borrows {
+    /// Stands for the types of all its parameters.
+    const TypeTag* parameters;
     std::size_t count;
     /// Zero for an object with nothing in it, such as a lambda with no captures.
     const std::size_t* sizes;

@@ -55,6 +55,13 @@ inline constinit char this_module = 0;
 template <class T>
 inline constinit TypeTag type_tag{&signature_with<T>, &this_module};
 
+template <class... Ps>
+struct ParameterList;
+
+template <class... Ps>
+inline constexpr const TypeTag* parameters_tag =
+    &type_tag<ParameterList<std::remove_cvref_t<Ps>...>>;
+
 /// Equal for one type in any module.
 struct TypeKey {
     const TypeTag* tag;
