@@ -1,6 +1,6 @@
 #pragma once
 
-#include <costate/detail/input_channel.hpp>
+#include <costate/detail/input_plans.hpp>
 #include <costate/scheduler.hpp>
 
 #include <concepts>
@@ -19,8 +19,8 @@ public:
     Combo(Action first, Actions... rest) {
         static_assert(sizeof...(rest) < longest_combo,
                       "costate: a chord or sequence has at most 16 actions. Split it in two");
-        add(first);
-        (add(rest), ...);
+        list_.add(first);
+        (list_.add(rest), ...);
     }
 
     template <class Range>
@@ -28,15 +28,14 @@ public:
                               Action>
     Combo(const Range& actions) {
         for (const Action action : actions)
-            add(action);
+            list_.add(action);
     }
 
 private:
     friend Access;
-    [[nodiscard]] const ActionList* target() const noexcept { return &list_; }
-    void add(Action action) { list_.add(static_cast<ActionId>(action)); }
+    [[nodiscard]] const ActionList<Action>* target() const noexcept { return &list_; }
 
-    ActionList list_;
+    ActionList<Action> list_;
 };
 
 } // namespace detail
@@ -50,9 +49,9 @@ private:
 template <class Action>
     requires std::is_enum_v<Action>
 class Input {
-    using Plain = detail::InputWait<detail::InputListener>;
-    using Press = detail::PressWait<detail::InputListener>;
-    using Presses = detail::PressWait<detail::ComboListener>;
+    using Plain = detail::InputPlan<Action>;
+    using Press = detail::PressPlan<Action>;
+    using Presses = detail::PressPlan<Action, detail::TimedCombo<Action>>;
     using Kind = detail::WaitKind;
 
 public:
@@ -112,44 +111,37 @@ public:
 
     /// Waits for the next press. Add `.when(predicate)` to accept a press only while the predicate
     /// is true.
-    Press pressed(Action action) const { return {Kind::pressed, channel(), namer(), id(action)}; }
+    Press pressed(Action action) const { return {Kind::pressed, channel(), action}; }
 
     /// The same, but accepts a buffered press: it tries `take(action, window)` whenever it begins
     /// or thaws.
     template <ChronoDuration D>
     Press pressed(Action action, D window) const {
-        Press wait = pressed(action);
-        wait.look_back(window);
-        return wait;
+        return {Kind::pressed, channel(), action, detail::checked_window(window)};
     }
 
     /// Waits for the next release. A hold delays that, but a pause or a freeze misses it, which
     /// `until_up` does not.
-    Plain released(Action action) const { return {Kind::released, channel(), namer(), id(action)}; }
+    Plain released(Action action) const { return {Kind::released, channel(), action}; }
 
     /// These end at once if the action is already down, or up. Otherwise they end at the press or
     /// release, or at the next check. They do not take the event from other branches.
-    Plain until_down(Action action) const {
-        return {Kind::until_down, channel(), namer(), id(action)};
-    }
-    Plain until_up(Action action) const { return {Kind::until_up, channel(), namer(), id(action)}; }
+    Plain until_down(Action action) const { return {Kind::until_down, channel(), action}; }
+    Plain until_up(Action action) const { return {Kind::until_up, channel(), action}; }
 
     /// Waits until all of `actions` are held down together, with the first pressed at most `window`
     /// before the last. If they are all pressed between the same two ticks, later branches get none
     /// of those presses.
     template <ChronoDuration D>
     Presses chord(const detail::Combo<Action>& actions, D window) const {
-        return {Kind::chord, channel(), namer(), *detail::Access::target(actions),
-                detail::RawDuration{window}};
+        return {Kind::chord, channel(), timed(actions, window)};
     }
 
     /// The same, but ends at once if the chord was completed at most `buffer` ago, and no wait took
     /// its last press.
     template <ChronoDuration D, ChronoDuration B>
     Presses chord(const detail::Combo<Action>& actions, D window, B buffer) const {
-        Presses wait = chord(actions, window);
-        wait.look_back(buffer);
-        return wait;
+        return {Kind::chord, channel(), timed(actions, window), detail::checked_window(buffer)};
     }
 
     /// Waits until `actions` have been pressed in order, with no other press between them, and with
@@ -157,28 +149,29 @@ public:
     /// do not count towards it again.
     template <ChronoDuration D>
     Presses sequence(const detail::Combo<Action>& actions, D window) const {
-        return {Kind::sequence, channel(), namer(), *detail::Access::target(actions),
-                detail::RawDuration{window}};
+        return {Kind::sequence, channel(), timed(actions, window)};
     }
 
     /// The same, with a `buffer` as for `chord`.
     template <ChronoDuration D, ChronoDuration B>
     Presses sequence(const detail::Combo<Action>& actions, D window, B buffer) const {
-        Presses wait = sequence(actions, window);
-        wait.look_back(buffer);
-        return wait;
+        return {Kind::sequence, channel(), timed(actions, window), detail::checked_window(buffer)};
     }
 
     /// Never ends. It blocks presses from reaching the later branches of any race that it is
     /// inside, and leaves them in the buffer.
-    Plain mute() const { return {Kind::mute, channel(), namer(), detail::ActionId{}}; }
+    Plain mute() const { return {Kind::mute, channel(), Action{}}; }
 
 private:
     static detail::ActionId id(Action action) noexcept {
         return static_cast<detail::ActionId>(action);
     }
 
-    static constexpr detail::ActionNamer namer() noexcept { return detail::namer_of<Action>(); }
+    static detail::TimedCombo<Action> timed(const detail::Combo<Action>& actions,
+                                            detail::RawDuration window) {
+        return {*detail::Access::target(actions), window};
+    }
+
     [[nodiscard]] detail::Channel* channel() const noexcept { return channel_.get(); }
 
     detail::Handle<detail::Channel, detail::ValueKind::input> channel_;

@@ -61,20 +61,11 @@ template <class T, class F, class... Args>
 concept MakesSuccessor = StateFunction<F, Args...> || TakesResult<F, ResultOf<T>, Args...>;
 
 template <class W, class F, class... Args>
-struct [[nodiscard]] OnCall : OnWait<W> {
-    template <class T, class G>
-    OnCall(T&& awaited, G&& callable, Args&&... values)
-        : OnWait<W>(std::forward<T>(awaited), &call, false), fn(std::forward<G>(callable)),
-          args{{std::forward<Args>(values)}...} {
-        // NOLINTNEXTLINE(bugprone-use-after-move): it takes only lvalues' addresses
-        (check_argument<Args>(values), ...);
-    }
-
-    template <class Arg>
-    static void check_argument([[maybe_unused]] const std::remove_reference_t<Arg>& value) {
-        if constexpr (std::is_lvalue_reference_v<Arg>)
-            check_off_the_stack(object_address(value));
-    }
+struct OnCall : OnWait<W> {
+    template <class T>
+    OnCall(T&& awaited, F&& callable, Args&&... values)
+        : OnWait<W>(std::forward<T>(awaited), &call, false), fn(std::move(callable)),
+          args{{std::forward<Args>(values)}...} {}
 
     static Frame* call(On& on) {
         auto& self = static_cast<OnCall&>(on);
@@ -89,6 +80,46 @@ struct [[nodiscard]] OnCall : OnWait<W> {
         });
     }
 
+    F fn;
+    Pack<Args...> args;
+};
+
+/// What an `on` keeps until it is made: a plan as it is, and the wait for anything else.
+template <class T>
+using Unmade = std::conditional_t<std::derived_from<T, Plan>, T, WaitOf<T>>;
+
+template <class T, class F, class... Args>
+struct [[nodiscard]] OnPlan : Plan {
+    template <class U, class G>
+    OnPlan(U&& awaited, G&& callable, Args&&... values)
+        : trigger(keep(std::forward<U>(awaited))), fn(std::forward<G>(callable)),
+          args{{std::forward<Args>(values)}...} {
+        // NOLINTNEXTLINE(bugprone-use-after-move): it takes only lvalues' addresses
+        (check_argument<Args>(values), ...);
+    }
+
+    template <class U>
+    static T keep(U&& awaited) {
+        if constexpr (std::is_same_v<U, T>)
+            return std::forward<U>(awaited);
+        else
+            return WaitFor<U>::make(std::forward<U>(awaited));
+    }
+
+    template <class Arg>
+    static void check_argument([[maybe_unused]] const std::remove_reference_t<Arg>& value) {
+        if constexpr (std::is_lvalue_reference_v<Arg>)
+            check_off_the_stack(object_address(value));
+    }
+
+    OnCall<WaitOf<T>, F, Args...> make() && {
+        return args.apply([this](std::remove_reference_t<Args>&... values) {
+            return OnCall<WaitOf<T>, F, Args...>{std::move(trigger), std::move(fn),
+                                                 std::forward<Args>(values)...};
+        });
+    }
+
+    T trigger;
     F fn;
     Pack<Args...> args;
 };
@@ -108,7 +139,7 @@ detail::OnState<detail::WaitOf<T>> on(T&& wait, Next&& next) {
 /// state.
 template <Awaitable T, class F, class... Args>
     requires detail::MakesSuccessor<T, F, Args...>
-detail::OnCall<detail::WaitOf<T>, std::decay_t<F>, Args...> on(T&& wait, F&& fn, Args&&... args) {
+detail::OnPlan<detail::Unmade<T>, std::decay_t<F>, Args...> on(T&& wait, F&& fn, Args&&... args) {
     detail::gcc12::check_callable<F>();
     return {std::forward<T>(wait), std::forward<F>(fn), std::forward<Args>(args)...};
 }
@@ -118,7 +149,7 @@ detail::OnCall<detail::WaitOf<T>, std::decay_t<F>, Args...> on(T&& wait, F&& fn,
 // the attribute marks a whole pack, and would give a false warning for rvalues, which are stored.
 template <Awaitable T, class F, class... Args>
     requires detail::MakesSuccessor<T, F, Args...> && (std::is_lvalue_reference_v<Args> && ...)
-detail::OnCall<detail::WaitOf<T>, std::decay_t<F>, Args...> on(T&& wait, F&& fn,
+detail::OnPlan<detail::Unmade<T>, std::decay_t<F>, Args...> on(T&& wait, F&& fn,
                                                                Args&&... args
                                                                [[clang::lifetimebound]]) {
     return {std::forward<T>(wait), std::forward<F>(fn), std::forward<Args>(args)...};

@@ -3,8 +3,6 @@
 // `Input` with its actions as plain numbers.
 
 #include <costate/detail/channel.hpp>
-#include <costate/detail/gcc12.hpp>
-#include <costate/detail/mistakes.hpp>
 #include <costate/duration.hpp>
 
 #include <atomic>
@@ -12,8 +10,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <type_traits>
-#include <utility>
 
 namespace costate::detail {
 
@@ -74,18 +70,19 @@ constexpr ActionNamer namer_of() noexcept {
         return nullptr;
 }
 
+/// Refuses a window that is not a number.
+Duration checked_window(RawDuration window);
+[[noreturn]] void refuse_combo(std::size_t size);
+
 /// A wait on an input.
 struct InputListener : Listener {
     InputListener(WaitKind which, Channel* input, ActionId awaited) noexcept
         : Listener(which, input), action(awaited) {}
 
-    /// As it begins or thaws, it also looks in the buffer, this far back.
-    void look_back(RawDuration span);
-
     ActionId action;
     /// May be null. It is not kept in the input, which may outlive the code that made it.
     ActionNamer namer = nullptr;
-    /// Negative if it does not look back.
+    /// As it begins or thaws, it also looks this far back in the buffer. Negative if it does not.
     Duration buffer{-1};
     /// For `released`: that release came while its machine was held.
     bool was_released = false;
@@ -95,62 +92,42 @@ struct InputListener : Listener {
     bool (*wanted)(InputListener&) = nullptr;
 };
 
+template <class Action>
 struct ActionList {
-    void add(ActionId action);
+    void add(Action action) {
+        if (size == longest_combo)
+            refuse_combo(longest_combo + 1);
+        actions[size++] = action;
+    }
 
-    ActionId actions[longest_combo] = {};
-    std::size_t size = 0;
+    Action actions[longest_combo] = {};
+    std::uint8_t size = 0;
 };
 
-struct ComboListener : InputListener {
-    ComboListener(WaitKind which, Channel* input, const ActionList& actions, RawDuration span);
+/// What a `ComboListener` waits for.
+template <class Action>
+struct TimedCombo {
+    TimedCombo(const ActionList<Action>& actions, RawDuration span)
+        : list(actions), window(checked_window(span)) {
+        if (list.size == 0)
+            refuse_combo(0);
+    }
 
-    ActionList combo;
-    /// The longest time from its first press to its last.
+    ActionList<Action> list;
     Duration window;
 };
 
-/// `Base` with its share of the channel.
-template <class Base>
-struct [[nodiscard]] InputWait : Base {
-    template <class... Args>
-    InputWait(WaitKind which, Channel* input, ActionNamer action_namer, const Args&... args)
-        : Base(which, input, args...), reference(share(input)) {
-        this->namer = action_namer;
+struct ComboListener : InputListener {
+    template <class Action>
+    ComboListener(WaitKind which, Channel* input, const TimedCombo<Action>& awaited) noexcept
+        : InputListener(which, input, {}), window(awaited.window) {
+        for (; combo.size < awaited.list.size; ++combo.size)
+            combo.actions[combo.size] = static_cast<ActionId>(awaited.list.actions[combo.size]);
     }
 
-    WaitShare<Channel> reference;
-};
-
-template <class Base, class F>
-struct [[nodiscard]] FilteredWait : InputWait<Base> {
-    template <class G>
-    FilteredWait(InputWait<Base>&& wait, G&& predicate)
-        : InputWait<Base>(std::move(wait)), filter(std::forward<G>(predicate)) {
-        this->wanted = [](InputListener& self) {
-            return static_cast<bool>(static_cast<FilteredWait&>(self).filter());
-        };
-    }
-
-    F filter;
-};
-
-/// A wait that takes a press.
-template <class Base>
-struct [[nodiscard]] PressWait : InputWait<Base> {
-    using InputWait<Base>::InputWait;
-
-    /// Leaves a press that `wanted()` declines to later branches and to the buffer. A wait with a
-    /// buffer takes it from there if `wanted()` turns true in time.
-    template <std::predicate F>
-    FilteredWait<Base, std::decay_t<F>> when(F&& predicate) && {
-        gcc12::check_callable<F>();
-        return {std::move(*this), std::forward<F>(predicate)};
-    }
-
-    COSTATE_DETAIL_REFUSE(Wait, when(...) &&,
-                          "when takes a plain function, not a coroutine, that "
-                          "returns bool, as in when([&] { return on_ground; })");
+    ActionList<ActionId> combo;
+    /// The longest time from its first press to its last.
+    Duration window;
 };
 
 } // namespace costate::detail

@@ -3,6 +3,7 @@
 #include <costate/detail/node.hpp>
 #include <costate/duration.hpp>
 
+#include <concepts>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
@@ -19,6 +20,16 @@ template <class W>
     requires std::is_base_of_v<Wait, W>
 struct WaitFor<W> {
     static W make(W&& wait) { return std::move(wait); }
+};
+
+/// The base of what only describes a wait. Every temporary of a `co_await` takes room in the frame,
+/// so a large wait is not moved through `on` and `race`. It is made once, by
+/// `std::move(plan).make()`.
+struct Plan {};
+
+template <std::derived_from<Plan> P>
+struct WaitFor<P> {
+    static auto make(P&& plan) { return std::move(plan).make(); }
 };
 
 /// Where a waiting timer's entry is in the scheduler's queue of deadlines.

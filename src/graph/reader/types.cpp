@@ -34,7 +34,8 @@ bool is_runnable(clang::QualType type) {
     const auto* record = class_of(type);
     if (!record || home_of(*record) != Home::costate)
         return false;
-    if (llvm::is_contained({"State", "Task", "Exit", "Resumable", "Wait"}, identifier_of(record)))
+    if (llvm::is_contained({"State", "Task", "Exit", "Resumable", "Wait", "Plan"},
+                           identifier_of(record)))
         return true;
     return record->hasDefinition() &&
            llvm::any_of(record->bases(), [](auto& base) { return is_runnable(base.getType()); });

@@ -25,9 +25,12 @@ struct Sequence {
     }
 
     static bool is_spelled(const ComboListener& sequence, Presses presses) noexcept {
+        const auto action_of = [&](const Press& press) {
+            return input_of(sequence).action_of(press);
+        };
         return presses.size() >= sequence.combo.size &&
                std::ranges::equal(combo_of(sequence), presses.last(sequence.combo.size), {}, {},
-                                  &Press::action);
+                                  action_of);
     }
 
     static bool is_completed(const ComboListener& sequence, Presses presses) noexcept {
@@ -53,18 +56,18 @@ struct Sequence {
 
 struct Chord {
     /// The member's press that was down at the last one, or null.
-    static Press* press_of(ActionId member, Presses presses) noexcept {
+    static Press* press_of(const InputChannel& input, ActionId member, Presses presses) noexcept {
         for (std::size_t back = 0; back < presses.size(); ++back) {
-            if (Press& press = presses[presses.size() - 1 - back]; press.action == member)
+            if (Press& press = presses[presses.size() - 1 - back]; input.action_of(press) == member)
                 return press.held_through >= back ? &press : nullptr;
         }
         return nullptr;
     }
 
     static bool is_completed(const ComboListener& chord, Presses presses) noexcept {
-        return is_member(chord, presses.back().action) &&
+        return is_member(chord, input_of(chord).action_of(presses.back())) &&
                std::ranges::all_of(combo_of(chord), [&](ActionId member) {
-                   const Press* press = press_of(member, presses);
+                   const Press* press = press_of(input_of(chord), member, presses);
                    return press && is_within(press->at, presses.back().at, chord.window);
                });
     }
@@ -72,7 +75,7 @@ struct Chord {
     /// Takes the presses of the tick that completed it.
     static void take(const ComboListener& chord, Presses presses) noexcept {
         for (const ActionId member : combo_of(chord)) {
-            if (Press* press = press_of(member, presses);
+            if (Press* press = press_of(input_of(chord), member, presses);
                 press && press->at.tick == presses.back().at.tick)
                 input_of(chord).take(*press);
         }

@@ -9,12 +9,6 @@
 namespace costate::detail {
 namespace {
 
-Duration checked_window(RawDuration window) {
-    if (window.clamped() == RawDuration::not_a_number)
-        refuse("an input window is not a number (NaN). Check the arithmetic that gives it");
-    return window.clamped();
-}
-
 InputChannel& input_of(Channel* channel) {
     check_channel(channel);
     return static_cast<InputChannel&>(*channel);
@@ -202,21 +196,15 @@ bool take_press(Channel* channel, ActionId id, RawDuration window) {
     });
 }
 
-void InputListener::look_back(RawDuration span) {
-    buffer = checked_window(span);
+Duration checked_window(RawDuration window) {
+    if (window.clamped() == RawDuration::not_a_number)
+        refuse("an input window is not a number (NaN). Check the arithmetic that gives it");
+    return window.clamped();
 }
 
-void ActionList::add(ActionId action) {
-    if (size == longest_combo)
-        refuse("a chord or sequence has at most 16 actions. Split it in two");
-    actions[size++] = action;
-}
-
-ComboListener::ComboListener(WaitKind which, Channel* input, const ActionList& actions,
-                             RawDuration span)
-    : InputListener(which, input, {}), combo(actions), window(checked_window(span)) {
-    if (combo.size == 0)
-        refuse("a chord or sequence has no actions. Give it at least one");
+void refuse_combo(std::size_t size) {
+    refuse(size == 0 ? "a chord or sequence has no actions. Give it at least one"
+                     : "a chord or sequence has at most 16 actions. Split it in two");
 }
 
 void hold_only(InputChannel& input, std::span<const HeldKey> keys) {

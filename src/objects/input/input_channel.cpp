@@ -8,7 +8,7 @@
 namespace costate::detail {
 namespace {
 
-ActionId action_of(const Listener& listener) noexcept {
+ActionId awaited_by(const Listener& listener) noexcept {
     return static_cast<const InputListener&>(listener).action;
 }
 
@@ -16,11 +16,11 @@ ActionId action_of(const Listener& listener) noexcept {
 bool may_want(const Listener& listener, ActionId id, Edge edge) noexcept {
     switch (listener.wait_kind) {
     case WaitKind::pressed:
-        return edge == Edge::press && action_of(listener) == id;
+        return edge == Edge::press && awaited_by(listener) == id;
     case WaitKind::released:
-        return edge == Edge::release && action_of(listener) == id;
+        return edge == Edge::release && awaited_by(listener) == id;
     case WaitKind::sequence: {
-        const ActionList& combo = static_cast<const ComboListener&>(listener).combo;
+        const auto& combo = static_cast<const ComboListener&>(listener).combo;
         return edge == Edge::press && combo.actions[combo.size - 1] == id;
     }
     default:
@@ -51,7 +51,7 @@ bool InputChannel::arrive(const Event& event) noexcept {
         action.seen.down = arrived.edge != Edge::release;
         // These are offered the event, but an earlier branch may keep it from them.
         for (const Listener* each = listeners; each; each = each->links.next) {
-            if (action_of(*each) == action.id && is_level_wait(*each))
+            if (awaited_by(*each) == action.id && is_level_wait(*each))
                 rouse(*each->machine, *each);
         }
     }
@@ -61,13 +61,13 @@ bool InputChannel::arrive(const Event& event) noexcept {
         action.seen.pressed = now();
         // It counts as a press of the next tick, so that the next update can take it.
         action.seen.pressed.tick += scheduler_of(this).is_flushing ? 1 : 0;
-        add_press({action.id, action.seen.pressed});
+        add_press({action.seen.pressed, static_cast<std::uint32_t>(arrived.index)});
     } else if (arrived.edge == Edge::release) {
         action.seen.press_held = false;
         // Once a press of it has been released, so have all that came before.
         for (std::size_t back = 0; back < press_count; ++back) {
             Press& press = presses[presses.size() - 1 - back];
-            if (press.action != action.id)
+            if (press.index != arrived.index)
                 continue;
             if (press.held_through != Press::still_down)
                 break;
@@ -95,7 +95,7 @@ void InputChannel::sift(Listener*& offers) noexcept {
     for (Listener* rest = offers; rest;) {
         Listener& each = *std::exchange(rest, rest->links.next);
         if (is_level_wait(each))
-            may_any_end |= seen(action_of(each)).down == (each.wait_kind == WaitKind::until_down);
+            may_any_end |= seen(awaited_by(each)).down == (each.wait_kind == WaitKind::until_down);
         else if (may_want(each, id, arrived.edge))
             may_any_end = true;
         else
@@ -169,8 +169,8 @@ void InputChannel::take(ActionId id) noexcept {
     action->seen.buffered = false;
     consumed_from_buffer = consumed_from_buffer || action == &actions[arrived.index];
     const std::span<Press> all = history();
-    if (const auto latest = std::find_if(all.rbegin(), all.rend(),
-                                         [id](const Press& press) { return press.action == id; });
+    if (const auto latest = std::find_if(
+            all.rbegin(), all.rend(), [&](const Press& press) { return action_of(press) == id; });
         latest != all.rend())
         latest->taken = true;
 }
@@ -178,8 +178,8 @@ void InputChannel::take(ActionId id) noexcept {
 void InputChannel::take(Press& press) noexcept {
     press.taken = true;
     if (std::none_of(&press + 1, history().data() + history().size(),
-                     [&](const Press& later_one) { return later_one.action == press.action; }))
-        take(press.action);
+                     [&](const Press& later_one) { return later_one.index == press.index; }))
+        take(action_of(press));
 }
 
 } // namespace costate::detail

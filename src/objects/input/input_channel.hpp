@@ -71,8 +71,9 @@ struct ActionState {
 struct Press {
     static constexpr std::uint8_t still_down = 0xff;
 
-    ActionId action = 0;
     Moment at;
+    /// The action's index in `InputChannel::actions`.
+    std::uint32_t index = 0;
     /// Bit n is set if a wait for a sequence of n + 1 actions has ended with it.
     std::uint16_t ended_sequences = 0;
     /// How many later presses came before its release.
@@ -141,6 +142,10 @@ struct InputChannel final : ChannelData {
     [[nodiscard]] bool is_recent(Moment moment, Duration window) const noexcept;
     [[nodiscard]] bool is_buffered(ActionId id, Duration window) const noexcept {
         return seen(id).buffered && is_recent(seen(id).pressed, window);
+    }
+
+    [[nodiscard]] ActionId action_of(const Press& press) const noexcept {
+        return actions[press.index].id;
     }
 
     /// The latest presses, oldest first.

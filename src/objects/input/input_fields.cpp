@@ -50,12 +50,17 @@ void action_fields(ActionState& action, Fields& fields) {
         fields.null("pressed");
 }
 
-void press_fields(Press& press, Fields& fields) {
-    action_field(press.action, fields);
+/// Returns whether the input has its action.
+bool press_fields(const InputChannel& input, Press& press, Fields& fields) {
+    ActionId id = fields.reads() ? 0 : input.action_of(press);
+    action_field(id, fields);
+    const ActionState* action = input.find(id);
+    press.index = action ? static_cast<std::uint32_t>(action - input.actions.begin()) : 0;
     moment_fields("at", press.at, fields);
     fields.number("ended_sequences", press.ended_sequences, 0, 0xffff);
     fields.number("held_through", press.held_through, 0, 0xff);
     fields.flag("taken", press.taken);
+    return action != nullptr;
 }
 
 } // namespace
@@ -87,14 +92,15 @@ void InputChannel::fields(Fields& fields) {
             fields.choice("edge", static_cast<std::size_t>(change.edge), edge_words));
     });
 
+    bool has_their_actions = true;
     const std::size_t latest = fields.list("presses", press_count, [&](std::size_t index) {
         if (fields.reads())
             add_press({});
-        press_fields(fields.reads() ? presses.back() : history()[index], fields);
+        has_their_actions &=
+            press_fields(*this, fields.reads() ? presses.back() : history()[index], fields);
     });
-    const auto is_of_an_action = [this](const Press& press) { return find(press.action); };
-    fields.require(latest == press_count && std::ranges::all_of(history(), is_of_an_action),
-                   "presses", "a list of the latest presses of its actions");
+    fields.require(latest == press_count && has_their_actions, "presses",
+                   "a list of the latest presses of its actions");
 
     if (fields.has("suspended_at", suspended_at.has_value()))
         moment_fields("suspended_at", suspended_at ? *suspended_at : suspended_at.emplace(),
