@@ -117,12 +117,13 @@ public:
     [[nodiscard]] bool is_in(std::string_view state) const noexcept;
 
     /// The same, by the state's function, as in `is_in<dash>()` or `is_in<&Hero::dash>()`. It
-    /// is an error to ask which instance of a function template is running.
+    /// is an error to ask which instance of a template is running.
     template <auto Function>
         requires detail::NamesState<Function>
     [[nodiscard]] bool is_in() const {
         return is_in_function(detail::signature_with_function<Function>(),
-                              detail::parameters_of_state(Function));
+                              detail::parameters_of_state(Function),
+                              std::is_member_pointer_v<decltype(Function)>);
     }
 
     /// Ends all its states, including those frozen by a `push`, and starts `state`. Restarts a
@@ -205,7 +206,8 @@ private:
     explicit Machine(detail::MachineData* shared) noexcept;
     [[nodiscard]] detail::MachineData* target() const noexcept { return detail::machine_in(slot_); }
 
-    [[nodiscard]] bool is_in_function(const char* signature, detail::TypeKey parameters) const;
+    [[nodiscard]] bool is_in_function(const char* signature, detail::TypeKey parameters,
+                                      bool is_member) const;
     void start_instead(detail::StateFactory factory);
     bool run_ahead(detail::RawDuration limit);
     void start_above(detail::StateFactory factory);

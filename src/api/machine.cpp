@@ -146,13 +146,13 @@ bool Machine::is_in(std::string_view state) const noexcept {
     return has_state(target(), [state](const Frame& frame) { return is_named(frame, state); });
 }
 
-bool Machine::is_in_function(const char* signature, TypeKey parameters) const {
+bool Machine::is_in_function(const char* signature, TypeKey parameters, bool is_member) const {
     return has_state(target(), [&](const Frame& frame) {
         if (TypeKey{frame.borrows->parameters} != parameters ||
             !is_of_function(frame, template_argument(signature)))
             return false;
-        if (is_of_function_template(frame))
-            refuse(fmt::format("is_in<{0}>() cannot tell the instances of a function template "
+        if (may_have_twins(frame, is_member))
+            refuse(fmt::format("is_in<{0}>() cannot tell the instances of a template "
                                "apart. Ask is_in(\"{0}\") for any of them, or give each a state "
                                "function of its own",
                                plain_name(frame.function)));

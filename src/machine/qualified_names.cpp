@@ -144,12 +144,14 @@ bool is_of_function(const Frame& frame, std::string_view argument) noexcept {
     return take_scope(argument) == plain && take_scope(argument).empty();
 }
 
-bool is_of_function_template(const Frame& frame) noexcept {
-    // clang leaves the arguments out of the name, and lists them last, with those of its class.
+bool may_have_twins(const Frame& frame, bool is_member) noexcept {
+    if (plain_name(frame.function) != frame.function)
+        return true;
+    // A signature ends in a list of template arguments. A member's class is one of its parameters.
     const std::string_view signature = frame.source.function_name();
-    return plain_name(frame.function) != frame.function ||
-           (signature.ends_with(']') &&
-            scopes_in(frame.function, signature).find('<') == std::string_view::npos);
+    return scopes_in(frame.function, signature).find('<') != std::string_view::npos
+               ? !is_member
+               : signature.ends_with(']');
 }
 
 bool have_one_name(TypeKey a, TypeKey b) noexcept {

@@ -25,7 +25,8 @@ bool is_named(const Frame& frame, std::string_view name) noexcept;
 /// Whether the frame's function has the same qualified name as that template argument.
 bool is_of_function(const Frame& frame, std::string_view argument) noexcept;
 
-/// Whether it is an instance of one. Not all compilers say which, in a template argument.
-bool is_of_function_template(const Frame& frame) noexcept;
+/// Whether another instance of a template could have the name and the parameters of the frame's
+/// function. Not all compilers say which one a template argument is.
+bool may_have_twins(const Frame& frame, bool is_member) noexcept;
 
 } // namespace costate::detail

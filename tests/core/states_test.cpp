@@ -594,6 +594,7 @@ State hovering(float) {
 template <class Prey>
 struct Hunter {
     State hunting() const { co_await never(); }
+    static State lurking() { co_await never(); }
 };
 
 template <int Heat>
@@ -624,11 +625,12 @@ TEST_CASE_METHOD(Scene, "is_in does not take one function for another of the sam
     const Machine hunting = spawn(&Hunter<int>::hunting, hunter);
     CHECK(hunting.is_in<&Hunter<int>::hunting>());
     CHECK_FALSE(hunting.is_in<&Hunter<float>::hunting>());
+    CHECK_THROWS_AS(spawn(Hunter<int>::lurking).is_in<Hunter<float>::lurking>(), Error);
 
     const Machine fire = spawn(burning<1>);
     CHECK(fire.is_in("burning"));
     CHECK_THROWS_WITH(fire.is_in<burning<2>>(),
-                      "costate: is_in<burning>() cannot tell the instances of a function template "
+                      "costate: is_in<burning>() cannot tell the instances of a template "
                       "apart. Ask is_in(\"burning\") for any of them, or give each a state "
                       "function of its own");
 }
