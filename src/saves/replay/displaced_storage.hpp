@@ -1,11 +1,11 @@
 #pragma once
 
+#include "saves/address_ranges.hpp"
+
 #include <costate/detail/assign.hpp>
 #include <costate/detail/frame.hpp>
 
-#include <algorithm>
 #include <cstdint>
-#include <map>
 #include <utility>
 #include <vector>
 
@@ -16,22 +16,16 @@ class DisplacedStorage final : public Displaced {
 public:
     void keep(Boxed owner) override { owners_.push_back(std::move(owner)); }
 
-    void note_storage(const void* begin, std::size_t size) override {
-        const auto first = reinterpret_cast<std::uintptr_t>(begin);
-        if (size > 0)
-            ends_.emplace(first, first + size);
-    }
+    void note_storage(const void* begin, std::size_t size) override { storage_.add({begin, size}); }
 
-    [[nodiscard]] bool is_empty() const noexcept { return ends_.empty(); }
-
+    [[nodiscard]] bool is_empty() const noexcept { return storage_.is_empty(); }
     [[nodiscard]] bool contains(std::uintptr_t address) const noexcept {
-        const auto after = ends_.upper_bound(address);
-        return after != ends_.begin() && address < std::prev(after)->second;
+        return storage_.find(address);
     }
 
     void clear() noexcept {
         owners_.clear();
-        ends_.clear();
+        storage_.clear();
     }
 
     /// Has it last as long as the frame does.
@@ -44,8 +38,7 @@ public:
 
 private:
     std::vector<Boxed> owners_;
-    /// By their beginnings.
-    std::map<std::uintptr_t, std::uintptr_t> ends_;
+    AddressRanges<> storage_;
 };
 
 } // namespace costate::detail

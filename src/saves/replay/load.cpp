@@ -7,12 +7,11 @@
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
 #include "saves/record/plain_locals.hpp"
+#include "saves/replay/machine_loader.hpp"
 #include "saves/replay/object_loader.hpp"
-#include "saves/replay/rejoin.hpp"
 #include "saves/replay/replay.hpp"
 #include "saves/stages.hpp"
 #include "schedule/call_scope.hpp"
-#include "schedule/clocks.hpp"
 
 #include <costate/resumable.hpp>
 
@@ -84,42 +83,7 @@ public:
 
     void make_machines() {
         scheduler_.load_stage = LoadStage::rebuilding;
-        // Their ids are of the old game.
-        while (scheduler_.ended_machines)
-            leave_any_list(*scheduler_.ended_machines);
-        const Duration old_now = scheduler_.now();
-        scheduler_.alarms.reset();
-        scheduler_.instant = scheduler_.tick_end = document_.now;
-        scheduler_.carry = document_.carry;
-        scheduler_.ticks = document_.ticks;
-        scheduler_.last_id = document_.last_id;
-        scheduler_.rewound_counter = 0; // all that observers have seen is undone
-
-        for (std::size_t place = 0; place < document_.machines.size(); ++place) {
-            const SavedMachine& saved = document_.machines[place];
-            auto& machine = make_in<MachineData>(scheduler_);
-            bindings_.machines[place].data = share(&machine);
-            if (saved.name)
-                give_name(machine, *saved.name);
-            add_to_slots(machine, saved.id);
-            machine.detached = saved.is_detached;
-            machine.made_in_body = saved.is_local;
-            if (saved.named)
-                bindings_.assign_named(*saved.named, Access::make<Machine>(share(&machine)));
-        }
-        for (const SavedObject& object : document_.objects) {
-            if (object.kind == ValueKind::machine && !object.machine && object.ended_id != 0)
-                bindings_.assign_named(
-                    *object.named,
-                    Access::make<Machine>(bindings_.make_ended_machine(object).release()));
-        }
-        for (const MachinePin& machine : others_) {
-            add_to_slots(*machine, ++scheduler_.last_id);
-            if (Extras* extras = machine->extras) {
-                extras->clock = Clock{document_.now, extras->clock.read(old_now),
-                                      extras->clock.speed(), machine->is.paused};
-            }
-        }
+        restore_machines(bindings_, others_);
     }
 
     void replay(const std::function<void()>& restore_data) {
@@ -161,23 +125,7 @@ public:
     }
 
     void wait_again() {
-        join_groups();
-        for (std::size_t place = 0; place < document_.machines.size(); ++place) {
-            MachineData& machine = *bindings_.machines[place].data;
-            order_resumables(place);
-            for_each_root(machine, settle_leaves);
-            // A runner takes up a halted machine that has no reason to be.
-            const bool is_halted = document_.machines[place].is_halted ||
-                                   replay_.with_new_waits.contains(&machine) ||
-                                   (machine.root && !can_rejoin(scheduler_, *machine.root));
-            restore_clock(place, is_halted);
-            if (!is_halted)
-                rejoin(scheduler_, machine);
-        }
-        for (const MachinePin& machine : others_) {
-            if (machine->group())
-                update_clock(*machine);
-        }
+        rejoin_machines(bindings_, others_, replay_.with_new_waits);
         // Waiters may be owed something with no event for it, as after a patch.
         for (std::size_t number = 0; number < document_.objects.size(); ++number) {
             if (ChannelData* channel = bindings_.find_channel(number))
@@ -321,70 +269,6 @@ private:
     void note_locals_of(Frame& frame) {
         if (frame.recorded && frame.progress == Progress::waiting)
             history_of(frame).locals = PlainLocals{frame, saves_.frame_words}.hash();
-    }
-
-    void add_to_slots(MachineData& machine, std::uint64_t id) {
-        scheduler_.slots.make_room(scheduler_);
-        if (machine.extras)
-            scheduler_.slots.newest_page()->need_speeds(scheduler_);
-        if (machine.page)
-            scheduler_.slots.remove(machine);
-        else
-            share(&machine);
-        scheduler_.slots.add(machine);
-        machine.id = id;
-        if (machine.extras)
-            (*machine.page->speeds)[machine.slot] = machine.speed();
-    }
-
-    /// What a hold stops depends on the group of its taker, so all machines join before any clock
-    /// is set.
-    void join_groups() {
-        for (std::size_t place = 0; place < document_.machines.size(); ++place) {
-            MachineData& machine = *bindings_.machines[place].data;
-            const auto number = document_.machines[place].group;
-            void* group = number ? bindings_.find_object(*number, ValueKind::time_group) : nullptr;
-            if (group)
-                need_own_clock(machine);
-            if (machine.extras)
-                set_group(machine, static_cast<TimeGroupData*>(group));
-        }
-        for (const EndedMachine* each = scheduler_.ended_machines; each; each = each->links.next) {
-            update_clock(*each->machine);
-            Extras& extras = *each->machine->extras;
-            extras.clock =
-                Clock{extras.clock.since(), extras.clock.reading_then(), combined_speed(extras),
-                      extras.membership.standstill != Standstill::none};
-        }
-    }
-
-    void restore_clock(std::size_t place, bool is_halted) {
-        const SavedMachine& saved = document_.machines[place];
-        MachineData& machine = *bindings_.machines[place].data;
-        machine.requested.pause = saved.wants_pause;
-        if (!machine.extras && !saved.clock && !saved.group && saved.speed == 1 && !is_halted &&
-            !saved.wants_pause)
-            return;
-        Extras& extras = need_own_clock(machine);
-        extras.own_speed = saved.speed;
-        extras.clock = {};
-        update_clock(machine);
-        const Clock clock = saved.clock.value_or(Clock{document_.now, document_.now, 1, false});
-        extras.clock =
-            Clock{clock.since(), clock.reading_then(), extras.clock.speed(), saved.is_halted};
-        (*machine.page->speeds)[machine.slot] = extras.clock.speed();
-        if (is_halted && !saved.is_halted)
-            extras.clock.set_stopped(document_.now, true);
-        machine.is.paused = is_halted;
-        machine.requested.retime = false;
-    }
-
-    void order_resumables(std::size_t place) noexcept {
-        for (const std::size_t number : document_.machines[place].resumables) {
-            ResumableChild* child = bindings_.find_resumable(number);
-            if (child && child->machine == bindings_.machines[place].data)
-                make_newest(*child);
-        }
     }
 
     /// A machine whose `Machine` has not been made again, or has been destroyed, ends with the

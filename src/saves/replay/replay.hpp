@@ -104,6 +104,8 @@ private:
     Outcome give_up(Job& job, SaveProblem failure);
     /// For a failure that no caller is waiting for.
     void pass_up(Job& job, Outcome failure);
+    /// Fails a job whose replay is over. `what` follows the name of its function.
+    void reject(Job& job, std::string_view what);
     bool restart(Job& job);
 
     Outcome restore_wait(Wait& wait, const ResultType* results, const SavedWait& saved);

@@ -2,6 +2,7 @@
 
 #include "machine/guards.hpp"
 #include "machine/tree.hpp"
+#include "saves/address_ranges.hpp"
 #include "saves/objects.hpp"
 #include "saves/problems.hpp"
 #include "saves/record/local_stopwatches.hpp"
@@ -13,7 +14,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 namespace costate::detail {
 
@@ -95,6 +95,12 @@ std::vector<Frame*> Replay::frames() const {
     return all;
 }
 
+void Replay::reject(Job& job, std::string_view what) {
+    const std::string text = fmt::format("'{}' {}", plain_name(job.frame.function), what);
+    pass_up(job, give_up(job, problem_at(job.machine.get(), job.frame, SaveProblem::Kind::diverged,
+                                         text)));
+}
+
 void Replay::check_locals(const std::function<bool(std::uintptr_t)>& is_stale,
                           std::string_view what) {
     for (Job& job : jobs_) {
@@ -102,10 +108,7 @@ void Replay::check_locals(const std::function<bool(std::uintptr_t)>& is_stale,
             std::ranges::none_of(PlainLocals{job.frame, saves_.frame_words}.words(), is_stale))
             continue;
         bindings_.displaced.give_to(job.frame);
-        pass_up(
-            job,
-            give_up(job, problem_at(job.machine.get(), job.frame, SaveProblem::Kind::diverged,
-                                    fmt::format("'{}' {}", plain_name(job.frame.function), what))));
+        reject(job, what);
     }
 }
 
@@ -118,12 +121,8 @@ void Replay::check_stopwatches() {
         if (job.is_patched ? std::ranges::includes(starts, job.saved.stopwatches)
                            : starts == job.saved.stopwatches)
             continue;
-        const std::string text =
-            fmt::format("'{}' has copied a Stopwatch that was started again since. Make "
-                        "the copy a Saved<Stopwatch>",
-                        plain_name(job.frame.function));
-        pass_up(job, give_up(job, problem_at(job.machine.get(), job.frame,
-                                             SaveProblem::Kind::diverged, text)));
+        reject(job, "has copied a Stopwatch that was started again since. Make the copy a "
+                    "Saved<Stopwatch>");
     }
 }
 
@@ -138,12 +137,11 @@ void Replay::report_unsaved() {
     }
     if (unsaved.empty())
         return;
-    std::map<const void*, Frame*> by_address;
+    AddressRanges<> locals;
     for (Frame* frame : frames())
-        by_address.emplace(block_of(*frame), frame);
+        locals.add(storage_of(*frame));
     for (const auto& [kind, handle] : unsaved) {
-        const auto after = by_address.upper_bound(handle);
-        if (after != by_address.begin() && lies_in(handle, storage_of(*std::prev(after)->second)))
+        if (locals.find(handle))
             continue;
         return problems_.push_back(divergence(
             {}, {},

@@ -100,30 +100,22 @@ void SaveIndex::for_each_frame(const std::function<void(Frame&)>& visit) const {
 }
 
 Frame* SaveIndex::find_frame(const void* address) {
-    if (frames_.empty()) {
+    if (frames_.is_empty()) {
         for_each_frame([this](Frame& frame) {
-            frames_.emplace(block_of(frame), &frame);
+            frames_.add(storage_of(frame), &frame);
             for (const KeepAlive* kept = frame.kept; kept; kept = kept->next)
-                kept_sizes_.emplace(kept, kept->size);
+                kept_.add({kept, kept->size});
         });
         for (const IndexedMachine& machine : machines)
             machine_ids_.emplace(machine.data, machine.data->id);
         for (const auto& [serial, made] : made_)
             made_serials_.emplace(made->object, serial);
     }
-    const auto after = frames_.upper_bound(address);
-    Frame* frame = after == frames_.begin() ? nullptr : std::prev(after)->second;
-    return frame && lies_in(address, storage_of(*frame)) ? frame : nullptr;
+    return frames_.find(address);
 }
 
 bool SaveIndex::is_owned_by_frame(const void* address) {
-    if (find_frame(address))
-        return true;
-    auto kept = kept_sizes_.upper_bound(address);
-    if (kept == kept_sizes_.begin())
-        return false;
-    --kept;
-    return lies_in(address, {kept->first, kept->second});
+    return find_frame(address) || kept_.find(address);
 }
 
 std::optional<Json> SaveIndex::refer_to_local(const Frame& frame, const void* address,

@@ -2,6 +2,7 @@
 
 // What a save refers to, and by which numbers.
 
+#include "saves/address_ranges.hpp"
 #include "saves/data/holder.hpp"
 #include "saves/format.hpp"
 #include "saves/names.hpp"
@@ -11,7 +12,6 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <map>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -90,8 +90,8 @@ private:
     std::unordered_map<std::uint64_t, const MachineData*> ended_;
     std::unordered_map<const Frame*, std::size_t> frame_numbers_;
     // By address. Few saves need them, so `find_frame` fills them on its first use.
-    std::map<const void*, Frame*> frames_;
-    std::map<const void*, std::size_t> kept_sizes_;
+    AddressRanges<Frame*> frames_;
+    AddressRanges<> kept_;
     std::unordered_map<const void*, std::uint64_t> machine_ids_;
     std::unordered_map<const void*, std::uint64_t> made_serials_;
 };
