@@ -99,11 +99,23 @@ void warn(const std::string& text) {
     llvm::errs() << "costate-graph: warning: " << text << '\n';
 }
 
+void warn_if_too_long_for_mermaid(std::string_view text) {
+    constexpr std::ptrdiff_t most = 50'000;
+    const std::ptrdiff_t characters = std::ranges::count_if(
+        text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U; });
+    if (characters > most)
+        warn("this diagram has " + std::to_string(characters) +
+             " characters, and Mermaid draws at most " + std::to_string(most) +
+             ". Keep a part of it with --from, or use --format dot");
+}
+
 void write(const Graph& graph, Format format, const std::string& path) {
     const std::string text = format == Format::text ? as_text(graph)
                              : format == Format::dot
                                  ? as_dot(picture_of(graph))
                                  : mermaid_of(picture_of(graph), diagram::Escape::markup);
+    if (format == Format::mermaid)
+        warn_if_too_long_for_mermaid(text);
     std::error_code error;
     llvm::raw_fd_ostream file{path, error};
     if (!error) {

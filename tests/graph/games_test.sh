@@ -146,6 +146,39 @@ is err ""
 game 0 -p build --format text house.cpp door.cpp house.cpp
 is out "$both"
 
+# takes COMPILER_AND_FLAGS checks that the command's macros, folders and standard reach clang.
+mkdir other headers
+echo '#define FROM_HEADER 1' >headers/flags.h
+printf '%s\n' '#include <flags.h>' 'static_assert(FROM_HEADER && GIVEN && __cplusplus == 202002);' \
+    >flags.cpp
+takes() {
+    echo "[{\"directory\":\"$work\",\"file\":\"$work/flags.cpp\",
+        \"command\":\"$1 $work/flags.cpp\"}]" >other/compile_commands.json
+    run 0 -p other flags.cpp
+    is err "costate-graph: warning: these files have no states"
+}
+given="-DGIVEN -I headers -std=gnu++20 -MD -MT a.o -MF a.d -o a.o"
+takes "clang++ $given @CMakeFiles/flags.cpp.o.modmap -c"
+takes "g++ $given -fmodules-ts -fmodule-mapper=a.modmap -fdeps-format=p1689r5 -x c++ -c"
+takes "g++ -flto=4 -fprofile-use -fsanitize=bounds-strict $given --param inline-unit-growth=9 -c"
+takes "aarch64-linux-gnu-g++ -mcpu=cortex-a53 -march=armv8-a -mabi=lp64 $given -c"
+takes "clang++ -fprofile-instr-use=absent.profdata -Xclang -D -Xclang GIVEN -Iheaders -c"
+takes "g++ -mavx2 -flto=4 -DGIVEN=__AVX2__ -Iheaders -c"
+takes "C:/VC/bin/cl.exe /nologo /TP /DGIVEN -external:Iheaders /EHsc /O2 -std:c++20 -MD /Foa.obj -c"
+takes "clang-cl /nologo -TP -DGIVEN -imsvcheaders /FIflags.h /W4 -std:c++20 -MDd /Foa.obj -c --"
+
+# Mermaid draws only so many characters.
+name=$(printf 'long%.0s' $(seq 250))
+{
+    for i in $(seq 51); do echo "State $name$i() { co_return; }"; done
+    echo "void start(Machine& machine) { machine.go(${name}1()); }"
+} >long.cpp
+game 0 -o long.mmd long.cpp
+is err "costate-graph: warning: this diagram has $(wc -c <long.mmd) characters, and Mermaid draws at \
+most 50000. Keep a part of it with --from, or use --format dot"
+game 0 -o long.dot long.cpp
+is err ""
+
 # A unity build lists only the file that includes the sources.
 mkdir unity
 echo "#include \"$work/door.cpp\"" >unity/unity_0_cxx.cxx

@@ -1,10 +1,8 @@
 #include "graph/reader/commands.hpp"
 
 #include "graph/failure.hpp"
+#include "graph/reader/flags.hpp"
 
-#include <clang/Driver/Options.h>
-#include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/Option/ArgList.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
@@ -36,31 +34,6 @@ bool is_for_gcc_only(const std::string& flag) {
            flag.starts_with("-fmodule-mapper=") || flag.starts_with("-fdeps-");
 }
 
-/// A build may have been made for another compiler, with flags that clang does not know.
-void drop_unknown_flags(std::vector<std::string>& flags) {
-    namespace options = clang::driver::options;
-    const auto words = llvm::map_to_vector(flags, [](auto& flag) { return flag.c_str(); });
-    unsigned missing_at = 0;
-    unsigned missing = 0;
-    const llvm::opt::InputArgList parsed = clang::driver::getDriverOptTable().ParseArgs(
-        words, missing_at, missing, llvm::opt::Visibility{options::ClangOption});
-
-    std::vector<std::string> unknown;
-    for (const llvm::opt::Arg* flag : parsed)
-        if (flag->getOption().matches(options::OPT_UNKNOWN) ||
-            flag->getOption().hasFlag(options::Unsupported))
-            unknown.push_back(flags[flag->getIndex()]);
-    std::erase_if(flags,
-                  [&](const std::string& flag) { return llvm::is_contained(unknown, flag); });
-}
-
-/// Only the version of clang that precompiled a header can read it. CMake names the header too.
-void drop_precompiled_header(std::vector<std::string>& flags) {
-    const auto flag = llvm::find(flags, "-include-pch");
-    if (flag != flags.begin() && flags.end() - flag > 2 && flag[-1] == "-Xclang")
-        flags.erase(flag - 1, flag + 3);
-}
-
 } // namespace
 
 Commands::Commands(const Sources& sources)
@@ -71,13 +44,13 @@ std::vector<tooling::CompileCommand> Commands::getCompileCommands(llvm::StringRe
     std::vector<tooling::CompileCommand> commands = from_build(file);
     for (tooling::CompileCommand& command : commands) {
         std::vector<std::string>& flags = command.CommandLine;
-        drop_precompiled_header(flags);
-        drop_unknown_flags(flags);
+        flags = usable_flags(command);
         // The game's own flags come later, and so win. Warnings are its compiler's business.
         flags.insert(flags.begin() + 1,
                      {"-xc++", "-std=c++20", "-w", "-resource-dir=" COSTATE_CLANG_RESOURCES});
-        flags.insert(llvm::find(flags, "--"), extra_flags_.begin(), extra_flags_.end());
+        llvm::append_range(flags, extra_flags_);
         std::erase_if(flags, is_for_gcc_only);
+        flags.push_back(command.Filename);
     }
     return commands;
 }
