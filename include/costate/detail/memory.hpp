@@ -15,7 +15,15 @@ void deallocate(void* block) noexcept;
 
 /// The same for a coroutine's frame. It is aligned to the largest power of two, up to 64, that
 /// `size` is a multiple of.
-[[nodiscard]] void* allocate_frame(std::size_t size);
+///
+/// Every state calls it, so its tag keeps a game from linking with another layout of `State`.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
+[[gnu::abi_tag("needs_a_costate_built_with_gcc12")]]
+#elif defined(__GNUC__)
+[[gnu::abi_tag("needs_a_costate_not_built_with_gcc12")]]
+#endif
+[[nodiscard]] void*
+allocate_frame(std::size_t size);
 void deallocate_frame(void* block) noexcept;
 
 /// A base that makes `new` and `delete` use `allocate` and `deallocate`.
