@@ -18,6 +18,11 @@ if(COSTATE_CHECK_INVARIANTS)
     target_compile_definitions(costate PRIVATE COSTATE_CHECK_INVARIANTS)
 endif()
 
+# For base/core_variables.hpp.
+if(WIN32 AND BUILD_SHARED_LIBS)
+    target_compile_definitions(costate INTERFACE $<BUILD_INTERFACE:COSTATE_CORE_IS_DLL>)
+endif()
+
 # A game's own code stays as its build has it. MSVC refuses /O2 beside the /RTC1 of a Debug build.
 if(COSTATE_OPTIMISE_DEBUG AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
     target_compile_options(costate PRIVATE $<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>)

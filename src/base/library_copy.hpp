@@ -3,12 +3,14 @@
 // A game and its plugin may each link a static costate. Each copy then has thread-local state of
 // its own, so neither can run the other's states.
 
+#include "base/core_variables.hpp"
+
 #include <string_view>
 
 namespace costate::detail {
 
 /// The address of this variable identifies this copy of the library.
-extern char this_library;
+COSTATE_VARIABLE(char, this_library);
 
 inline constexpr std::string_view two_libraries =
     "the program has two copies of costate, as when a game and its plugin each link the static "

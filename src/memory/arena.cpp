@@ -25,6 +25,7 @@ void* scrub(void* block, std::size_t size) noexcept {
 } // namespace
 
 constinit thread_local Arena* current_arena = nullptr;
+COSTATE_SHARE_VARIABLE(current_arena)
 
 struct Arena::Host {
     PagePool pages;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/core_variables.hpp"
 #include "base/library_copy.hpp"
 #include "memory/ownership.hpp"
 #include "memory/page_pool.hpp"
@@ -238,7 +239,7 @@ private:
 };
 
 /// The arena of the scheduler that is running on this thread, if any.
-extern constinit thread_local Arena* current_arena;
+COSTATE_THREAD_VARIABLE(Arena*, current_arena);
 
 inline void Arena::take_back(void* block) noexcept {
     Arena& arena = of(block);

@@ -59,6 +59,7 @@ COSTATE_RARE void uncount_carefully(const void* block, ValueKind kind, const voi
 } // namespace
 
 constinit thread_local HandleObserver* handle_observer = nullptr;
+COSTATE_SHARE_VARIABLE(handle_observer)
 
 bool is_reserved_by_load(const void* address) noexcept {
     return handle_observer && handle_observer->is_reserved(address);

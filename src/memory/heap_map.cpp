@@ -5,6 +5,7 @@
 namespace costate::detail {
 
 constinit HeapMap heap_map;
+COSTATE_SHARE_VARIABLE(heap_map)
 
 void HeapMap::add_flag(Address block, HeapBlock::Flag flag) noexcept {
     Mark* mark = block % step == 0 ? marks_.find(block) : nullptr;

@@ -3,6 +3,7 @@
 // Where the process's heap blocks and arenas are. It stays empty unless `operator new` calls
 // `note_new`, as that of `costate::rewind_check` does. Any thread may use it, with no lock.
 
+#include "base/core_variables.hpp"
 #include "base/inline.hpp"
 #include "memory/address_table.hpp"
 #include "memory/page_pool.hpp"
@@ -129,6 +130,6 @@ private:
     AddressTable<std::atomic<Arena*>, std::countr_zero(page_size)> arenas_;
 };
 
-extern constinit HeapMap heap_map;
+COSTATE_VARIABLE(HeapMap, heap_map);
 
 } // namespace costate::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/core_variables.hpp"
+
 #include <costate/detail/handle.hpp>
 
 #include <array>
@@ -48,6 +50,6 @@ protected:
 };
 
 /// Null unless this thread is in a load.
-extern constinit thread_local HandleObserver* handle_observer;
+COSTATE_THREAD_VARIABLE(HandleObserver*, handle_observer);
 
 } // namespace costate::detail

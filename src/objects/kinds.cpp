@@ -62,12 +62,13 @@ constexpr const WaitType* find_type(WaitKind kind) noexcept {
 
 } // namespace
 
-constinit const decltype(wait_type_table) wait_type_table = [] {
-    std::remove_const_t<decltype(wait_type_table)> table{};
+constinit const WaitTypeTable wait_type_table = [] {
+    WaitTypeTable table{};
     for (std::size_t kind = 0; kind < table.size(); ++kind)
         table[kind] = find_type(static_cast<WaitKind>(kind));
     return table;
 }();
+COSTATE_SHARE_VARIABLE(wait_type_table)
 
 std::string handle_name(ValueKind kind) {
     const std::string_view word = kind < ValueKind::wait ? word_for(kind) : "wait";

@@ -34,7 +34,8 @@ void refuse_unless_heap_is_seen() {
            "that would corrupt the heap. Link the check into the executable: "
            "target_link_libraries(game PRIVATE costate::rewind_check). If the game has its own "
            "operator new and delete, call costate::note_new and costate::note_delete from every "
-           "form of them instead. With clang's ThreadSanitizer, also link with -shared-libsan. A "
+           "form of them instead. With clang's ThreadSanitizer, also link with -shared-libsan. On "
+           "Windows a DLL keeps its own operator new, so link costate statically. A "
            "shipping build that has been tested with the check may use "
            "Rewind{scheduler, Rewind::unchecked}");
 }

@@ -193,6 +193,7 @@ void unpin(const Visit& held, std::span<const Address> blocks) noexcept {
 } // namespace
 
 constinit std::atomic<bool> is_holding_back{false};
+COSTATE_SHARE_VARIABLE(is_holding_back)
 
 void hold_back(void* block, void (*release)(void* block)) noexcept {
     ThreadState& thread = this_thread;

@@ -4,13 +4,15 @@
 // memory were used again, they would seem to own the new block. So a deleted block waits here until
 // every checked arena has been searched, and after that for as long as it is pinned.
 
+#include "base/core_variables.hpp"
+
 #include <atomic>
 #include <cstdint>
 
 namespace costate::detail {
 
 /// True while there is a `QuarantineUser`.
-extern constinit std::atomic<bool> is_holding_back;
+COSTATE_VARIABLE(std::atomic<bool>, is_holding_back);
 
 /// Takes a deleted block, and calls `release(block)` when its time has come.
 void hold_back(void* block, void (*release)(void* block)) noexcept;

@@ -8,6 +8,7 @@
 namespace costate::detail {
 
 constinit thread_local RecordedBody* innermost_body = nullptr;
+COSTATE_SHARE_VARIABLE(innermost_body)
 
 void resume_recorded(SchedulerData& scheduler, Frame& frame) noexcept {
     if (Recorder* recorder = scheduler.hooks->recorder)

@@ -3,6 +3,7 @@
 // The engine's side of saving. A `Saves` gives its scheduler a `Recorder`, which runs the bodies of
 // recorded frames. While one runs, the public calls report to a `RecordedBody`.
 
+#include "base/core_variables.hpp"
 #include "machine/identity.hpp"
 #include "schedule/scheduler_data.hpp"
 
@@ -78,7 +79,7 @@ protected:
 };
 
 /// The innermost recorded body that is running on this thread, or null.
-extern constinit thread_local RecordedBody* innermost_body;
+COSTATE_THREAD_VARIABLE(RecordedBody*, innermost_body);
 
 /// The body that is making the present call, if that is recorded.
 inline RecordedBody* recorded_body() noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/core_variables.hpp"
 #include "schedule/fields.hpp"
 #include "schedule/scheduler_data.hpp"
 
@@ -125,7 +126,8 @@ extern const WaitType never, after, over, next_frame, frames, next_update, each_
     sequence, mute, mailbox, acquire, property_until, until_equal;
 } // namespace wait_types
 
-extern const std::array<const WaitType*, static_cast<std::size_t>(WaitKind::count)> wait_type_table;
+using WaitTypeTable = std::array<const WaitType*, static_cast<std::size_t>(WaitKind::count)>;
+COSTATE_VARIABLE(const WaitTypeTable, wait_type_table);
 
 inline const WaitType& type_of(WaitKind kind) noexcept {
     return *wait_type_table[static_cast<std::size_t>(kind)];

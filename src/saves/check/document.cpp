@@ -413,7 +413,7 @@ std::optional<std::size_t> Document::find_machine(std::uint64_t id) const noexce
 
 void check_format(const Json& json) {
     const Json* format = find_member(json, "format");
-    if (!format || *format != format_name) {
+    if (!format || !format->is_string() || format->get_ref<const std::string&>() != format_name) {
         refuse_load("the document is not a costate save, or is damaged. Pass the `doc` that save "
                     "gave, whole");
     }
