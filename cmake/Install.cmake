@@ -26,6 +26,9 @@ costate_install(costate-targets costate costate_imgui costate_rewind_check)
 # Files of their own, so that only a user who asks for a component needs its dependency.
 if(TARGET costate_saves)
     costate_install(costate-saves-targets costate_saves)
+    costate_install(costate-live-targets costate_live)
+    install(FILES ${CMAKE_CURRENT_LIST_DIR}/Live.cmake ${CMAKE_CURRENT_LIST_DIR}/LiveSeal.cmake
+        DESTINATION ${package_dir})
 endif()
 if(TARGET costate_sfml)
     costate_install(costate-sfml-targets costate_sfml)

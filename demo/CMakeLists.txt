@@ -91,3 +91,5 @@ if(TARGET costate_dear_imgui)
 else()
     target_sources(costate-demo PRIVATE view/no_debug_view.cpp)
 endif()
+
+add_subdirectory(live)

@@ -23,6 +23,12 @@ if(WIN32 AND BUILD_SHARED_LIBS)
     target_compile_definitions(costate INTERFACE $<BUILD_INTERFACE:COSTATE_CORE_IS_DLL>)
 endif()
 
+# g++ otherwise makes symbols that keep a plugin loaded for ever, so that its old code runs on after
+# dlclose. The flag goes only to what can be part of a plugin, since clang's tools do not know it.
+set(in_plugin $<BOOL:$<TARGET_PROPERTY:POSITION_INDEPENDENT_CODE>>)
+target_compile_options(costate PUBLIC
+    $<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,${in_plugin}>:-fno-gnu-unique>)
+
 # A game's own code stays as its build has it. MSVC refuses /O2 beside the /RTC1 of a Debug build.
 if(COSTATE_OPTIMISE_DEBUG AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
     target_compile_options(costate PRIVATE $<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>)

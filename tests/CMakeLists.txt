@@ -87,7 +87,7 @@ option(COSTATE_BUILD_FUZZER "Build the fuzzers of scripts and saves (needs clang
 # Ninja compiles in this order, so the longest units come first and short ones fill the end.
 set(suites core)
 if(TARGET costate_saves)
-    list(APPEND suites saves)
+    list(APPEND suites saves live)
 endif()
 if(TARGET costate_demo_game)
     list(APPEND suites demo)

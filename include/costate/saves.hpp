@@ -38,10 +38,6 @@ concept Ignorable = keeps_state(ValueTraits<T>::kind);
 
 } // namespace detail
 
-/// A function or member function that returns a `State` or a `Task`. A lambda cannot be listed.
-template <auto Function>
-concept Listable = detail::ShapeOfFunction<Function>::is_coroutine;
-
 // So that data may hold ids.
 
 inline void to_json(nlohmann::json& json, Id id) {
@@ -173,7 +169,10 @@ public:
     template <auto Function>
         requires Listable<Function>
     void state(std::string_view name) {
-        list_function(name, detail::ShapeOfFunction<Function>::template list<Function>());
+        using Shape = detail::ShapeOfFunction<Function>;
+        list_function(name, Shape::template list<Function>());
+        for (const detail::ListedType& type : detail::listed_types_of(Shape{}))
+            list_type(type);
     }
 
     /// Lists the other types of results, events and `Saved` locals, before any state meets one.
@@ -226,6 +225,7 @@ public:
 
 private:
     friend detail::Access;
+    friend class Reloader;
     [[nodiscard]] detail::SavesData* target() const noexcept { return data_; }
     void list_function(std::string_view name, const detail::ListedFunction& function);
     void know_game(void* game, detail::LayoutOf layout);

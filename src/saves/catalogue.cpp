@@ -25,7 +25,7 @@ bool has_parameters(const Listing& listing, const ValueType* const* parameters) 
 
 } // namespace
 
-void Catalogue::add(std::string_view name, const ListedFunction& function) {
+void Catalogue::add(std::string_view name, const ListedFunction& function, bool is_live) {
     const std::string qualified = qualified_name(template_argument(function.signature));
     if (name.empty())
         name = qualified;
@@ -37,13 +37,23 @@ void Catalogue::add(std::string_view name, const ListedFunction& function) {
                            "saves.state<burn<2>>(\"burn2\")",
                            name));
     }
-    const Listing& listing = listings_.emplace_back(
-        Listing{function, std::string{name}, std::string{unqualified(qualified)}, {}});
+    index(listings_.emplace_back(
+        Listing{function, std::string{name}, std::string{unqualified(qualified)}, {}, is_live}));
+}
+
+void Catalogue::remove_live_states() {
+    by_name_.clear();
+    by_function_.clear();
+    addresses_.clear();
+    std::erase_if(listings_, [](const Listing& listing) { return listing.is_live; });
+    for (const Listing& listing : listings_)
+        index(listing);
+}
+
+void Catalogue::index(const Listing& listing) {
     by_name_.emplace(listing.name, &listing);
     by_function_.emplace(listing.function, &listing);
     addresses_.insert(listing.address);
-    for (const ListedType& type : listing.types)
-        add(type);
 }
 
 void Catalogue::add(const ListedType& type) {

@@ -25,6 +25,8 @@ struct Listing : ListedFunction {
     std::string function;
     /// That of its frames, once one has been made to find out.
     mutable std::optional<std::source_location> source;
+    /// It is in a module that a `Reloader` may replace.
+    bool is_live;
 };
 
 class Catalogue {
@@ -32,8 +34,9 @@ public:
     explicit Catalogue(Scheduler& saved) noexcept : scheduler(saved) {}
 
     /// An empty `name` stands for the function's qualified name.
-    void add(std::string_view name, const ListedFunction& function);
+    void add(std::string_view name, const ListedFunction& function, bool is_live = false);
     void add(const ListedType& type);
+    void remove_live_states();
 
     /// Each gives null if there is none.
     [[nodiscard]] const Listing* find_state(std::string_view name) const noexcept {
@@ -57,6 +60,8 @@ public:
     Scheduler& scheduler;
 
 private:
+    void index(const Listing& listing);
+
     std::deque<Listing> listings_;
     std::unordered_map<std::string_view, const Listing*> by_name_;
     std::unordered_multimap<std::string_view, const Listing*> by_function_;

@@ -40,6 +40,15 @@ public:
 
     [[nodiscard]] bool empty() const noexcept { return !all_.oldest; }
 
+    template <std::predicate<const Observer&> Matches>
+    [[nodiscard]] bool any_of(Matches matches) const {
+        for (const Subscription* each = all_.oldest; each; each = each->newer) {
+            if (each->observer && matches(*each->observer))
+                return true;
+        }
+        return false;
+    }
+
     /// Calls `tell` with each witness. Returns whether there is an observer too.
     template <std::invocable<Witness&> Tell>
     bool tell_witnesses(Tell tell) const noexcept {

@@ -5,6 +5,7 @@
 #include <costate/detail/function.hpp>
 
 #include <atomic>
+#include <concepts>
 
 namespace costate::detail {
 
@@ -21,6 +22,18 @@ public:
     void add(Posted& function) noexcept;
 
     [[nodiscard]] bool empty() const noexcept { return !newest_.load(std::memory_order_relaxed); }
+
+    /// Whether one of those that are yet to be called `matches`.
+    template <std::predicate<const Posted&> Matches>
+    [[nodiscard]] bool any_of(Matches matches) const {
+        for (const Posted* each : {newest_.load(std::memory_order_acquire), due_}) {
+            for (; each; each = each->next) {
+                if (matches(*each))
+                    return true;
+            }
+        }
+        return false;
+    }
 
     /// Calls those that have been added so far, oldest first. What one throws goes to `faults`.
     void run(Faults& faults) noexcept;

@@ -10,8 +10,8 @@ list(FILTER library_sources EXCLUDE REGEX /src/testkit/)
 add_library(plugins_headers INTERFACE)
 target_include_directories(plugins_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(plugins_headers INTERFACE cxx_std_20)
-# With a unique symbol of g++'s in it, a plugin is never unloaded.
-target_compile_options(plugins_headers INTERFACE -O0 $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+# Without the option that costate gives a plugin, g++'s would never be unloaded.
+target_compile_options(plugins_headers INTERFACE -O0 $<TARGET_PROPERTY:costate,INTERFACE_COMPILE_OPTIONS>)
 target_link_libraries(plugins_headers INTERFACE fmt::fmt)
 
 add_library(plugins_engine OBJECT ${library_sources})

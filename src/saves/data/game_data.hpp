@@ -46,6 +46,11 @@ public:
 
     Holder& root();
 
+    /// The bytes of the game.
+    [[nodiscard]] std::span<const std::byte> bytes() const noexcept {
+        return {static_cast<const std::byte*>(game_), layout_.object_size};
+    }
+
     [[nodiscard]] bool contains(const void* address) const noexcept {
         return lies_in(address, {game_, layout_.object_size});
     }

@@ -8,6 +8,7 @@
 #include "saves/replay/replay.hpp"
 #include "waits/wait_type.hpp"
 
+#include <costate/detail/callback.hpp>
 #include <costate/resumable.hpp>
 
 #include <algorithm>
@@ -25,6 +26,23 @@ void mark_as_ended(Wait& wait) noexcept {
     }
     for (Wait* part : parts_of(wait))
         mark_as_ended(*part);
+}
+
+/// Gives a timer that has been restored the length that its code now asks for.
+void change_length(Timer& timer, Duration length) noexcept {
+    if (length == timer.length)
+        return;
+    // An endless one has not counted.
+    const Duration spent =
+        timer.end == endless ? Duration::zero() : std::max(timer.length - timer.end, Duration{});
+    timer.length = timer.end = length;
+    if (length > Duration::zero() && length != endless)
+        timer.end = std::max(length - spent, Duration::zero());
+    // A tween that has reported its whole length would not make its last call.
+    if (timer.wait_kind != WaitKind::after) {
+        Duration& reported = static_cast<Tween&>(timer).reported;
+        reported = std::min(reported, std::max(length, Duration::zero()) - Duration{1});
+    }
 }
 
 } // namespace
@@ -87,8 +105,13 @@ Replay::Outcome Replay::restore_wait(Wait& wait, const ResultType* results,
     }
     if (is_leaf(wait)) {
         FieldReader fields{Fields::Job::read, saved.json, reader_};
+        const bool is_retimed =
+            saves_.applies_new_lengths && job_->is_patched && type_of(wait).is_timer;
+        const Duration length = is_retimed ? static_cast<Timer&>(wait).length : Duration{};
         if (const auto list = type_of(wait).fields)
             list(&wait, fields);
+        if (is_retimed)
+            change_length(static_cast<Timer&>(wait), length);
         return {};
     }
     if (wait.kind == NodeKind::resumable && saved.is_gone) {

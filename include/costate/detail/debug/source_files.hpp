@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <string>
@@ -8,14 +9,19 @@
 
 namespace costate::detail::debug {
 
-/// Reads each source file once.
+/// Reads each source file once, and again when it has been saved, as for a reload.
 class SourceFiles {
 public:
     /// Its lines, ready to print. There are none if it cannot be read.
     const std::vector<std::string>& lines_of(std::string_view path);
 
 private:
-    std::map<std::string, std::vector<std::string>, std::less<>> files_;
+    struct File {
+        std::int64_t written = 0;
+        std::vector<std::string> lines;
+    };
+
+    std::map<std::string, File, std::less<>> files_;
 };
 
 } // namespace costate::detail::debug

@@ -1,0 +1,7 @@
+add_executable(costate-live main.cpp ../view/display.cpp ../view/font.cpp)
+target_include_directories(costate-live PRIVATE ..)
+target_link_libraries(costate-live PRIVATE costate::sfml ${CMAKE_DL_LIBS})
+target_compile_definitions(costate-live PRIVATE STATES_FILE="${CMAKE_CURRENT_SOURCE_DIR}/states.cpp")
+costate_warnings(costate-live)
+set_target_properties(costate-live PROPERTIES UNITY_BUILD ON)
+costate_live_states(costate-live states.cpp)

@@ -1,0 +1,20 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Live.cmake)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_library(costate_live ${sources})
+    target_include_directories(costate_live PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(costate_live PUBLIC costate::saves PRIVATE ${CMAKE_DL_LIBS})
+    costate_warnings(costate_live)
+    # A game that takes costate for its saves alone need not wait for this.
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT COSTATE_INSTALL)
+        set_target_properties(costate_live PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+    set_target_properties(costate_live PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+else()
+    # The states can only be linked into the game, for which the headers are enough.
+    add_library(costate_live INTERFACE)
+    target_link_libraries(costate_live INTERFACE costate::saves)
+endif()
+add_library(costate::live ALIAS costate_live)
+set_target_properties(costate_live PROPERTIES EXPORT_NAME live)

@@ -1,0 +1,82 @@
+#include "live/module.hpp"
+
+#include <costate/error.hpp>
+#include <costate/on_exit.hpp>
+
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <fstream>
+#include <memory>
+#include <span>
+
+namespace costate::detail::live {
+namespace {
+
+std::string explain_load_error(std::string_view error) {
+    constexpr std::string_view mark = "undefined symbol: ";
+    const std::size_t at = error.find(mark);
+    if (at == std::string_view::npos)
+        return fmt::format("the states cannot be loaded: {}", error);
+    const std::string symbol{error.substr(at + mark.size())};
+    const std::unique_ptr<char, void (*)(void*)> name{
+        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free};
+    return fmt::format("the states use {}, which neither they nor the running game have. Define it",
+                       name ? name.get() : symbol.c_str());
+}
+
+} // namespace
+
+Module::Module(const std::string& path, FileStamp its_stamp, std::string_view bytes)
+    : stamp(its_stamp) {
+    // The system would give back the old code for a name that it knows.
+    static std::atomic<unsigned> copies = 0;
+    copy_ = fmt::format("{}.{}.{}", path, ::getpid(), ++copies);
+    const auto remove = on_exit([this] { ::unlink(copy_.c_str()); });
+    std::ofstream file{copy_, std::ios::binary};
+    file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    file.close();
+    if (!file)
+        refuse(fmt::format("the states cannot be copied to {}. Make room there", copy_));
+
+    handle_ = ::dlopen(copy_.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (!handle_)
+        refuse(explain_load_error(::dlerror()));
+    states_ = static_cast<const LiveStates*>(::dlsym(handle_, "costate_live_states"));
+    find_addresses();
+}
+
+void Module::find_addresses() noexcept {
+    const auto visit = [](dl_phdr_info* object, std::size_t, void* context) {
+        Module& self = *static_cast<Module*>(context);
+        if (self.copy_ != object->dlpi_name)
+            return 0;
+        for (const auto& segment : std::span{object->dlpi_phdr, object->dlpi_phnum}) {
+            if (segment.p_type != PT_LOAD)
+                continue;
+            const std::uintptr_t begin = object->dlpi_addr + segment.p_vaddr;
+            self.begin_ = std::min(self.begin_, begin);
+            self.end_ = std::max<std::uintptr_t>(self.end_, begin + segment.p_memsz);
+        }
+        return 1;
+    };
+    ::dl_iterate_phdr(visit, this);
+}
+
+bool Module::close() noexcept {
+    ::dlclose(handle_);
+    void* still_there = ::dlopen(copy_.c_str(), RTLD_NOW | RTLD_NOLOAD);
+    if (still_there)
+        ::dlclose(still_there);
+    else
+        ::dlerror(); // or the game would find this failure there
+    return !still_there;
+}
+
+} // namespace costate::detail::live

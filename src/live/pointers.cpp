@@ -1,0 +1,107 @@
+#include "live/pointers.hpp"
+
+#include "machine/history.hpp"
+#include "machine/tree.hpp"
+#include "memory/heap_pointers.hpp"
+#include "schedule/scheduler_data.hpp"
+
+#include <costate/on_exit.hpp>
+
+#include <algorithm>
+#include <span>
+#include <unordered_set>
+#include <vector>
+
+namespace costate::detail::live {
+namespace {
+
+/// A stored callable begins with the address of its virtual functions.
+bool is_made_by(const Module& module, const void* function) noexcept {
+    return function && module.contains(read_word(static_cast<const std::byte*>(function)));
+}
+
+/// Adds the place of each word of `bytes` that points into the module.
+void find_pointers(const Module& module, std::span<const std::byte> bytes,
+                   std::vector<const void*>& places) {
+    for (std::size_t at = 0; at + word_size <= bytes.size(); at += word_size) {
+        if (module.contains(read_word(&bytes[at])))
+            places.push_back(&bytes[at]);
+    }
+}
+
+/// The blocks in which such a word is only left over: the tables of polls, and the frames of other
+/// code, which the load has just made.
+std::unordered_set<const void*> find_harmless_blocks(const SchedulerData& scheduler,
+                                                     const Module& module) {
+    std::unordered_set<const void*> blocks;
+    const auto add = [&](const void* place) {
+        if (scheduler.contains(place))
+            blocks.insert(scheduler.block_at(place));
+    };
+    const auto add_frame = [&](Node& node) {
+        if (!is_frame(node) || module.contains(number_of(static_cast<Frame&>(node).function)))
+            return;
+        const Frame& frame = static_cast<Frame&>(node);
+        add(&frame);
+        for (const KeepAlive* kept = frame.kept; kept; kept = kept->next)
+            add(kept);
+        if (frame.recorded)
+            add(history_of(frame).tape.bytes().data());
+    };
+    const Array<SlotPage*>& pages = scheduler.slots.pages();
+    for (std::size_t number = 0; number < pages.size(); ++number) {
+        if (!pages[number])
+            continue;
+        for (const PollTable* table : pages[number]->tables)
+            add(table ? table->groups().data() : nullptr);
+    }
+    scheduler.slots.find([&](const MachineData& machine) {
+        for_each_root(machine, [&](Frame& root) { for_each_node(&root, add_frame); });
+        return false;
+    });
+    return blocks;
+}
+
+// The arena of a scheduler that is saved has only zeroes in its free blocks.
+bool is_in_arena(const SchedulerData& scheduler, const Module& module) {
+    std::vector<const void*> places;
+    {
+        scheduler.expose();
+        const auto finish = on_exit([&] { scheduler.guard(); });
+        scheduler.for_each_part(
+            [&](std::span<const std::byte> part) { find_pointers(module, part, places); });
+    }
+    if (places.empty())
+        return false;
+    const std::unordered_set<const void*> harmless = find_harmless_blocks(scheduler, module);
+    return std::ranges::any_of(
+        places, [&](const void* place) { return !harmless.contains(scheduler.block_at(place)); });
+}
+
+} // namespace
+
+bool has_posts(const SchedulerData& scheduler, const Module& module) {
+    return scheduler.hooks->posts.any_of(
+        [&](const Posted& function) { return is_made_by(module, &function); });
+}
+
+bool is_needed_by_tick(const SchedulerData& scheduler, const Module& module) {
+    return scheduler.hooks->faults.pending || has_posts(scheduler, module);
+}
+
+std::string_view find_holder(const SavesData& saves, const Module& module) {
+    const SchedulerData& scheduler = *saves.scheduler;
+    if (scheduler.hooks->observers.any_of(
+            [&](const Observer& observer) { return is_made_by(module, &observer); }))
+        return "an observer";
+    if (is_made_by(module, scheduler.hooks->faults.on_error.get()))
+        return "the error handler";
+    std::vector<const void*> places;
+    find_pointers(module, saves.game->bytes(), places);
+    if (!places.empty())
+        return "a member of the game that is not among its fields";
+    return is_in_arena(scheduler, module) ? "an object of the scheduler that no load makes anew"
+                                          : "";
+}
+
+} // namespace costate::detail::live
