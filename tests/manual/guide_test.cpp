@@ -253,16 +253,20 @@ TEST_CASE_METHOD(Scene, "events: a stick, a trigger and the wheel") {
     sfml::Bindings<Action> keys{input};
     // listing: stick
     keys.bind(sfml::JoystickStick{}, Action::left, Action::right, Action::jump, Action::down);
-    keys.bind(sfml::JoystickAxis{sf::Joystick::Axis::Z, sfml::Direction::whole}, Action::attack);
+    keys.bind(sfml::JoystickAxis{sf::Joystick::Axis::Z, sfml::Direction::plus}, Action::attack);
     keys.bind(sfml::MouseWheel::up, Action::jump);
     // end listing
     keys.handle(events::stick(0, sf::Joystick::Axis::X, -75));
-    keys.handle(events::stick(0, sf::Joystick::Axis::Z, 0));
     keys.handle(events::wheel(1));
     scheduler.tick(0s);
     CHECK(input.axis(Action::left, Action::right) == -0.75F);
-    CHECK(input.value(Action::attack) == 0.5F);
     CHECK(input.take(Action::jump));
+    // A trigger rests at 0 on Windows, and at -100 on Linux.
+    for (const float position : {0.0F, 100.0F, -100.0F, 100.0F, 0.0F}) {
+        keys.handle(events::stick(0, sf::Joystick::Axis::Z, position));
+        scheduler.tick(0s);
+        CHECK(input.down(Action::attack) == (position == 100));
+    }
 }
 #endif
 

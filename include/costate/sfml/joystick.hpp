@@ -16,7 +16,8 @@ struct JoystickButton {
 };
 
 /// The side of an axis's centre. On a stick, left and up are `minus`. `whole` is the axis from end
-/// to end, for a trigger that rests at -100.
+/// to end, for a trigger that rests at -100. On Windows an Xbox pad's triggers do not: they are the
+/// two halves of Z.
 enum class Direction : std::uint8_t { minus, plus, whole };
 
 /// One half of a joystick's axis. Its amount is the distance from the centre, 0 to 1, and reads 0
