@@ -1,5 +1,12 @@
 // Walk up to the bomb with the left and right arrow keys, and get away before it goes off.
 
+#ifdef WITH_DEBUGGER
+#include "debugger/window.hpp"
+#endif
+#ifdef WITH_SAVES
+#include "save_file.hpp"
+#endif
+
 #include <costate/costate.hpp>
 #include <costate/sfml.hpp>
 
@@ -15,7 +22,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-enum class Action { left, right, quit };
+enum class Action { left, right, save, load, quit };
 
 struct World {
     float player_x = 200;
@@ -25,6 +32,12 @@ struct World {
     sf::Color bomb_colour;
 
     [[nodiscard]] bool player_near() const { return std::abs(player_x - bomb_x) < 120; }
+
+    void fields(auto& f) { // for saves
+        f("player_x", player_x);
+        f("player_x_before", player_x_before);
+        f("bomb_radius", bomb_radius);
+    }
 };
 
 State walking(World& world, Input<Action>& input) {
@@ -65,6 +78,31 @@ void draw_disc(sf::RenderWindow& window, float x, float radius, sf::Color colour
     window.draw(disc);
 }
 
+/// Shows all of the game's 800 by 540 units, as large as fits in the window, and never stretched.
+void keep_shape(sf::RenderWindow& window) {
+    const sf::Vector2f pixels{window.getSize()};
+    const float scale = std::min(pixels.x / 800, pixels.y / 540);
+    if (scale > 0)
+        window.setView(sf::View{{400, 270}, pixels / scale});
+}
+
+#ifdef WITH_SAVES
+/// What a save keeps. A load sets the bomb's colour by replaying its state.
+struct Kept {
+    void fields(auto& f) {
+        f("world", world);
+        f("input", input);
+        f("player", player);
+        f("bomb", bomb);
+    }
+
+    World& world;
+    Input<Action>& input;
+    Machine& player;
+    Machine& bomb;
+};
+#endif
+
 } // namespace
 
 int main() {
@@ -85,6 +123,16 @@ int main() {
     });
     Machine player{scheduler, "player"};
     Machine bomb{scheduler, "bomb"};
+#ifdef WITH_SAVES
+    Kept kept{world, input, player, bomb};
+    Saves saves{scheduler, kept}; // before any state starts
+    saves.states<walking, waiting, fuse, exploding>();
+    keys.bind(sf::Keyboard::Key::F5, Action::save);
+    keys.bind(sf::Keyboard::Key::F9, Action::load);
+#endif
+#ifdef WITH_DEBUGGER
+    DebuggerWindow tools{scheduler};
+#endif
     player.go(walking, world, input);
     bomb.go(waiting, world);
 
@@ -116,11 +164,23 @@ int main() {
             keys.handle(event);
         }
 #endif
-        step.advance(std::chrono::microseconds{clock.restart().asMicroseconds()},
-                     [&] { world.player_x_before = world.player_x; });
+        std::chrono::microseconds elapsed{clock.restart().asMicroseconds()};
+#ifdef WITH_DEBUGGER
+        tools.update();
+        if (tools.debugger.stopped()) // time stands still, but for a tick at each Step
+            elapsed = tools.debugger.may_tick() ? 16'667us : 0us;
+#endif
+        step.advance(elapsed, [&] { world.player_x_before = world.player_x; });
+#ifdef WITH_SAVES
+        if (input.take(Action::save, 1s))
+            save_file(saves, "starter.json");
+        if (input.take(Action::load, 1s))
+            load_file(saves, "starter.json");
+#endif
         // A frame falls between two ticks, so this moves evenly on a screen of any rate.
         const float player_x = std::lerp(world.player_x_before, world.player_x, step.alpha());
 
+        keep_shape(window);
         window.clear(sf::Color{30, 50, 45});
         draw_disc(window, world.bomb_x, world.bomb_radius, world.bomb_colour);
         draw_disc(window, player_x, 16, sf::Color::Cyan);
