@@ -20,6 +20,11 @@ if(COSTATE_BUILD_SAVES AND NOT TARGET nlohmann_json::nlohmann_json)
     endif()
 endif()
 
+if(COSTATE_BUILD_SAVES)
+    include(${CMAKE_CURRENT_LIST_DIR}/Json.cmake)
+    costate_json_version(COSTATE_JSON_VERSION)
+endif()
+
 if(NOT COSTATE_BUILD_SFML AND NOT COSTATE_BUILD_DEMO)
     return()
 endif()

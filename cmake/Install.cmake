@@ -1,4 +1,4 @@
-# Installs the CMake package, and lets CPack put the same files in an archive.
+# Installs the CMake and pkg-config packages, and lets CPack put the same files in an archive.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -50,9 +50,12 @@ write_basic_package_version_file(costate-config-version.cmake COMPATIBILITY Same
 install(FILES
     ${PROJECT_BINARY_DIR}/costate-config.cmake
     ${PROJECT_BINARY_DIR}/costate-config-version.cmake
+    ${CMAKE_CURRENT_LIST_DIR}/Json.cmake
     ${CMAKE_CURRENT_LIST_DIR}/Sfml.cmake
     ${CMAKE_CURRENT_LIST_DIR}/WarnAboutGcc12.cmake
     DESTINATION ${package_dir})
+
+include(${CMAKE_CURRENT_LIST_DIR}/PkgConfig.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
     if(WIN32)

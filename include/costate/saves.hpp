@@ -3,6 +3,7 @@
 // Saves a scheduler's machines as JSON, and loads them in another process or a patched game.
 // Link `costate::saves`. The files that only define states need no more than <costate/saved.hpp>.
 
+#include <costate/detail/json_check.hpp>
 #include <costate/detail/layout.hpp>
 #include <costate/detail/listing.hpp>
 #include <costate/roster.hpp>

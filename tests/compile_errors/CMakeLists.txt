@@ -90,6 +90,11 @@ if(NOT MSVC)
         get_target_property(folders nlohmann_json::nlohmann_json INTERFACE_INCLUDE_DIRECTORIES)
         list(TRANSFORM folders PREPEND -I)
         rejects_each(saves ${CMAKE_CURRENT_SOURCE_DIR}/saves.cpp ${folders})
+        set(check ${cxx20} ${folders} -x c++ ${PROJECT_SOURCE_DIR}/include/costate/detail/json_check.hpp)
+        rejects(json_version "another version of nlohmann_json"
+            -DCOSTATE_DETAIL_JSON_VERSION=39900 -w ${check})
+        rejects(json_diagnostics "another value of JSON_DIAGNOSTICS"
+            -DCOSTATE_DETAIL_JSON_CHECK -DJSON_DIAGNOSTICS=1 -w ${check})
     endif()
     rejects(no_coroutine_header "costate needs the standard header <coroutine>"
         ${cxx20} -nostdinc++ ${header})
