@@ -42,11 +42,11 @@ constexpr TypeKey parameters_of_state(State (*)(Ps...)) noexcept {
 }
 template <class Class, class... Ps>
 constexpr TypeKey parameters_of_state(State (Class::*)(Ps...)) noexcept {
-    return {parameters_tag<Class, Ps...>};
+    return {parameters_tag<Class&, Ps...>};
 }
 template <class Class, class... Ps>
 constexpr TypeKey parameters_of_state(State (Class::*)(Ps...) const) noexcept {
-    return {parameters_tag<Class, Ps...>};
+    return {parameters_tag<const Class&, Ps...>};
 }
 
 template <auto Function>

@@ -583,13 +583,22 @@ State circling(Scene& scene) {
     co_await scene.idle();
 }
 
-State hovering(int) {
+State hovering(const int) {
     co_await never();
 }
 
 State hovering(float) {
     co_await never();
 }
+
+State hovering(int&) {
+    co_await never();
+}
+
+struct Owl {
+    State perching() { co_await never(); }
+    State perching() const { co_await never(); }
+};
 
 template <class Prey>
 struct Hunter {
@@ -620,6 +629,15 @@ TEST_CASE_METHOD(Scene, "is_in does not take one function for another of the sam
     const Machine high = spawn(at_height, 1);
     CHECK(high.is_in<at_height>());
     CHECK_FALSE(high.is_in<at_speed>());
+    constexpr State (*at_target)(int&) = hovering;
+    CHECK_FALSE(high.is_in<at_target>());
+
+    constexpr State (Owl::*restless)() = &Owl::perching;
+    constexpr State (Owl::*still)() const = &Owl::perching;
+    Owl owl;
+    const Machine perched = spawn(restless, owl);
+    CHECK(perched.is_in<restless>());
+    CHECK_FALSE(perched.is_in<still>());
 
     const Hunter<int> hunter;
     const Machine hunting = spawn(&Hunter<int>::hunting, hunter);

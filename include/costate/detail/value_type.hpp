@@ -59,8 +59,7 @@ template <class... Ps>
 struct ParameterList;
 
 template <class... Ps>
-inline constexpr const TypeTag* parameters_tag =
-    &type_tag<ParameterList<std::remove_cvref_t<Ps>...>>;
+inline constexpr const TypeTag* parameters_tag = &type_tag<ParameterList<std::remove_cv_t<Ps>...>>;
 
 /// Equal for one type in any module.
 struct TypeKey {
