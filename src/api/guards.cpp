@@ -12,7 +12,7 @@ namespace costate::detail {
 
 Guard::Guard(const char* name, Switch on_switch) : switched(on_switch) {
     SchedulerData* scheduler = current_scheduler();
-    Frame* frame = scheduler && scheduler->active ? scheduler->active->frame : nullptr;
+    Frame* frame = running_frame();
     if (!frame) {
         refuse(std::string{name} +
                " was called outside the body of a state or task. Make its result "
@@ -35,9 +35,8 @@ bool Guard::is_cancelled() const noexcept {
     if (list->frame->progress == Progress::waiting)
         return true;
     // The frame may have been resumed by a destructor that some other exception is running.
-    const SchedulerData* scheduler = current_scheduler();
-    const Activation* active = scheduler ? scheduler->active : nullptr;
-    return active && active->frame == list->frame && std::uncaught_exceptions() > active->unwinding;
+    return running_frame() == list->frame &&
+           std::uncaught_exceptions() > current_scheduler()->active->unwinding;
 }
 
 } // namespace costate::detail

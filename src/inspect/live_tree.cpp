@@ -79,8 +79,7 @@ std::string text_of_value(const ShownValue& value) {
 }
 
 const char* name_of_show() {
-    const SchedulerData* scheduler = current_scheduler();
-    if (!scheduler || !scheduler->active || !scheduler->active->frame)
+    if (!running_frame())
         refuse(
             "show was called outside the body of a state or task. Make its result a local of one");
     return "show";
@@ -100,7 +99,7 @@ public:
         std::vector<Frame*> roots;
         for_each_root(machine_, [&](Frame& root) { roots.push_back(&root); });
         for (Frame* root : roots)
-            for_each_node(root, [this](Node& node) { note_children_of(node); });
+            for_each_frame(root, [this](Frame& frame) { note_children_of(frame); });
         for (Frame* root : roots) {
             if (!owned_.contains(root))
                 add_tree(*root);
@@ -116,13 +115,11 @@ private:
     };
 
     /// Finds the frozen children whose `Resumable`s stand in a frame.
-    void note_children_of(Node& node) {
-        if (!is_frame(node) || frozen_children_.empty())
-            return;
-        const Referent storage = storage_of(static_cast<Frame&>(node));
+    void note_children_of(Frame& frame) {
+        const Referent storage = storage_of(frame);
         for (auto child = frozen_children_.lower_bound(storage.address);
              child != frozen_children_.end() && lies_in(child->first, storage); ++child) {
-            children_of_[&node].push_back(child->second);
+            children_of_[&frame].push_back(child->second);
             owned_.insert(child->second);
         }
     }
@@ -217,10 +214,8 @@ MachineView inspect(const Machine& machine) {
 
 std::vector<MachineView> inspect(const Scheduler& scheduler) {
     std::vector<MachineView> views;
-    Access::target(scheduler)->slots.find([&](const MachineData& machine) {
-        views.push_back(view_of(machine));
-        return false;
-    });
+    Access::target(scheduler)->slots.for_each(
+        [&](const MachineData& machine) { views.push_back(view_of(machine)); });
     return views;
 }
 

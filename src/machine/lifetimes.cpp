@@ -1,7 +1,5 @@
 #include "machine/lifetimes.hpp"
 
-#include "machine/tree.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -55,10 +53,9 @@ bool is_of_called_lambda(const Frame& frame) noexcept {
 }
 
 void check_successor(Frame& successor, Frame& ending, bool hands_over) {
-    Node* owner = find_node(&ending, [&](Node& node) {
-        auto* frame = is_frame(node) ? static_cast<Frame*>(&node) : nullptr;
-        return frame && (frame->kept || frame->on_heap || may_refer_to_locals(successor, *frame)) &&
-               would_dangle(successor, *frame, hands_over && frame == &ending);
+    Frame* owner = find_frame(&ending, [&](Frame& frame) {
+        return (frame.kept || frame.on_heap || may_refer_to_locals(successor, frame)) &&
+               would_dangle(successor, frame, hands_over && &frame == &ending);
     });
     if (!owner)
         return;
@@ -75,23 +72,19 @@ void check_successor(Frame& successor, Frame& ending, bool hands_over) {
 
 const volatile void* find_borrowed(const MachineData& machine, const Referent& storage) noexcept {
     const volatile void* found = nullptr;
-    const auto borrows = [&](Node& node) {
-        if (!is_frame(node))
-            return false;
-        for (const volatile void* address : borrowed_by(static_cast<Frame&>(node)))
+    const auto borrows = [&](const Frame& frame) {
+        for (const volatile void* address : borrowed_by(frame))
             found = lies_in(address, storage) ? address : found;
         return found != nullptr;
     };
-    for_each_root(machine, [&](Frame& root) { find_node(&root, borrows); });
+    for_each_root(machine, [&](Frame& root) { find_frame(&root, borrows); });
     return found;
 }
 
 bool refers_to_former_owner(const MachineData& machine, const void* from, const void* to) noexcept {
-    const auto refers = [&](Node& node) {
-        return is_frame(node) && refers_to_former_owner(static_cast<Frame&>(node), from, to);
-    };
+    const auto refers = [&](const Frame& frame) { return refers_to_former_owner(frame, from, to); };
     bool found = false;
-    for_each_root(machine, [&](Frame& root) { found = found || find_node(&root, refers); });
+    for_each_root(machine, [&](Frame& root) { found = found || find_frame(&root, refers); });
     return found;
 }
 

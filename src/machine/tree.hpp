@@ -97,6 +97,20 @@ void for_each_node(Node* top, Visit visit) {
         visit(*node);
 }
 
+template <class Predicate>
+Frame* find_frame(Node* top, Predicate matches) {
+    return static_cast<Frame*>(find_node(
+        top, [&](Node& node) { return is_frame(node) && matches(static_cast<Frame&>(node)); }));
+}
+
+template <class Visit>
+void for_each_frame(Node* top, Visit visit) {
+    for_each_node(top, [&](Node& node) {
+        if (is_frame(node))
+            visit(static_cast<Frame&>(node));
+    });
+}
+
 /// Visits the top of what runs, then of what pushes have frozen, then of its frozen resumables.
 template <class Visit>
 void for_each_root(const MachineData& machine, Visit visit) {

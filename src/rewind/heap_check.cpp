@@ -42,14 +42,10 @@ void refuse_unless_heap_is_seen() {
 
 /// Tags the frames that are older than the check.
 void tag_running_frames(const SchedulerData& scheduler) {
-    scheduler.slots.find([](const MachineData& machine) {
+    scheduler.slots.for_each([](const MachineData& machine) {
         for_each_root(machine, [](Frame& root) {
-            for_each_node(&root, [](Node& node) {
-                if (is_frame(node))
-                    tag_block(TagKind::frame, &static_cast<Frame&>(node), 0);
-            });
+            for_each_frame(&root, [](Frame& frame) { tag_block(TagKind::frame, &frame, 0); });
         });
-        return false;
     });
 }
 

@@ -16,19 +16,14 @@ namespace {
 
 /// Finds a frame that `matches`, in any machine. Frozen frames are searched too.
 template <class Predicate>
-Frame* find_frame(const SchedulerData& scheduler, Predicate matches) {
-    Node* found = nullptr;
+Frame* find_any_frame(const SchedulerData& scheduler, Predicate matches) {
+    Frame* found = nullptr;
     scheduler.slots.find([&](const MachineData& machine) {
-        for_each_root(machine, [&](Frame& root) {
-            if (found)
-                return;
-            found = find_node(&root, [&](Node& node) {
-                return is_frame(node) && matches(static_cast<Frame&>(node));
-            });
-        });
+        for_each_root(machine,
+                      [&](Frame& root) { found = found ? found : find_frame(&root, matches); });
         return found != nullptr;
     });
-    return static_cast<Frame*>(found);
+    return found;
 }
 
 std::string describe(const Frame* frame, std::string_view otherwise) {
@@ -70,7 +65,7 @@ std::string stray_problem(const Stray& stray) {
 
 std::string frame_problem(const SchedulerData& scheduler) {
     if (scheduler.ownership.foreign_frames > 0)
-        return made_outside(describe(find_frame(scheduler, is_foreign), "a Resumable"));
+        return made_outside(describe(find_any_frame(scheduler, is_foreign), "a Resumable"));
     if (const std::optional<Stray> stray = find_stray(scheduler))
         return stray_problem(*stray);
     if (scheduler.ownership.loose_frames > 0) {
@@ -118,7 +113,7 @@ const Frame* find_keeper(const SchedulerData& scheduler, const Tag& block) {
         });
         return keeper != nullptr;
     });
-    return keeper ? keeper : find_frame(scheduler, [&](const Frame& frame) {
+    return keeper ? keeper : find_any_frame(scheduler, [&](const Frame& frame) {
         const KeepAlive* kept = frame.kept;
         while (kept && !block.covers(kept))
             kept = kept->next;

@@ -57,16 +57,15 @@ void run_freed(SchedulerData& scheduler) noexcept {
 /// A displaced machine may have come back, and any suspect may have been given another state.
 void stop_dangling(SchedulerData& scheduler) noexcept {
     // All are marked first, since the exit actions of one may run another.
-    scheduler.slots.find([](MachineData& machine) {
+    scheduler.slots.for_each([](MachineData& machine) {
         if (!machine.extras)
-            return false;
+            return;
         Whereabouts& away = machine.extras->whereabouts;
         if (std::exchange(away.is_displaced, false) && has_left_owner(machine, away.left))
             machine.pending_fault = PendingFault::owner_moved;
         const volatile void* local = std::exchange(machine.extras->ended_loan, nullptr);
         if (local && find_borrowed(machine, {local, 1}))
             machine.pending_fault = PendingFault::loan_ended;
-        return false;
     });
     run_faulted(scheduler);
 }
@@ -78,10 +77,9 @@ void request_run(const CallScope& scope, MachineData& machine) noexcept {
 }
 
 void run_faulted(SchedulerData& scheduler) noexcept {
-    scheduler.slots.find([&](MachineData& machine) {
+    scheduler.slots.for_each([&](MachineData& machine) {
         if (machine.pending_fault != PendingFault::none)
             run_requests(scheduler, machine);
-        return false;
     });
 }
 

@@ -59,7 +59,7 @@ void CallScope::run_deferred() noexcept {
             else if (!std::exchange(has_reported, true))
                 raise_runaway({}, Runaway::deferring, scheduler().limits);
         };
-        attempt(call, [&] { faults.report({std::current_exception(), {}, {}, {}, 0}, 0); });
+        attempt(call, [&] { faults.report_unowned(); });
         faults.handlers = 0;
     }
     scheduler().deferred_generation = 0;

@@ -29,6 +29,11 @@ public:
     /// if no machine is to blame.
     void report(const Fault& fault, std::uint64_t machine) noexcept;
 
+    /// Reports the exception that is being handled, which stops no machine.
+    void report_unowned(std::string_view machine_name = {}) noexcept {
+        report({std::current_exception(), machine_name, {}, {}, 0}, 0);
+    }
+
     std::shared_ptr<ErrorHandler> on_error;
     /// Calls of the handler that are under way, or that deferred what is running.
     int handlers = 0;

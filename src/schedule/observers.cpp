@@ -50,9 +50,8 @@ void Observers::notify(const Transition& transition, Faults& faults) noexcept {
          each = each == last ? nullptr : each->newer) {
         if (each->detached || each->witness)
             continue;
-        attempt(
-            [&] { (*each->observer)(transition); },
-            [&] { faults.report({std::current_exception(), transition.machine, {}, {}, 0}, 0); });
+        attempt([&] { (*each->observer)(transition); },
+                [&] { faults.report_unowned(transition.machine); });
     }
     if (--notifying_ > 0)
         return;

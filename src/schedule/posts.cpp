@@ -22,7 +22,7 @@ void Posts::collect() noexcept {
 void Posts::run(Faults& faults) noexcept {
     for (collect(); due_;) {
         const std::unique_ptr<Posted> function{std::exchange(due_, due_->next)};
-        attempt(*function, [&] { faults.report({std::current_exception(), {}, {}, {}, 0}, 0); });
+        attempt(*function, [&] { faults.report_unowned(); });
     }
 }
 

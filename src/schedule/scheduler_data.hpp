@@ -312,6 +312,12 @@ inline SchedulerData* current_scheduler() noexcept {
     return static_cast<SchedulerData*>(current_arena);
 }
 
+/// The state or task whose body is running on this thread, or null.
+inline Frame* running_frame() noexcept {
+    const SchedulerData* scheduler = current_scheduler();
+    return scheduler && scheduler->active ? scheduler->active->frame : nullptr;
+}
+
 /// The machine's time, for a clock to show.
 COSTATE_INLINE Duration reading(const SchedulerData& scheduler,
                                 const MachineData& machine) noexcept {

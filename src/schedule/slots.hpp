@@ -83,6 +83,14 @@ public:
         return nullptr;
     }
 
+    template <class Visit>
+    void for_each(Visit visit) const {
+        find([&](MachineData& machine) {
+            visit(machine);
+            return false;
+        });
+    }
+
     [[nodiscard]] SlotPage* newest_page() const noexcept { return in_order_.newest; }
 
     /// In spawn order, and null where a page has gone.

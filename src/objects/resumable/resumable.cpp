@@ -19,10 +19,8 @@ namespace {
 constexpr std::size_t deepest_recursion = 32;
 
 void abandon_locals(ResumableChild* children, Frame* top) noexcept {
-    for_each_node(top, [&](Node& node) {
-        if (!is_frame(node))
-            return;
-        const Referent storage = storage_of(static_cast<Frame&>(node));
+    for_each_frame(top, [&](Frame& frame) {
+        const Referent storage = storage_of(frame);
         for (ResumableChild* child = children; child; child = child->older)
             child->abandoned = child->abandoned || lies_in(child->holder, storage);
     });

@@ -39,9 +39,8 @@ RosterWatcher* watcher_of(const RosterIndex& roster) noexcept {
 bool is_being_spawned_for(const SchedulerData& scheduler, const Referent& member) noexcept {
     const Activation* outermost = scheduler.outermost_activation();
     return outermost && outermost->is_spawning && !scheduler.sweep.group &&
-           find_node(outermost->machine->root, [&](Node& node) {
-               return is_frame(node) && refers_into(static_cast<Frame&>(node), member);
-           });
+           find_frame(outermost->machine->root,
+                      [&](const Frame& frame) { return refers_into(frame, member); });
 }
 
 /// Hides the member, if it is there, and queues it to be destroyed.
