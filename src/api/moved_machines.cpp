@@ -19,7 +19,7 @@ void stop_for_move(MachineData& machine) noexcept {
 }
 
 std::uintptr_t distance(const void* from, const void* to) noexcept {
-    return reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from);
+    return number_of(to) - number_of(from);
 }
 
 } // namespace
@@ -42,7 +42,7 @@ void* note_move(MachineData& machine, void* from, const void* to) noexcept {
 }
 
 MachinePin take_trace(void*& slot, const void* handle) noexcept {
-    const std::size_t bits = reinterpret_cast<std::uintptr_t>(slot) & (trace_bit | in_arena_bit);
+    const std::size_t bits = number_of(slot) & (trace_bit | in_arena_bit);
     if (bits == 0) [[likely]]
         return MachinePin{};
     void* machine = static_cast<char*>(std::exchange(slot, nullptr)) - bits;

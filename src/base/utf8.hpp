@@ -34,16 +34,24 @@ inline bool is_utf8(std::string_view text) noexcept {
     return text.empty();
 }
 
-/// `text` with a space for each control character, and U+FFFD for each byte that is not UTF-8.
-inline std::string on_one_line(std::string_view text) {
-    std::string line;
+/// `text` with each byte that is not part of valid UTF-8 replaced by U+FFFD, and each ASCII
+/// character replaced by `escape(character)` unless that is empty.
+inline std::string escaped(std::string_view text, std::string (*escape)(char)) {
+    std::string result;
     while (!text.empty()) {
         const std::size_t length = utf8_length(text);
-        const bool is_control = length == 1 && (text.front() < ' ' || text.front() == '\x7f');
-        line += length == 0 ? "\xef\xbf\xbd" : is_control ? " " : text.substr(0, length);
+        const std::string replacement = length == 1   ? escape(text.front())
+                                        : length == 0 ? "\xef\xbf\xbd"
+                                                      : "";
+        result += replacement.empty() ? text.substr(0, length) : replacement;
         text.remove_prefix(length == 0 ? 1 : length);
     }
-    return line;
+    return result;
+}
+
+/// The same, with a space for each control character.
+inline std::string on_one_line(std::string_view text) {
+    return escaped(text, [](char c) -> std::string { return c < ' ' || c == '\x7f' ? " " : ""; });
 }
 
 } // namespace costate::detail

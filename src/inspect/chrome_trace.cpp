@@ -1,5 +1,6 @@
 #include <costate/inspect.hpp>
 
+#include "base/utf8.hpp"
 #include "inspect/text.hpp"
 
 #include <algorithm>

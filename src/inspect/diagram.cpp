@@ -1,5 +1,6 @@
 #include "inspect/diagram.hpp"
 
+#include "base/utf8.hpp"
 #include "diagram/mermaid.hpp"
 #include "inspect/text.hpp"
 #include "machine/tree.hpp"

@@ -1,6 +1,7 @@
 // A trace's layout for Graphviz. Each arrow is one edge, with its label beside it.
 
 #include "diagram/dot.hpp"
+#include "base/utf8.hpp"
 
 #include "inspect/diagram.hpp"
 #include "inspect/text.hpp"

@@ -1,5 +1,6 @@
 #include "inspect/text.hpp"
 
+#include "base/seconds.hpp"
 #include "base/utf8.hpp"
 #include "machine/qualified_names.hpp"
 
@@ -42,19 +43,6 @@ std::string_view file_name_of(std::string_view path) noexcept {
 
 std::string qualified_name(const Definition* definition) {
     return definition ? qualified_name(definition->name, definition->signature) : "";
-}
-
-std::string escaped(std::string_view text, std::string (*escape)(char)) {
-    std::string result;
-    while (!text.empty()) {
-        const std::size_t length = utf8_length(text);
-        const std::string replacement = length == 1   ? escape(text.front())
-                                        : length == 0 ? "\xef\xbf\xbd"
-                                                      : "";
-        result += replacement.empty() ? text.substr(0, length) : replacement;
-        text.remove_prefix(length == 0 ? 1 : length);
-    }
-    return result;
 }
 
 } // namespace costate::detail

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "base/seconds.hpp"
-
 #include <costate/duration.hpp>
 #include <costate/transition.hpp>
 
@@ -26,9 +24,5 @@ std::string_view file_name_of(std::string_view path) noexcept;
 
 /// As in "keep::Guard::patrol". Empty for none.
 std::string qualified_name(const Definition* definition);
-
-/// `text` with each byte that is not part of valid UTF-8 replaced by U+FFFD, and each ASCII
-/// character replaced by `escape(character)` unless that is empty.
-std::string escaped(std::string_view text, std::string (*escape)(char));
 
 } // namespace costate::detail

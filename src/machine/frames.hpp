@@ -47,22 +47,19 @@ inline void prefetch_subject(Frame& frame) noexcept {
         // Its history, from the header of that block on.
         const auto* history = reinterpret_cast<const char*>(frame.kept);
         prefetch(history - 24, 256);
-        prefetch(history - reinterpret_cast<std::uintptr_t>(history) % page_size);
+        prefetch(history - number_of(history) % page_size);
     }
 #ifndef COSTATE_ASAN
     std::array<const void*, 2> words{};
     std::memcpy(static_cast<void*>(words.data()), static_cast<void*>(&frame + 1), sizeof words);
     prefetch(words[0]);
     prefetch(words[1]);
-    prefetch(reinterpret_cast<const char*>(&frame) -
-             reinterpret_cast<std::uintptr_t>(&frame) % page_size);
+    prefetch(reinterpret_cast<const char*>(&frame) - number_of(&frame) % page_size);
 #endif
 }
 
 inline bool lies_in(const volatile void* address, const Referent& object) noexcept {
-    return reinterpret_cast<std::uintptr_t>(address) -
-               reinterpret_cast<std::uintptr_t>(object.address) <
-           object.size;
+    return number_of(address) - number_of(object.address) < object.size;
 }
 
 /// For a frame that g++ 12 laid out wrongly: calls its resume (0) or destroy (1) function with the

@@ -215,8 +215,7 @@ void Arena::collect() noexcept {
         ownership.loose_handles[kind] += changes.loose_handles[kind];
     for (void* block = std::exchange(host_->returned, nullptr); block; --lent_) {
         for (const Frame*& named : ownership.named_loose_frames) {
-            if (reinterpret_cast<std::uintptr_t>(named) - reinterpret_cast<std::uintptr_t>(block) <
-                size_of(block))
+            if (number_of(named) - number_of(block) < size_of(block))
                 named = nullptr;
         }
         give_back(std::exchange(block, *static_cast<void**>(block)));

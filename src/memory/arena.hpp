@@ -77,7 +77,7 @@ public:
     }
 
     [[nodiscard]] bool contains(const void* address) const noexcept {
-        return is_in_any(pages().chunks(), address);
+        return pages().contains(address);
     }
 
     /// The bytes of its pages that have been handed out, including blocks that are free again.
@@ -173,8 +173,7 @@ private:
 
     static Page& page_of(const void* block) noexcept {
         auto* bytes = static_cast<std::byte*>(const_cast<void*>(block));
-        return *reinterpret_cast<Page*>(bytes -
-                                        reinterpret_cast<std::uintptr_t>(block) % page_size);
+        return *reinterpret_cast<Page*>(bytes - number_of(block) % page_size);
     }
 
     void* take_block(std::size_t size) {

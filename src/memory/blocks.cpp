@@ -47,7 +47,7 @@ void* allocate(std::size_t size, std::size_t alignment) {
     auto* outer = static_cast<std::byte*>(arena ? arena->lend(whole) : ::operator new(whole));
 
     std::byte* block = outer + sizeof(BlockHeader);
-    block += (0 - reinterpret_cast<std::uintptr_t>(block)) & (alignment - 1);
+    block += (0 - number_of(block)) & (alignment - 1);
     ::new (block - sizeof(BlockHeader))
         BlockHeader{size, static_cast<std::uint32_t>(block - outer), !arena, &this_library};
     return block;

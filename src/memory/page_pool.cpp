@@ -5,7 +5,6 @@
 #include "memory/poison.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <new>
 
 namespace costate::detail {
@@ -27,8 +26,8 @@ PagePool::~PagePool() {
 std::size_t PagePool::take(std::size_t count) {
     std::size_t first = find(0, false);
     for (std::size_t end = first + 1; end - first < count && first < size(); ++end) {
-        const bool goes_on = end < size() && !(taken_[end / 64] & bit(end)) &&
-                             pages_[end] == pages_[end - 1] + page_size;
+        const bool goes_on =
+            end < size() && !is_taken(end) && pages_[end] == pages_[end - 1] + page_size;
         if (!goes_on)
             end = first = find(end, false);
     }
@@ -60,8 +59,7 @@ std::size_t PagePool::find(std::size_t number, bool taken) const noexcept {
 std::size_t PagePool::number_of_page_at(const void* place) const noexcept {
     std::size_t first = 0;
     for (const std::span<const std::byte> chunk : chunks_) {
-        const std::size_t offset = reinterpret_cast<std::uintptr_t>(place) -
-                                   reinterpret_cast<std::uintptr_t>(chunk.data());
+        const std::size_t offset = number_of(place) - number_of(chunk.data());
         if (offset < chunk.size())
             return first + offset / page_size;
         first += chunk.size() / page_size;
@@ -69,10 +67,9 @@ std::size_t PagePool::number_of_page_at(const void* place) const noexcept {
     return first;
 }
 
-bool is_in_any(std::span<const std::span<const std::byte>> chunks, const void* address) noexcept {
-    return std::any_of(chunks.rbegin(), chunks.rend(), [address](std::span<const std::byte> chunk) {
-        const std::less<const void*> before;
-        return !before(address, chunk.data()) && before(address, chunk.data() + chunk.size());
+bool PagePool::contains(const void* address) const noexcept {
+    return std::any_of(chunks_.rbegin(), chunks_.rend(), [address](auto chunk) {
+        return number_of(address) - number_of(chunk.data()) < chunk.size();
     });
 }
 

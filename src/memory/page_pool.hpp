@@ -10,8 +10,6 @@ namespace costate::detail {
 /// Every page is aligned to this, so a block's address gives its page.
 inline constexpr std::size_t page_size = std::size_t{16} * 1024;
 
-bool is_in_any(std::span<const std::span<const std::byte>> chunks, const void* address) noexcept;
-
 /// An arena's pages, numbered, and which of them are taken. They come from the heap in chunks that
 /// never move and are kept to the end, since a restore may need any of them again.
 class PagePool {
@@ -27,6 +25,8 @@ public:
 
     /// The first page from `number` on whose state matches `taken`, or `size()` if there is none.
     [[nodiscard]] std::size_t find(std::size_t number, bool taken) const noexcept;
+
+    [[nodiscard]] bool contains(const void* address) const noexcept;
 
     /// `size()` if it is in none.
     [[nodiscard]] std::size_t number_of_page_at(const void* place) const noexcept;

@@ -51,10 +51,10 @@ void release_actions(Channel* channel);
 void clear_input(Channel* channel);
 void suspend_input(Channel* channel);
 void resume_input(Channel* channel);
-[[nodiscard]] bool is_input_suspended(const Channel* channel);
-[[nodiscard]] float action_value(const Channel* channel, ActionId id);
-[[nodiscard]] float action_axis(const Channel* channel, ActionId minus, ActionId plus);
-[[nodiscard]] bool action_down(const Channel* channel, ActionId id);
+[[nodiscard]] bool is_input_suspended(Channel* channel);
+[[nodiscard]] float action_value(Channel* channel, ActionId id);
+[[nodiscard]] float action_axis(Channel* channel, ActionId minus, ActionId plus);
+[[nodiscard]] bool action_down(Channel* channel, ActionId id);
 bool take_press(Channel* channel, ActionId id, RawDuration window);
 
 template <class T>

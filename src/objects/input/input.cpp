@@ -14,15 +14,8 @@ InputChannel& input_of(Channel* channel) {
     return static_cast<InputChannel&>(*channel);
 }
 
-const InputChannel& input_of(const Channel* channel) {
-    check_channel(channel);
-    return static_cast<const InputChannel&>(*channel);
-}
-
-/// The subject of a query on the input. A query changes nothing but the serial that a history gives
-/// the input.
-Subject subject_of(const InputChannel& input, ActionId id = 0) noexcept {
-    return {.object = &const_cast<InputChannel&>(input).identity, .action = id};
+Subject subject_of(InputChannel& input, ActionId id = 0) noexcept {
+    return {.object = &input.identity, .action = id};
 }
 
 std::optional<Change> change_to(const InputChannel& input) {
@@ -89,13 +82,13 @@ COSTATE_INLINE const float* plain_amounts(const Channel* channel, ActionId id) n
     return channel->amounts->of;
 }
 
-COSTATE_RARE float answer_value(const Channel* channel, ActionId id) {
-    const InputChannel& input = input_of(channel);
+COSTATE_RARE float answer_value(Channel* channel, ActionId id) {
+    InputChannel& input = input_of(channel);
     return answer(Query::value, subject_of(input, id),
                   [&input, id] { return input.suspended_at ? 0 : input.seen(id).amount; });
 }
 
-COSTATE_RARE float answer_axis(const Channel* channel, ActionId minus, ActionId plus) {
+COSTATE_RARE float answer_axis(Channel* channel, ActionId minus, ActionId plus) {
     // A save has the two answers in this order.
     const float forward = answer_value(channel, plus);
     return forward - answer_value(channel, minus);
@@ -163,24 +156,24 @@ void resume_input(Channel* channel) {
     input.rouse_level_waits();
 }
 
-bool is_input_suspended(const Channel* channel) {
-    const InputChannel& input = input_of(channel);
+bool is_input_suspended(Channel* channel) {
+    InputChannel& input = input_of(channel);
     return answer(Query::suspended, subject_of(input),
                   [&input] { return input.suspended_at.has_value(); });
 }
 
-float action_value(const Channel* channel, ActionId id) {
+float action_value(Channel* channel, ActionId id) {
     const float* amounts = plain_amounts(channel, id);
     return amounts ? amounts[id] : answer_value(channel, id);
 }
 
-float action_axis(const Channel* channel, ActionId minus, ActionId plus) {
+float action_axis(Channel* channel, ActionId minus, ActionId plus) {
     const float* amounts = plain_amounts(channel, minus | plus);
     return amounts ? amounts[plus] - amounts[minus] : answer_axis(channel, minus, plus);
 }
 
-bool action_down(const Channel* channel, ActionId id) {
-    const InputChannel& input = input_of(channel);
+bool action_down(Channel* channel, ActionId id) {
+    InputChannel& input = input_of(channel);
     return answer(Query::down, subject_of(input, id),
                   [&input, id] { return !input.suspended_at && input.seen(id).down; });
 }

@@ -17,7 +17,7 @@ namespace {
 /// A member's block begins with this, less the member's offset in it. So the start of any block
 /// tells whether it is a member's.
 std::uintptr_t seal_for(const void* block) noexcept {
-    return ~reinterpret_cast<std::uintptr_t>(block);
+    return ~number_of(block);
 }
 
 void free_member(MemberHeader& header) noexcept {
