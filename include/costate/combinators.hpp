@@ -4,7 +4,6 @@
 #include <costate/detail/mistakes.hpp>
 
 #include <utility>
-#include <vector>
 
 namespace costate {
 

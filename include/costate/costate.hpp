@@ -1,7 +1,7 @@
 #pragma once
 
 // The core of the library. The tools have headers of their own: inspect.hpp, testing.hpp,
-// rewind.hpp, saves.hpp and sfml.hpp.
+// rewind.hpp, saves.hpp, save_test.hpp, imgui.hpp and sfml.hpp.
 
 #include <costate/detail/config.hpp>
 

@@ -13,8 +13,8 @@
 #include <costate/scheduler.hpp>
 #include <costate/stopwatch.hpp>
 
-#include <algorithm>
 #include <fmt/format.h>
+
 #include <optional>
 
 namespace costate {
@@ -152,9 +152,9 @@ bool Machine::is_in_function(const char* signature, TypeKey parameters, bool is_
             !is_of_function(frame, template_argument(signature)))
             return false;
         if (may_have_twins(frame, is_member))
-            refuse(fmt::format("is_in<{0}>() cannot tell the instances of a template "
-                               "apart. Ask is_in(\"{0}\") for any of them, or give each a state "
-                               "function of its own",
+            refuse(fmt::format("is_in<{0}>() cannot tell the instances of a template apart. Ask "
+                               "is_in(\"{0}\") for any of them, or give each a state function "
+                               "of its own",
                                plain_name(frame.function)));
         return true;
     });

@@ -4,7 +4,6 @@
 
 #include <costate/error.hpp>
 
-#include <exception>
 #include <string>
 #include <string_view>
 

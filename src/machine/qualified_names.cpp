@@ -2,8 +2,9 @@
 
 #include "machine/tree.hpp"
 
-#include <algorithm>
 #include <costate/detail/value_type.hpp>
+
+#include <algorithm>
 #include <utility>
 
 namespace costate::detail {

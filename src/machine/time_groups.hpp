@@ -5,8 +5,6 @@
 #include "machine/machine_data.hpp"
 #include "memory/shared_text.hpp"
 
-#include <cstdint>
-
 namespace costate::detail {
 
 struct TimeGroupHold {

@@ -1,6 +1,5 @@
 #include "run/cancel.hpp"
 
-#include "machine/frames.hpp"
 #include "machine/guards.hpp"
 #include "machine/resumables.hpp"
 #include "machine/tree.hpp"

@@ -5,7 +5,6 @@
 #include "machine/frames.hpp"
 #include "machine/lifetimes.hpp"
 #include "machine/resumables.hpp"
-#include "machine/time_groups.hpp"
 #include "machine/tree.hpp"
 #include "run/cancel.hpp"
 #include "run/keeping.hpp"

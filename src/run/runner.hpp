@@ -164,7 +164,7 @@ private:
 
     // Calling its polls: sweep.cpp.
     inline std::size_t sweep_group(PollGroup& group, Lane lane, std::uint64_t bits) noexcept;
-    template <class Waits>
+    template <class P>
     bool resume_neighbours(PollGroup& group, std::uint64_t& rest, Next& next) noexcept;
     inline void finish_turn(Lane lane, Outcome outcome, const Next* resumed) noexcept;
     void call_polls_from(Lane lane, std::size_t offset, const Node* past,

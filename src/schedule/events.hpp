@@ -8,7 +8,6 @@
 #include <costate/detail/channel.hpp>
 #include <costate/detail/recording.hpp>
 
-#include <cstddef>
 #include <string>
 
 namespace costate::detail {

@@ -9,7 +9,6 @@
 #include <costate/task.hpp>
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <tuple>
 #include <type_traits>

@@ -2,8 +2,6 @@
 
 #include <costate/detail/gcc12.hpp>
 
-#include <utility>
-
 namespace costate::detail {
 
 /// A move-only pointer that ends in `drop(T&)`, and is safe as a temporary under `co_await`.

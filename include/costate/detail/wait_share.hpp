@@ -3,8 +3,6 @@
 #include <costate/detail/handle.hpp>
 #include <costate/detail/owned.hpp>
 
-#include <cstdint>
-
 namespace costate::detail {
 
 /// Whether waits on `target` are counted. Waits are made often, so a target may say no.

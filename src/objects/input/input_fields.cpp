@@ -2,7 +2,6 @@
 
 #include "objects/input/input_channel.hpp"
 
-#include <algorithm>
 #include <limits>
 
 namespace costate::detail {

@@ -3,7 +3,6 @@
 #include "objects/sync/stock.hpp"
 
 #include <cstddef>
-#include <utility>
 
 namespace costate::detail {
 

@@ -1,7 +1,6 @@
 #include <costate/time_group.hpp>
 
 #include "api/apply.hpp"
-#include "base/sort_list.hpp"
 #include "objects/kinds.hpp"
 #include "run/runner.hpp"
 #include "schedule/call_scope.hpp"
