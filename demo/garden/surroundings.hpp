@@ -1,7 +1,5 @@
 #pragma once
 
-#include "common/vec2.hpp"
-
 namespace demo {
 
 struct Bomb;

@@ -153,6 +153,18 @@ void draw_shadow(const Pen& pen, Vec2 centre, float radius) {
     pen.oval(centre, {radius, radius * 0.28F}, faded(ink, 0.25F));
 }
 
+void draw_heart(const Pen& pen, bool is_full) {
+    const Colour colour = rgb(is_full ? 0xff6b8b : 0x465063);
+    pen.disc({-0.15F, 0.1F}, 0.18F, colour);
+    pen.disc({0.15F, 0.1F}, 0.18F, colour);
+    pen.polygon({{-0.3F, 0}, {0, -0.31F}, {0.3F, 0}, {0, 0.1F}}, colour);
+}
+
+void draw_tuft(const Pen& pen, float gap, float height, Colour colour) {
+    for (const float x : {-gap, 0.0F, gap})
+        pen.polygon({{x - 0.04F, 0}, {x + 0.04F, 0}, {x * 1.8F, height}}, colour);
+}
+
 float pose_swing(Pose& pose, float progress) {
     const float raise = std::clamp(progress / 0.35F, 0.0F, 1.0F);
     const float strike = std::clamp((progress - 0.35F) / 0.15F, 0.0F, 1.0F);

@@ -35,6 +35,12 @@ void draw_figure(const Pen& pen, const Outfit& outfit, const Pose& pose);
 
 void draw_shadow(const Pen& pen, Vec2 centre, float radius);
 
+/// About 0.7 units wide, around the pen's origin.
+void draw_heart(const Pen& pen, bool is_full);
+
+/// Three blades of grass, `gap` apart, that stand on the pen's origin.
+void draw_tuft(const Pen& pen, float gap, float height, Colour colour);
+
 /// Raises the arm and brings it down, so that the blow lands at `progress` 0.5. Returns how strong
 /// the blade's trail is, from 0 to 1.
 float pose_swing(Pose& pose, float progress);

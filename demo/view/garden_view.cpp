@@ -23,8 +23,7 @@ void draw_lawn(const Pen& pen) {
     for (int i = 0; i < 170; ++i) {
         const Pen spot = pen.at({(noise(i) * 32) - 16, (noise(i + 500) * 17) - 8.5F});
         if (i % 6 != 0) {
-            for (const float x : {-0.12F, 0.0F, 0.12F})
-                spot.polygon({{x - 0.04F, 0}, {x + 0.04F, 0}, {x * 1.8F, 0.24F}}, rgb(0x558a58));
+            draw_tuft(spot, 0.12F, 0.24F, rgb(0x558a58));
             continue;
         }
         for (const float angle : {0.0F, 1.26F, 2.51F, 3.77F, 5.03F})
@@ -168,13 +167,8 @@ void draw_player(const Pen& pen, const Player& player, float now) {
 void draw_score(const Pen& world, const Player& player) {
     const Pen pen = world.at({-15.3F, 7.3F});
     pen.rounded({-0.1F, -0.55F}, {7.7F, 0.55F}, 0.3F, faded(ink, 0.7F));
-    for (int i = 0; i < Player::full_health; ++i) {
-        const Pen heart = pen.at({0.55F + (0.85F * static_cast<float>(i)), 0});
-        const Colour colour = i < player.health ? rgb(0xff6b8b) : rgb(0x465063);
-        heart.disc({-0.15F, 0.1F}, 0.18F, colour);
-        heart.disc({0.15F, 0.1F}, 0.18F, colour);
-        heart.polygon({{-0.3F, 0}, {0, -0.31F}, {0.3F, 0}, {0, 0.1F}}, colour);
-    }
+    for (int i = 0; i < Player::full_health; ++i)
+        draw_heart(pen.at({0.55F + (0.85F * static_cast<float>(i)), 0}), i < player.health);
     const auto picked = std::ranges::count(player.fruit, true, &Fruit::picked);
     for (int i = 0; i < std::ssize(player.fruit); ++i) {
         const Pen slot = pen.at({3.55F + (0.85F * static_cast<float>(i)), -0.04F});

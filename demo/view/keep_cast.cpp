@@ -1,7 +1,6 @@
 #include "view/figure.hpp"
 #include "view/keep_view.hpp"
 
-#include <algorithm>
 #include <functional>
 #include <map>
 

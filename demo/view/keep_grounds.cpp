@@ -1,3 +1,4 @@
+#include "view/figure.hpp"
 #include "view/keep_view.hpp"
 
 namespace demo::keep {
@@ -46,8 +47,7 @@ void draw_meadow(const Pen& pen) {
     pen.shade({-25, 2.6F}, {wall_left, 8}, faded(ink, 0), ink);
     for (int i = 0; i < 70; ++i) {
         const Pen tuft = pen.at({-24.5F + (10 * noise(i)), -7 + (11 * noise(i + 300))});
-        for (const float x : {-0.1F, 0.0F, 0.1F})
-            tuft.polygon({{x - 0.04F, 0}, {x + 0.04F, 0}, {x * 1.8F, 0.22F}}, rgb(0x558a58));
+        draw_tuft(tuft, 0.1F, 0.22F, rgb(0x558a58));
     }
     for (int i = 0; i < 14; ++i)
         pen.oval({-25 + (0.85F * static_cast<float>(i)), road_end.y},
@@ -68,8 +68,7 @@ void draw_wear(const Pen& pen) {
     for (int i = 0; i < 44; ++i) {
         const Pen spot = pen.at({-11.5F + (25 * noise(i + 700)), -7 + (10 * noise(i + 800))});
         if (i % 2 == 0) {
-            for (const float x : {-0.1F, 0.0F, 0.1F})
-                spot.polygon({{x - 0.04F, 0}, {x + 0.04F, 0}, {x * 1.8F, 0.2F}}, rgb(0x5c7d56));
+            draw_tuft(spot, 0.1F, 0.2F, rgb(0x5c7d56));
         } else {
             const Pen crack = spot.turned(6 * noise(i));
             crack.line({}, {0.25F, 0.1F}, 0.03F, mortar);

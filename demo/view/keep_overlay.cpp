@@ -1,3 +1,4 @@
+#include "view/figure.hpp"
 #include "view/keep_view.hpp"
 
 #include <fmt/format.h>
@@ -17,10 +18,7 @@ void draw_hearts(const Pen& pen, const Hero& hero) {
     pen.rounded({0, -21}, {(30 * Hero::full_health) + 18, 21}, 11, faded(ink, 0.8F));
     for (int i = 0; i < Hero::full_health; ++i) {
         const Pen heart = pen.at({24 + (30 * static_cast<float>(i)), 0}).scaled(36, -36);
-        const Colour colour = i < hero.health.get() ? rgb(0xff6b8b) : unlit;
-        heart.disc({-0.15F, 0.1F}, 0.18F, colour);
-        heart.disc({0.15F, 0.1F}, 0.18F, colour);
-        heart.polygon({{-0.3F, 0}, {0, -0.31F}, {0.3F, 0}, {0, 0.1F}}, colour);
+        draw_heart(heart, i < hero.health.get());
     }
 }
 
