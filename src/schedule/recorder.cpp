@@ -10,6 +10,11 @@ namespace costate::detail {
 constinit thread_local RecordedBody* innermost_body = nullptr;
 COSTATE_SHARE_VARIABLE(innermost_body)
 
+std::atomic<std::size_t>& recorded_bodies() noexcept {
+    static constinit std::atomic<std::size_t> count{0};
+    return count;
+}
+
 void resume_recorded(SchedulerData& scheduler, Frame& frame) noexcept {
     if (Recorder* recorder = scheduler.hooks->recorder)
         return recorder->resume(frame);

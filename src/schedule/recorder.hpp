@@ -9,6 +9,7 @@
 
 #include <costate/detail/recording.hpp>
 
+#include <atomic>
 #include <cstdint>
 #include <source_location>
 
@@ -80,6 +81,9 @@ protected:
 
 /// The innermost recorded body that is running on this thread, or null.
 COSTATE_THREAD_VARIABLE(RecordedBody*, innermost_body);
+
+/// How many are running, on all threads. A header can read this, but no thread-local variable.
+std::atomic<std::size_t>& recorded_bodies() noexcept;
 
 /// The body that is making the present call, if that is recorded.
 inline RecordedBody* recorded_body() noexcept {

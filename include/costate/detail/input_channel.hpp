@@ -32,16 +32,16 @@ struct Amounts {
         return static_cast<std::uint64_t>(id) < count;
     }
 
-    /// Those of the channel, if a query may simply read them. While there is a `Saves`, it may have
+    /// Those of the channel, if a query may simply read them. One from a state's own code may have
     /// to be recorded.
     static const float* for_query(const Channel* channel, ActionId id) noexcept {
         if (!has(id) || !channel)
             return nullptr;
         const Amounts& amounts = *channel->amounts;
-        return amounts.saves->load(std::memory_order_relaxed) == 0 ? amounts.of : nullptr;
+        return amounts.recorded_bodies->load(std::memory_order_relaxed) == 0 ? amounts.of : nullptr;
     }
 
-    const std::atomic<std::size_t>* saves;
+    const std::atomic<std::size_t>* recorded_bodies;
     float of[count] = {};
 };
 

@@ -75,25 +75,6 @@ void bring_up_to_date(InputChannel& input, ActionState& action) noexcept {
     }
 }
 
-/// The input's `amounts`, if they answer a query for actions up to `id`. Else null.
-COSTATE_INLINE const float* plain_amounts(const Channel* channel, ActionId id) noexcept {
-    if (!channel || innermost_body || !Amounts::has(id))
-        return nullptr;
-    return channel->amounts->of;
-}
-
-COSTATE_RARE float answer_value(Channel* channel, ActionId id) {
-    InputChannel& input = input_of(channel);
-    return answer(Query::value, subject_of(input, id),
-                  [&input, id] { return input.suspended_at ? 0 : input.seen(id).amount; });
-}
-
-COSTATE_RARE float answer_axis(Channel* channel, ActionId minus, ActionId plus) {
-    // A save has the two answers in this order.
-    const float forward = answer_value(channel, plus);
-    return forward - answer_value(channel, minus);
-}
-
 } // namespace
 
 Channel* make_input(SchedulerData& scheduler) {
@@ -163,13 +144,15 @@ bool is_input_suspended(Channel* channel) {
 }
 
 float action_value(Channel* channel, ActionId id) {
-    const float* amounts = plain_amounts(channel, id);
-    return amounts ? amounts[id] : answer_value(channel, id);
+    InputChannel& input = input_of(channel);
+    return answer(Query::value, subject_of(input, id),
+                  [&input, id] { return input.suspended_at ? 0 : input.seen(id).amount; });
 }
 
 float action_axis(Channel* channel, ActionId minus, ActionId plus) {
-    const float* amounts = plain_amounts(channel, minus | plus);
-    return amounts ? amounts[plus] - amounts[minus] : answer_axis(channel, minus, plus);
+    // A save has the two answers in this order.
+    const float forward = action_value(channel, plus);
+    return forward - action_value(channel, minus);
 }
 
 bool action_down(Channel* channel, ActionId id) {

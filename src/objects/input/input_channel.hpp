@@ -2,9 +2,9 @@
 
 // What an `Input` knows: what is down, the buffer, and the latest presses.
 
-#include "machine/history.hpp"
 #include "memory/array.hpp"
 #include "schedule/events.hpp"
+#include "schedule/recorder.hpp"
 
 #include <costate/detail/input_channel.hpp>
 
@@ -160,7 +160,7 @@ struct InputChannel final : ChannelData {
         return {changes.begin() + delivered, changes.end()};
     }
 
-    Amounts table{&saves_in_process()};
+    Amounts table{&recorded_bodies()};
     /// Every action that has been fed, in the order of the first time.
     Array<ActionState> actions;
     /// A hash table of `actions`. Each entry is an index plus one, or zero for none.

@@ -59,7 +59,9 @@ void Recording::resume() noexcept {
 
     history_.results = nullptr;
     RecordedBody* outer = std::exchange(innermost_body, this);
+    recorded_bodies().fetch_add(1, std::memory_order_relaxed);
     resume_coroutine(frame);
+    recorded_bodies().fetch_sub(1, std::memory_order_relaxed);
     innermost_body = outer;
 
     if (frame.progress == Progress::waiting)
