@@ -87,6 +87,11 @@ std::string_view function_in(std::string_view argument) noexcept {
     return argument;
 }
 
+/// How many template arguments there are in angle brackets, or after a comma.
+std::ptrdiff_t count_arguments(std::string_view text) noexcept {
+    return std::ranges::count(text, '<') + std::ranges::count(text, ',');
+}
+
 bool are_last_scopes(std::string_view wanted, const Frame& frame) noexcept {
     std::string_view scopes = scopes_in(frame.function, frame.source.function_name());
     if (wanted.starts_with(scope_separator))
@@ -148,11 +153,16 @@ bool is_of_function(const Frame& frame, std::string_view argument) noexcept {
 bool may_have_twins(const Frame& frame, bool is_member) noexcept {
     if (plain_name(frame.function) != frame.function)
         return true;
-    // A signature ends in a list of template arguments. A member's class is one of its parameters.
+    // A signature ends in a list of template arguments.
     const std::string_view signature = frame.source.function_name();
-    return scopes_in(frame.function, signature).find('<') != std::string_view::npos
-               ? !is_member
-               : signature.ends_with(']');
+    const std::string_view scopes = scopes_in(frame.function, signature);
+    if (count_arguments(scopes) == 0)
+        return signature.ends_with(']');
+    // A member's class is one of its parameters. Only clang's list shows that it has its own too.
+    const std::string_view list =
+        signature.substr(std::min(signature.find(" ["), signature.size()));
+    return !is_member ||
+           (!list.starts_with(" [with ") && count_arguments(list) >= count_arguments(scopes));
 }
 
 bool have_one_name(TypeKey a, TypeKey b) noexcept {

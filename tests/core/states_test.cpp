@@ -604,6 +604,10 @@ template <class Prey>
 struct Hunter {
     State hunting() const { co_await never(); }
     static State lurking() { co_await never(); }
+    template <int Reach>
+    State pouncing() const {
+        co_await never();
+    }
 };
 
 template <int Heat>
@@ -644,6 +648,8 @@ TEST_CASE_METHOD(Scene, "is_in does not take one function for another of the sam
     CHECK(hunting.is_in<&Hunter<int>::hunting>());
     CHECK_FALSE(hunting.is_in<&Hunter<float>::hunting>());
     CHECK_THROWS_AS(spawn(Hunter<int>::lurking).is_in<Hunter<float>::lurking>(), Error);
+    CHECK_THROWS_AS(spawn(&Hunter<int>::pouncing<1>, hunter).is_in<&Hunter<int>::pouncing<2>>(),
+                    Error);
 
     const Machine fire = spawn(burning<1>);
     CHECK(fire.is_in("burning"));
