@@ -16,6 +16,13 @@
 #include <mutex>
 #include <span>
 
+// MinGW's g++ frees a thread's variables before it runs their destructors.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define COSTATE_THREAD_LOCALS_END_EARLY
+#include <cstdlib>
+#include <cxxabi.h>
+#endif
+
 namespace costate::detail {
 namespace {
 
@@ -84,15 +91,27 @@ struct ThreadState {
     bool is_exiting = false;
 };
 
-constinit thread_local ThreadState this_thread;
+constinit thread_local ThreadState thread_state;
+
+#ifdef COSTATE_THREAD_LOCALS_END_EARLY
+constinit thread_local ThreadState* moved_thread_state = nullptr;
+#endif
+
+COSTATE_INLINE ThreadState& this_thread() noexcept {
+#ifdef COSTATE_THREAD_LOCALS_END_EARLY
+    if (moved_thread_state)
+        return *moved_thread_state;
+#endif
+    return thread_state;
+}
 
 /// Spans the use of the quarantine, whose containers and `release` functions may call `delete`.
 class Visit {
 public:
-    Visit() noexcept : was_busy_(std::exchange(this_thread.is_busy, true)) {}
+    Visit() noexcept : was_busy_(std::exchange(this_thread().is_busy, true)) {}
     Visit(const Visit&) = delete;
     Visit& operator=(const Visit&) = delete;
-    ~Visit() { this_thread.is_busy = was_busy_; }
+    ~Visit() { this_thread().is_busy = was_busy_; }
 
     Quarantine* operator->() const noexcept { return &quarantine_; }
 
@@ -136,13 +155,13 @@ bool take_oldest(const Visit& held, Leaving leaving, Batch& taken) noexcept {
 }
 
 void release_due(const Visit& held, Leaving leaving) noexcept {
-    while (take_oldest(held, leaving, this_thread.taken))
-        this_thread.taken.give_back_all();
+    while (take_oldest(held, leaving, this_thread().taken))
+        this_thread().taken.give_back_all();
 }
 
 /// Moves this thread's batch to the quarantine. Returns how many have arrived there.
 std::uint64_t hand_in(const Visit& held) noexcept {
-    Batch& batch = this_thread.batch;
+    Batch& batch = this_thread().batch;
     const std::scoped_lock lock{held->mutex};
     const auto add = [&] {
         held->batches.push_back(batch);
@@ -158,7 +177,7 @@ std::uint64_t hand_in(const Visit& held) noexcept {
 void flush() noexcept {
     const Visit held;
     hand_in(held);
-    this_thread.leaving.give_back_all();
+    this_thread().leaving.give_back_all();
     release_due(held, Leaving::all);
 }
 
@@ -166,20 +185,47 @@ void flush() noexcept {
 void swap_batches() noexcept {
     const Visit held;
     hand_in(held);
-    this_thread.leaving.give_back_all();
-    take_oldest(held, Leaving::all, this_thread.leaving);
+    this_thread().leaving.give_back_all();
+    take_oldest(held, Leaving::all, this_thread().leaving);
     release_due(held, Leaving::none);
 }
+
+#ifdef COSTATE_THREAD_LOCALS_END_EARLY
+
+void flush_moved_state(void* moved) noexcept {
+    thread_state = *static_cast<ThreadState*>(moved);
+    moved_thread_state = nullptr;
+    std::free(moved);
+    thread_state.is_exiting = true;
+    flush();
+}
+
+/// Moves the thread's state to the heap, where it lasts until it is flushed.
+void flush_as_thread_exits() noexcept {
+    if (moved_thread_state)
+        return;
+    void* moved = std::malloc(sizeof(ThreadState));
+    if (moved && abi::__cxa_thread_atexit(flush_moved_state, moved, nullptr) == 0) {
+        moved_thread_state = ::new (moved) ThreadState{thread_state};
+    } else {
+        std::free(moved);
+        thread_state.is_exiting = true;
+    }
+}
+
+#else
 
 void flush_as_thread_exits() noexcept {
     struct Flush {
         ~Flush() {
-            this_thread.is_exiting = true;
+            this_thread().is_exiting = true;
             flush();
         }
     };
     thread_local const Flush at_exit;
 }
+
+#endif
 
 void unpin(const Visit& held, std::span<const Address> blocks) noexcept {
     for (const Address block : blocks) {
@@ -196,14 +242,14 @@ constinit std::atomic<bool> is_holding_back{false};
 COSTATE_SHARE_VARIABLE(is_holding_back)
 
 void hold_back(void* block, void (*release)(void* block)) noexcept {
-    ThreadState& thread = this_thread;
-    const HeapBlock was = thread.is_busy ? HeapBlock{} : heap_map.retire(number_of(block));
+    const HeapBlock was = this_thread().is_busy ? HeapBlock{} : heap_map.retire(number_of(block));
     // A block that is deleted twice goes on too, so that its allocator can complain.
     if (!was.is(HeapBlock::live)) [[unlikely]]
         return Deleted{block, 0, release}.give_back();
     poison(block, was.size);
-    if (thread.batch.count == 0 && !thread.is_exiting) [[unlikely]]
+    if (this_thread().batch.count == 0 && !this_thread().is_exiting) [[unlikely]]
         flush_as_thread_exits();
+    ThreadState& thread = this_thread();
     thread.batch.add({block, was.size, release});
     if (thread.batch.bytes >= Batch::most_bytes || thread.is_exiting) [[unlikely]]
         flush();
