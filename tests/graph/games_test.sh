@@ -272,6 +272,10 @@ refused "cannot read 'absent.cpp': No such file or directory" absent.cpp
 refused "'build' is a folder. Name the source files in it" build
 refused "there is no usable compile_commands.json in 'absent'. Configure that folder with \
 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON" -p absent plain.cpp
+echo "[{\"directory\":\"$work/gone\",\"file\":\"$work/plain.cpp\",\"command\":\"g++ -c plain.cpp\"}]" \
+    >other/compile_commands.json
+refused "cannot enter the build's folder '$work/gone': No such file or directory. Configure the \
+build again on this machine" -p other plain.cpp
 refused "--taken: cannot read 'absent.json': No such file or directory" --taken absent.json plain.cpp
 refused "--taken: 'kept.txt' is not JSON ([1:1, byte=1]: Invalid JSON value). $advice" \
     --taken kept.txt plain.cpp

@@ -1,5 +1,7 @@
 #include "graph/reader/flags.hpp"
 
+#include "graph/failure.hpp"
+
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Driver/Driver.h>
 #include <clang/Driver/Options.h>
@@ -81,8 +83,9 @@ bool is_accepted(Words command, const std::string& folder) {
         llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(),
         llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>(), new clang::IgnoringDiagConsumer);
     trial.VFS = llvm::vfs::createPhysicalFileSystem();
-    // The tool itself reports a folder that is missing.
-    static_cast<void>(trial.VFS->setCurrentWorkingDirectory(folder));
+    if (const std::error_code error = trial.VFS->setCurrentWorkingDirectory(folder))
+        throw Failure("cannot enter the build's folder '" + folder + "': " + error.message() +
+                      ". Configure the build again on this machine");
     const auto invocation = clang::createInvocation(c_strings(command), trial);
     if (!invocation)
         return false;
