@@ -88,11 +88,6 @@ set_target_properties(costate-demo PROPERTIES ${as_one_unit})
 if(TARGET costate_dear_imgui)
     target_sources(costate-demo PRIVATE view/debug_view.cpp view/imgui_canvas.cpp)
     target_link_libraries(costate-demo PRIVATE costate::imgui costate_dear_imgui)
-
-    # The starter is a project of its own. This gives clang-tidy and editors its flags.
-    add_library(costate_starter OBJECT EXCLUDE_FROM_ALL starter/main.cpp starter/debugger/window.cpp)
-    target_compile_definitions(costate_starter PRIVATE FONT_FILE="" WITH_SAVES WITH_DEBUGGER)
-    target_link_libraries(costate_starter PRIVATE costate::sfml costate::saves costate_dear_imgui)
 else()
     target_sources(costate-demo PRIVATE view/no_debug_view.cpp)
 endif()

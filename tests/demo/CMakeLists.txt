@@ -27,6 +27,13 @@ if(TARGET costate_sfml)
     costate_skip_optimising(starter_compiles)
     costate_warnings(starter_compiles)
 endif()
+# Its options are only linted here.
+if(TARGET costate_sfml AND TARGET costate_dear_imgui)
+    add_library(starter_options OBJECT EXCLUDE_FROM_ALL
+        ${PROJECT_SOURCE_DIR}/demo/starter/main.cpp ${PROJECT_SOURCE_DIR}/demo/starter/debugger/window.cpp)
+    target_link_libraries(starter_options PRIVATE costate::sfml costate::saves costate_dear_imgui)
+    target_compile_definitions(starter_options PRIVATE FONT_FILE="font.ttf" WITH_SAVES WITH_DEBUGGER)
+endif()
 
 if(UNIX AND TARGET costate-demo)
     foreach(name program window)
