@@ -18,7 +18,7 @@ public:
         const auto hash =
             reinterpret_cast<std::uintptr_t>(text) * std::uint64_t{0x9e3779b97f4a7c15};
         // Other code may have been loaded at that address, so only the text can tell.
-        Pair& pair = pairs_[hash >> 54];
+        Pair& pair = pairs_[static_cast<std::size_t>(hash >> 54)];
         for (const char* copy : pair) {
             if (copy && std::strcmp(copy, text) == 0)
                 return copy;

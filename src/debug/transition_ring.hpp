@@ -60,7 +60,7 @@ public:
             since_ = cell.entry.at;
             ++oldest_;
         }
-        cell.previous = std::exchange(heads_[id % heads_.size()], next_++);
+        cell.previous = std::exchange(heads_[head_of(id)], next_++);
         cell.entry.id = id;
         return cell.entry;
     }
@@ -69,7 +69,7 @@ public:
     void undo(std::uint64_t stamp, Duration now) noexcept {
         for (; next_ > oldest_ && cell_of(next_ - 1).entry.stamp > stamp; --next_) {
             const Cell& cell = cell_of(next_ - 1);
-            heads_[cell.entry.id % heads_.size()] = cell.previous;
+            heads_[head_of(cell.entry.id)] = cell.previous;
         }
         since_ = std::min(since_, now);
     }
@@ -84,7 +84,7 @@ public:
     template <std::invocable<const Entry&> Visit>
     Duration visit(std::uint64_t id, std::uint64_t stamp, Visit visit_entry) const {
         std::size_t count = 0;
-        for (std::uint64_t number = heads_[id % heads_.size()]; number >= oldest_;) {
+        for (std::uint64_t number = heads_[head_of(id)]; number >= oldest_;) {
             const Cell& cell = cell_of(number);
             if (cell.entry.id == id && cell.entry.stamp <= stamp) {
                 if (count++ == Journal::most_of_one)
@@ -104,6 +104,10 @@ public:
     }
 
 private:
+    [[nodiscard]] std::size_t head_of(std::uint64_t id) const noexcept {
+        return static_cast<std::size_t>(id % heads_.size());
+    }
+
     struct Cell {
         Entry entry;
         /// The number of the entry before it in its chain.
