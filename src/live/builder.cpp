@@ -28,6 +28,11 @@ bool is_progress(const std::string& line, const std::string& before) {
            line.find(": *** [") != std::string::npos;
 }
 
+void add_file(std::map<std::string, FileStamp>& stamps, const std::string& path) {
+    if (!stamps.contains(path))
+        stamps.emplace(path, stamp_of(path));
+}
+
 } // namespace
 
 Builder::Builder(const Seal& game, const Seal& module) : command_(game.command) {
@@ -43,9 +48,9 @@ Builder::~Builder() {
 
 void Builder::watch(const Seal& module) {
     for (const auto& [path, hash] : module.hashes)
-        files_.try_emplace(path, stamp_of(path));
+        add_file(files_, path);
     for (const std::string& path : module.objects)
-        objects_.try_emplace(path, stamp_of(path));
+        add_file(objects_, path);
 }
 
 bool Builder::take_saves() {
@@ -149,7 +154,7 @@ std::string Builder::take_output() {
         if (const std::string path = line.substr(0, line.find(':'));
             path.starts_with('/') && path.size() < line.size() &&
             line.find("error: ") != std::string::npos && stamp_of(path) != FileStamp{})
-            files_.try_emplace(path, stamp_of(path));
+            add_file(files_, path);
     }
     if (count > most_lines_shown)
         shown += fmt::format("\nand {} more lines", count - most_lines_shown);

@@ -110,7 +110,7 @@ private:
                                "as long as the Reloader is used",
                                call));
         }
-        if (data_->scheduler->calls > 0 || data_->applies_new_lengths) {
+        if (data_->scheduler->calls > 0 || data_->is_reloading) {
             refuse(fmt::format("{} from a state's code, or from inside another call into the "
                                "scheduler. Do that in the game loop, between ticks",
                                call));

@@ -22,7 +22,7 @@ public:
     explicit ReloadRules(SavesData& saves) noexcept
         : saves_(saves), allowed_restarts_(std::exchange(saves.allows_restarts, true)),
           restored_held_keys_(std::exchange(saves.restores_held_keys, true)) {
-        saves.applies_new_lengths = true;
+        saves.is_reloading = true;
     }
     ReloadRules(const ReloadRules&) = delete;
     ReloadRules& operator=(const ReloadRules&) = delete;
@@ -30,7 +30,7 @@ public:
     ~ReloadRules() {
         saves_.allows_restarts = allowed_restarts_;
         saves_.restores_held_keys = restored_held_keys_;
-        saves_.applies_new_lengths = false;
+        saves_.is_reloading = false;
     }
 
 private:

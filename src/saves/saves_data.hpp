@@ -49,8 +49,9 @@ public:
     std::unique_ptr<GameData> game;
     bool allows_restarts = false;
     bool restores_held_keys = false;
-    /// A timer in a patched function takes its new length, and keeps the time that it has spent.
-    bool applies_new_lengths = false;
+    /// A save is to be loaded at once, in edited code. A timer there takes its new length, and
+    /// keeps the time that it has spent.
+    bool is_reloading = false;
     std::unordered_set<const void*> ignored_stopwatches;
     /// Room for a copy of a frame.
     mutable std::vector<std::uintptr_t> frame_words;

@@ -3,10 +3,12 @@
 #include "studio.hpp"
 #include "support/catch.hpp"
 
+#include <costate/detail/debug/source_files.hpp>
 #include <costate/inspect.hpp>
 #include <costate/rewind.hpp>
 
 #include <filesystem>
+#include <fstream>
 #include <iterator>
 
 using namespace costate;
@@ -143,6 +145,16 @@ TEST_CASE_METHOD(Studio, "traces, names and saves outlast the code that they cam
     play(3s);
     saves.load(before);
     CHECK(play(1s) == Words{"bite@10000", "howl@10000"});
+}
+
+TEST_CASE("the debugger shows a source as it was last saved") {
+    const std::string path = EDITED_FILES "shown.txt";
+    detail::debug::SourceFiles files;
+    std::ofstream{path} << "co_await 1s;";
+    std::filesystem::last_write_time(path, std::filesystem::last_write_time(path) - 1h);
+    CHECK(files.lines_of(path) == Words{"co_await 1s;"});
+    std::ofstream{path} << "co_await 2s;";
+    CHECK(files.lines_of(path) == Words{"co_await 2s;"});
 }
 
 TEST_CASE_METHOD(FirstFiles, "a game is rewound after a reload, but never into the old code") {

@@ -105,8 +105,7 @@ Replay::Outcome Replay::restore_wait(Wait& wait, const ResultType* results,
     }
     if (is_leaf(wait)) {
         FieldReader fields{Fields::Job::read, saved.json, reader_};
-        const bool is_retimed =
-            saves_.applies_new_lengths && job_->is_patched && type_of(wait).is_timer;
+        const bool is_retimed = saves_.is_reloading && job_->is_patched && type_of(wait).is_timer;
         const Duration length = is_retimed ? static_cast<Timer&>(wait).length : Duration{};
         if (const auto list = type_of(wait).fields)
             list(&wait, fields);

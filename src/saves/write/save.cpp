@@ -280,7 +280,8 @@ SaveResult write_save(const SavesData& saves, const NameTable& names) {
     const ArenaScope outside{nullptr};
     SaveResult result;
     result.doc = SaveWriter{saves, names, result.problems}.write();
-    check_loadable(result.doc, saves.catalogue, names);
+    if (!saves.is_reloading)
+        check_loadable(result.doc, saves.catalogue, names);
     return result;
 }
 
