@@ -8,6 +8,11 @@ function(costate_pkg_config name target description requires libs)
     set(macros "$<FILTER:$<TARGET_PROPERTY:${target},INTERFACE_COMPILE_DEFINITIONS>,INCLUDE,.>")
     set(file ${PROJECT_BINARY_DIR}/pkgconfig/$<CONFIG>/${name}.pc)
     list(JOIN requires ", " requires)
+    # So that a plugin can be unloaded. clang refuses it, and may use any build but that of g++ 12.
+    set(options "")
+    if(target STREQUAL "costate" AND "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^GNU 12")
+        set(options " -fno-gnu-unique")
+    endif()
     file(GENERATE OUTPUT ${file} CONTENT "libdir=\${pcfiledir}/..
 includedir=\${libdir}/${lib_to_include}
 
@@ -15,7 +20,7 @@ Name: ${name}
 Description: ${description}
 Version: ${PROJECT_VERSION}
 Requires: ${requires}
-Cflags: -I\${includedir}$<$<BOOL:${macros}>: -D$<JOIN:${macros}, -D>>
+Cflags: -I\${includedir}${options}$<$<BOOL:${macros}>: -D$<JOIN:${macros}, -D>>
 Libs: ${libs}
 ")
     install(FILES ${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
