@@ -71,6 +71,10 @@ public:
     template <class Game, bool HasModule = detail::has_live_module>
         requires(std::is_class_v<Game> && !std::is_const_v<Game>)
     Reloader(Saves& saves, Game& game) {
+#ifndef __cpp_exceptions
+        static_assert(!HasModule, "costate: without exceptions a refused reload would end the "
+                                  "game. Enable them, or set COSTATE_LIVE_RELOAD off");
+#endif
         const detail::LiveGame live{
             detail::address_of(game), {&detail::type_tag<Game>}, sizeof(Game)};
         if constexpr (HasModule)
