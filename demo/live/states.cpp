@@ -38,8 +38,7 @@ State firing(World& world) {
         shot.brain.go(flying, world, shot, world.aim + (static_cast<float>(arm) / arms));
     }
     world.aim += 0.02F;
-    co_await 90ms;
-    co_yield firing(world);
+    co_await on(90ms, firing, world);
 }
 
 State dodging(World& world) {

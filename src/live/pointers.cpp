@@ -48,11 +48,10 @@ std::unordered_set<const void*> find_harmless_blocks(const SchedulerData& schedu
         if (frame.recorded)
             add(history_of(frame).tape.bytes().data());
     };
-    const Array<SlotPage*>& pages = scheduler.slots.pages();
-    for (std::size_t number = 0; number < pages.size(); ++number) {
-        if (!pages[number])
+    for (const SlotPage* page : scheduler.slots.pages()) {
+        if (!page)
             continue;
-        for (const PollTable* table : pages[number]->tables)
+        for (const PollTable* table : page->tables)
             add(table ? table->groups().data() : nullptr);
     }
     scheduler.slots.find([&](const MachineData& machine) {

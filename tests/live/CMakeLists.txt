@@ -21,7 +21,7 @@ add_library(live_voice STATIC ${edited}/voice.cpp)
 
 costate_add_test(test_live JSON COST 30 UNITY studio.cpp edits_test.cpp reloads_test.cpp
     LIBRARIES live_voice)
-target_include_directories(test_live PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(test_live PRIVATE game)
 costate_live_states(test_live ${edited}/states.cpp)
 set(folder ${CMAKE_CURRENT_BINARY_DIR}/test_live_states.live/$<CONFIG>)
 set(build "'${CMAKE_COMMAND}' --build '${CMAKE_BINARY_DIR}' --target test_live_states --config '$<CONFIG>'")

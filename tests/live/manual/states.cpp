@@ -9,9 +9,10 @@ using namespace std::chrono_literals;
 namespace {
 
 State hunting(Farm& farm) {
-    co_await 3s;
-    --farm.sheep;
-    co_yield hunting(farm);
+    for (;;) {
+        co_await 3s;
+        --farm.sheep;
+    }
 }
 
 void list_states(StateList& list) {
