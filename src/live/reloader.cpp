@@ -129,6 +129,9 @@ private:
             waited_at_ = data_->scheduler->ticks;
             ticks_to_wait_ = has_posts(*data_->scheduler, *running_) ? 1 : 0;
             was_refused_ = false;
+            // Nobody is waiting for this very poll, so the work is spread over two frames.
+            if (builder_)
+                return std::nullopt;
         }
         if (!next_ || data_->scheduler->ticks - waited_at_ < ticks_to_wait_)
             return std::nullopt;
