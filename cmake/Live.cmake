@@ -79,6 +79,8 @@ set(build_folder [==[${CMAKE_BINARY_DIR}]==])
 set(config [==[$<CONFIG>]==])
 set(generator [==[${CMAKE_GENERATOR}]==])
 set(build_tool [==[${CMAKE_MAKE_PROGRAM}]==])
+set(nm [==[${CMAKE_NM}]==])
+set(list_file [==[${CMAKE_CURRENT_LIST_FILE}]==])
 ")
         add_custom_command(TARGET ${target} POST_BUILD VERBATIM
             COMMAND ${CMAKE_COMMAND} -DSETTINGS=${settings} -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/LiveSeal.cmake)

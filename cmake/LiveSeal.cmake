@@ -74,6 +74,16 @@ if(NOT files)
     message(FATAL_ERROR "costate cannot tell which headers ${binary} was built with. "
         "Build it with g++ or clang, or with -DCOSTATE_LIVE_RELOAD=OFF.")
 endif()
+if(is_module)
+    # It names the files of states, so a save of it starts a build too.
+    list(APPEND files "${list_file}")
+    # Inline functions and variables are weak, and may be in both.
+    execute_process(COMMAND "${nm}" --dynamic --defined-only "${binary}"
+        OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL " [BDRT] (_Z|[A-Za-z])[^\n]*" symbols "${symbols}")
+    list(TRANSFORM symbols REPLACE "^ . (.*)" "symbol \\1\n")
+    string(APPEND seal ${symbols})
+endif()
 list(REMOVE_DUPLICATES files)
 foreach(path IN LISTS files)
     file(MD5 "${path}" hash)

@@ -7,6 +7,7 @@
 #include <costate/live_states.hpp>
 #include <costate/saves.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -42,6 +43,23 @@ struct LiveGame {
     TypeKey type;
     std::size_t size;
 };
+
+/// Calls `visit(name, function)` for each state that is listed.
+template <std::invocable<std::string_view, const ListedFunction&> Visit>
+void list_each(const LiveStates& states, Visit visit) {
+    struct List final : StateList {
+        explicit List(Visit& each) noexcept : visit_one(each) {}
+        void add(std::string_view name, const ListedFunction& function) override {
+            visit_one(name, function);
+        }
+        Visit& visit_one;
+    } list{visit};
+    states.list(list);
+}
+
+inline constexpr std::string_view other_game =
+    "the function that starts the game takes another type than the Reloader was given. Give both "
+    "the same one";
 
 /// The part of a `Reloader` that a shipped game lacks.
 class Reloading {
@@ -103,18 +121,12 @@ public:
 private:
     static void start_linked(Saves& saves, const detail::LiveGame& game,
                              const detail::LiveStates& states) {
-        struct List final : StateList {
-            explicit List(Saves& listed_in) noexcept : target(listed_in) {}
-            void add(std::string_view name, const detail::ListedFunction& function) override {
-                target.list_function(name, function);
-            }
-            Saves& target;
-        } list{saves};
-        if (states.game != game.type) {
-            detail::refuse("the function that starts the game takes another type than the "
-                           "Reloader was given. Give both the same one");
-        }
-        states.list(list);
+        if (states.game != game.type)
+            detail::refuse(detail::other_game);
+        detail::list_each(states,
+                          [&](std::string_view name, const detail::ListedFunction& function) {
+                              saves.list_function(name, function);
+                          });
         states.start(game.address);
     }
 

@@ -259,14 +259,21 @@ Hold& Hold::operator=(Hold&& other) noexcept {
 }
 
 Hold::~Hold() {
-    if (MachineData* machine = machine_.get()) {
+    if (!machine_.get())
+        return;
+    MachinePin machine{share(machine_.get())};
+    --machine->extras->holds;
+    while (machine->extras->heir) {
+        Extras& extras = *machine->extras;
+        machine =
+            MachinePin{extras.holds > 0 ? share(extras.heir) : std::exchange(extras.heir, nullptr)};
         --machine->extras->holds;
-        SchedulerData& scheduler = Change::always(scheduler_of(machine)).scheduler();
-        if (may_hold_again(scheduler))
-            run_as_chore(scheduler, *machine);
-        else
-            apply_always(*machine);
     }
+    SchedulerData& scheduler = Change::always(scheduler_of(machine.get())).scheduler();
+    if (may_hold_again(scheduler))
+        run_as_chore(scheduler, *machine);
+    else
+        apply_always(*machine);
 }
 
 } // namespace costate

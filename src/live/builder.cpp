@@ -142,6 +142,22 @@ void Builder::cancel() noexcept {
     }
 }
 
+// The fault may be in a header that no good build has had yet, or be that one is missing.
+void Builder::watch_cause(const std::string& line) {
+    const std::string path = line.substr(0, line.find(':'));
+    if (!path.starts_with('/') || line.find("error: ") == std::string::npos)
+        return;
+    add_file(files_, path);
+    // g++ writes "fatal error: tuning.hpp: No such file", and clang quotes the name.
+    constexpr std::string_view mark = "fatal error: ";
+    if (const std::size_t at = line.find(mark); at != std::string::npos) {
+        const std::size_t name =
+            std::min(line.find_first_not_of('\'', at + mark.size()), line.size());
+        add_file(files_, path.substr(0, path.rfind('/') + 1) +
+                             line.substr(name, line.find_first_of(":'", name) - name));
+    }
+}
+
 std::string Builder::take_output() {
     std::istringstream output{read_file(fmt::format("/proc/self/fd/{}", output_)).value_or("")};
     ::close(std::exchange(output_, -1));
@@ -150,11 +166,7 @@ std::string Builder::take_output() {
     for (std::string line, before; std::getline(output, line); before = line) {
         if (!is_progress(line, before) && ++count <= most_lines_shown)
             shown.append("\n").append(line);
-        // The fault may be in a header that no good build has had yet.
-        if (const std::string path = line.substr(0, line.find(':'));
-            path.starts_with('/') && path.size() < line.size() &&
-            line.find("error: ") != std::string::npos && stamp_of(path) != FileStamp{})
-            add_file(files_, path);
+        watch_cause(line);
     }
     if (count > most_lines_shown)
         shown += fmt::format("\nand {} more lines", count - most_lines_shown);

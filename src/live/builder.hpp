@@ -38,6 +38,7 @@ private:
     std::optional<std::string> start();
     void cancel() noexcept;
     std::string take_output();
+    void watch_cause(const std::string& line);
 
     std::vector<std::string> command_;
     Stamps files_;

@@ -15,23 +15,39 @@
 #include <fstream>
 #include <memory>
 #include <span>
+#include <sys/mman.h>
 
 namespace costate::detail::live {
 namespace {
+
+std::string readable(const std::string& symbol) {
+    const std::unique_ptr<char, void (*)(void*)> name{
+        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free};
+    // A plain name such as "i" would be read as a type.
+    return name && symbol.starts_with("_Z") ? name.get() : symbol;
+}
 
 std::string explain_load_error(std::string_view error) {
     constexpr std::string_view mark = "undefined symbol: ";
     const std::size_t at = error.find(mark);
     if (at == std::string_view::npos)
         return fmt::format("the states cannot be loaded: {}", error);
-    const std::string symbol{error.substr(at + mark.size())};
-    const std::unique_ptr<char, void (*)(void*)> name{
-        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free};
     return fmt::format("the states use {}, which neither they nor the running game have. Define it",
-                       name ? name.get() : symbol.c_str());
+                       readable(std::string{error.substr(at + mark.size())}));
 }
 
 } // namespace
+
+void check_own_symbols(std::span<const std::string> symbols) {
+    for (const std::string& symbol : symbols) {
+        if (::dlsym(RTLD_DEFAULT, symbol.c_str())) {
+            refuse(fmt::format("the states define {}, but would use the one that the running game "
+                               "has. Rename it, or restart the game if you have moved it",
+                               readable(symbol)));
+        }
+    }
+    ::dlerror(); // or the game would find the last failure there
+}
 
 Module::Module(const std::string& path, FileStamp its_stamp, std::string_view bytes)
     : stamp(its_stamp) {
@@ -72,11 +88,16 @@ void Module::find_addresses() noexcept {
 bool Module::close() noexcept {
     ::dlclose(handle_);
     void* still_there = ::dlopen(copy_.c_str(), RTLD_NOW | RTLD_NOLOAD);
-    if (still_there)
+    if (still_there) {
         ::dlclose(still_there);
-    else
-        ::dlerror(); // or the game would find this failure there
-    return !still_there;
+        return false;
+    }
+    ::dlerror(); // or the game would find this failure there
+    // So that a pointer which nothing has found cannot lead into later code.
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    ::mmap(reinterpret_cast<void*>(begin_), end_ - begin_, PROT_NONE,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+    return true;
 }
 
 } // namespace costate::detail::live

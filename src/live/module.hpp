@@ -5,10 +5,14 @@
 #include <costate/live_states.hpp>
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace costate::detail::live {
+
+/// It is an error if the running game has one of a module's symbols, since that one would be used.
+void check_own_symbols(std::span<const std::string> symbols);
 
 /// One build of the states, loaded from a copy so that the next build cannot disturb it. Only
 /// `close` unloads it, since that is safe only once nothing points into it.

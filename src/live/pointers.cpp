@@ -8,7 +8,9 @@
 #include <costate/on_exit.hpp>
 
 #include <algorithm>
+#include <fcntl.h>
 #include <span>
+#include <unistd.h>
 #include <unordered_set>
 #include <vector>
 
@@ -27,6 +29,47 @@ void find_pointers(const Module& module, std::span<const std::byte> bytes,
         if (module.contains(read_word(&bytes[at])))
             places.push_back(&bytes[at]);
     }
+}
+
+/// Reads memory that may not be there, and gives none if it is not.
+std::vector<std::byte> peek(int memory, Address begin, std::size_t size) {
+    constexpr Address lowest = 0x10000;
+    if (begin < lowest || begin % word_size != 0)
+        return {};
+    std::vector<std::byte> bytes(size);
+    const ::ssize_t count = ::pread(memory, bytes.data(), size, static_cast<::off_t>(begin));
+    bytes.resize(static_cast<std::size_t>(std::max<::ssize_t>(count, 0)));
+    return bytes;
+}
+
+/// Whether a word of `bytes` points into the module, or to an object whose virtual functions are
+/// there.
+bool leads_into(const Module& module, int memory, std::span<const std::byte> bytes) {
+    for (std::size_t at = 0; at + word_size <= bytes.size(); at += word_size) {
+        const Address word = read_word(&bytes[at]);
+        const std::vector<std::byte> pointee = peek(memory, word, word_size);
+        if (module.contains(word) ||
+            (pointee.size() == word_size && is_made_by(module, pointee.data())))
+            return true;
+    }
+    return false;
+}
+
+/// Searches the game and its vectors. A vector is known by its shape: a start, an end, and the end
+/// of its capacity. The rest of the heap has too many words that are only left over.
+bool is_in_game(std::span<const std::byte> game, const Module& module) {
+    constexpr std::size_t largest_vector = std::size_t{1} << 20;
+    const int memory = ::open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+    const auto finish = on_exit([memory] { ::close(memory); });
+    for (std::size_t at = 0; at + (3 * word_size) <= game.size(); at += word_size) {
+        const Address begin = read_word(&game[at]);
+        const Address size = read_word(&game[at + word_size]) - begin;
+        const Address capacity = read_word(&game[at + (2 * word_size)]) - begin;
+        if (size <= capacity && capacity <= largest_vector &&
+            leads_into(module, memory, peek(memory, begin, size)))
+            return true;
+    }
+    return leads_into(module, memory, game);
 }
 
 /// The blocks in which such a word is only left over: the tables of polls, and the frames of other
@@ -95,9 +138,7 @@ std::string_view find_holder(const SavesData& saves, const Module& module) {
         return "an observer";
     if (is_made_by(module, scheduler.hooks->faults.on_error.get()))
         return "the error handler";
-    std::vector<const void*> places;
-    find_pointers(module, saves.game->bytes(), places);
-    if (!places.empty())
+    if (is_in_game(saves.game->bytes(), module))
         return "a member of the game that is not among its fields";
     return is_in_arena(scheduler, module) ? "an object of the scheduler that no load makes anew"
                                           : "";

@@ -32,8 +32,10 @@ struct Latest {
     Seal seal;
 };
 
-Reload refusal(std::string_view cause) {
-    return {Reload::Outcome::refused, fmt::format("not reloaded: {}", cause)};
+constexpr std::string_view not_reloaded = "not reloaded: ";
+
+Reload refusal(std::string_view cause, Reload::Outcome outcome = Reload::Outcome::refused) {
+    return {outcome, fmt::format("{}{}", not_reloaded, cause)};
 }
 
 class Session final : public Reloading {
@@ -64,7 +66,7 @@ public:
             seen_ = stamp_of(game_seal_.module);
             if (std::optional<Reload> failure = open_next()) {
                 if (!latest_.module || !find_misfit(*latest_.module).empty())
-                    refuse(failure->text.substr(failure->text.find(": ") + 2));
+                    refuse(failure->text.substr(not_reloaded.size()));
                 next_ = latest_.module;
                 seal_ = latest_.seal;
                 seen_ = next_->stamp;
@@ -188,14 +190,17 @@ private:
         if (builder_)
             builder_->watch(seal_);
         if (const auto changed = find_changed_files(game_seal_, seal_); !changed.empty()) {
-            return Reload{Reload::Outcome::needs_restart,
-                          fmt::format("not reloaded: the game itself was built with another {}, so "
-                                      "its data may have moved. Rebuild and restart it",
-                                      fmt::join(changed, " and "))};
+            return refusal(fmt::format("the game itself was built with another {}, so its data may "
+                                       "have moved. Rebuild and restart it",
+                                       fmt::join(changed, " and ")),
+                           Reload::Outcome::needs_restart);
         }
         std::optional<Reload> failure;
-        attempt([&] { next_ = std::make_shared<Module>(path, seen_, *bytes); },
-                [&] { failure = refusal(current_cause()); });
+        const auto load = [&] {
+            check_own_symbols(seal_.symbols);
+            next_ = std::make_shared<Module>(path, seen_, *bytes);
+        };
+        attempt(load, [&] { failure = refusal(current_cause()); });
         return failure;
     }
 
@@ -204,8 +209,7 @@ private:
         if (!states)
             return "no file of states has COSTATE_LIVE_STATES(list, start). Add it to one";
         if (states->game != game_.type)
-            return "the function that starts the game takes another type than the Reloader was "
-                   "given. Give both the same one";
+            return other_game;
         if (states->game_size != game_.size)
             return "the states see the game's type with another size than the game does. Compile "
                    "both with the same macros, and restart the game";

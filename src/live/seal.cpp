@@ -51,6 +51,8 @@ std::optional<Seal> find_seal(std::string_view bytes, std::size_t file_size) {
             seal.hashes.emplace(line, hash);
         } else if (key == "object") {
             seal.objects.emplace_back(line);
+        } else if (key == "symbol") {
+            seal.symbols.emplace_back(line);
         } else if (key == "module") {
             seal.module = line;
         } else if (key == "command") {

@@ -16,6 +16,8 @@ struct Seal {
     std::map<std::string, std::string> hashes;
     /// What those were compiled to.
     std::vector<std::string> objects;
+    /// The functions and variables that a module defines, apart from inline ones.
+    std::vector<std::string> symbols;
     /// Where the module is, and the command that builds it.
     std::string module;
     std::vector<std::string> command;

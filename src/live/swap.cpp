@@ -65,13 +65,14 @@ private:
 };
 
 bool is_restart(const SaveProblem& problem) noexcept {
-    return problem.kind >= SaveProblem::Kind::diverged &&
-           problem.kind != SaveProblem::Kind::new_machine;
+    using enum SaveProblem::Kind;
+    return problem.kind != other_line && problem.kind != other_arguments &&
+           problem.kind != new_machine;
 }
 
 void add_problems(const std::vector<SaveProblem>& problems, Lines& lines) {
     for (const SaveProblem& problem : problems) {
-        const std::string_view verdict = is_restart(problem) ? "restarted" : "in doubt";
+        const std::string_view verdict = is_restart(problem) ? "restarted" : "note";
         lines.add(problem.file.empty()
                       ? fmt::format("{}: {}", verdict, problem.text)
                       : fmt::format("{}: {}, since {}", verdict,
@@ -127,6 +128,12 @@ void check_none_stopped(const SchedulerData& scheduler, const nlohmann::json& do
     }
 }
 
+void add_states(SavesData& saves, const LiveStates& states, Listed as) {
+    list_each(states, [&](std::string_view name, const ListedFunction& function) {
+        saves.catalogue.add(name, function, as);
+    });
+}
+
 } // namespace
 
 bool is_open(const SavesData& saves) noexcept {
@@ -140,15 +147,8 @@ std::string current_cause() {
 }
 
 void list_states(SavesData& saves, const LiveStates& states) {
-    struct List final : StateList {
-        explicit List(Catalogue& listed_in) noexcept : target(listed_in) {}
-        void add(std::string_view name, const ListedFunction& function) override {
-            target.add(name, function, /*is_live=*/true);
-        }
-        Catalogue& target;
-    } list{saves.catalogue};
     saves.catalogue.remove_live_states();
-    states.list(list);
+    add_states(saves, states, Listed::live);
 }
 
 Swap swap_states(Saves& saves, const LiveStates& old, const LiveStates& next) {
@@ -157,8 +157,17 @@ Swap swap_states(Saves& saves, const LiveStates& old, const LiveStates& next) {
     std::string cause;
     const auto note_cause = [&] { cause = current_cause(); };
     nlohmann::json doc;
-    if (!attempt([&] { doc = saves.save().doc; }, note_cause))
+    const auto save = [&] { doc = saves.save().doc; };
+    // The edit may be that a running state is listed at last.
+    const auto list_both = [&] {
+        list_states(data, old);
+        add_states(data, next, Listed::if_missing);
+    };
+    const bool needs_both = !attempt(save, note_cause);
+    if (needs_both && !(attempt(list_both, note_cause) && attempt(save, note_cause))) {
+        list_states(data, old);
         return {Swap::Outcome::save_refused, cause};
+    }
 
     const std::uint64_t loads = data.scheduler->hooks->loads;
     std::vector<SaveProblem> problems;
@@ -168,18 +177,21 @@ Swap swap_states(Saves& saves, const LiveStates& old, const LiveStates& next) {
         if (is_open(data))
             check_none_stopped(*data.scheduler, doc, problems);
     };
+    data.can_turn_back = true;
     const bool is_loaded = attempt(load, note_cause);
+    data.can_turn_back = false;
     if (!is_open(data))
         return {Swap::Outcome::load_refused, "the game was destroyed as its states were swapped"};
     if (is_loaded)
         return {Swap::Outcome::done, describe_states(*data.scheduler, problems)};
 
-    list_states(data, old);
     if (data.scheduler->hooks->loads != loads) {
+        needs_both ? list_both() : list_states(data, old);
         Lines lines;
         add_problems(saves.load(doc), lines);
         cause += lines.text();
     }
+    list_states(data, old);
     return {Swap::Outcome::load_refused, cause};
 }
 

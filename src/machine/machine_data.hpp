@@ -126,6 +126,8 @@ struct Extras {
     /// How many holds there are on it, and those that it has taken on groups.
     std::size_t holds = 0;
     TimeGroupHold* taken_holds = nullptr;
+    /// A share of the machine that a reload has put in its place, for as long as it is held.
+    MachineData* heir = nullptr;
     KeptEvents kept;
     /// While `fast_forward` runs it, how many such calls are under way, counting that one.
     std::size_t skip_depth = 0;

@@ -25,20 +25,23 @@ bool has_parameters(const Listing& listing, const ValueType* const* parameters) 
 
 } // namespace
 
-void Catalogue::add(std::string_view name, const ListedFunction& function, bool is_live) {
+void Catalogue::add(std::string_view name, const ListedFunction& function, Listed as) {
     const std::string qualified = qualified_name(template_argument(function.signature));
     if (name.empty())
         name = qualified;
     if (const Listing* listed = find_state(name)) {
-        if (listed->call == function.call)
+        if (listed->call == function.call || as == Listed::if_missing)
             return;
         refuse(fmt::format("two states are listed as '{}', as happens with overloads and "
                            "templates. Give each a name of its own, as in "
                            "saves.state<burn<2>>(\"burn2\")",
                            name));
     }
-    index(listings_.emplace_back(
-        Listing{function, std::string{name}, std::string{unqualified(qualified)}, {}, is_live}));
+    index(listings_.emplace_back(Listing{function,
+                                         std::string{name},
+                                         std::string{unqualified(qualified)},
+                                         {},
+                                         as != Listed::for_good}));
 }
 
 void Catalogue::remove_live_states() {
@@ -85,11 +88,12 @@ std::string_view Catalogue::former_name(std::string_view function) const noexcep
     return renamed == end ? function : unqualified(renamed->second->name);
 }
 
-bool is_same_function(std::source_location a, std::source_location b) noexcept {
+bool is_same_function(std::source_location a, std::source_location b,
+                      bool may_have_moved) noexcept {
     const auto same = [](const char* x, const char* y) {
         return x == y || std::string_view{x} == y;
     };
-    return a.line() == b.line() && a.column() == b.column() &&
+    return (may_have_moved || (a.line() == b.line() && a.column() == b.column())) &&
            same(a.function_name(), b.function_name()) && same(a.file_name(), b.file_name());
 }
 

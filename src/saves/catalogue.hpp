@@ -7,6 +7,7 @@
 #include <costate/detail/listing.hpp>
 #include <costate/scheduler.hpp>
 
+#include <cstdint>
 #include <deque>
 #include <optional>
 #include <source_location>
@@ -29,12 +30,15 @@ struct Listing : ListedFunction {
     bool is_live;
 };
 
+/// The last two are for the states of a module, which `remove_live_states` removes.
+enum class Listed : std::uint8_t { for_good, live, if_missing };
+
 class Catalogue {
 public:
     explicit Catalogue(Scheduler& saved) noexcept : scheduler(saved) {}
 
     /// An empty `name` stands for the function's qualified name.
-    void add(std::string_view name, const ListedFunction& function, bool is_live = false);
+    void add(std::string_view name, const ListedFunction& function, Listed as = Listed::for_good);
     void add(const ListedType& type);
     void remove_live_states();
 
@@ -70,7 +74,9 @@ private:
     std::unordered_multimap<std::string_view, ListedType> types_;
 };
 
-/// Whether two frames are of one function.
-bool is_same_function(std::source_location a, std::source_location b) noexcept;
+/// Whether two frames are of one function. One that `may_have_moved` is known by its file and its
+/// signature alone.
+bool is_same_function(std::source_location a, std::source_location b,
+                      bool may_have_moved = false) noexcept;
 
 } // namespace costate::detail

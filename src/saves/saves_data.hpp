@@ -52,6 +52,8 @@ public:
     /// A save is to be loaded at once, in edited code. A timer there takes its new length, and
     /// keeps the time that it has spent.
     bool is_reloading = false;
+    /// The old code can yet take that save, so a replay that throws is to fail the load.
+    bool can_turn_back = false;
     std::unordered_set<const void*> ignored_stopwatches;
     /// Room for a copy of a frame.
     mutable std::vector<std::uintptr_t> frame_words;

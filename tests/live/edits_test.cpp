@@ -3,6 +3,8 @@
 #include "studio.hpp"
 #include "support/catch.hpp"
 
+#include <filesystem>
+#include <fstream>
 #include <thread>
 
 using namespace costate;
@@ -74,6 +76,33 @@ TEST_CASE_METHOD(Studio, "a new wait above the running one restarts that state a
     CHECK(world.door == 2.1F / 8);
 }
 
+TEST_CASE_METHOD(Studio, "a new timer above the running one is not taken for it") {
+    play(500ms);
+    CHECK_THAT(edit({{"    co_await 1s;", "    co_await 2s;\n    co_await 1s;"}}).text,
+               StartsWith("reloaded: 2 states went on, and 1 restarted\n") &&
+                   ContainsSubstring("this may not be the wait that was running"));
+    CHECK(play(3s) == Words{"howl@500", "stalk@3500"});
+}
+
+TEST_CASE_METHOD(Studio, "a running state goes on once an edit lists it") {
+    ask(Errand::stray);
+    play(500ms);
+    CHECK_THAT(reload().text, ContainsSubstring("Add list.states<straying>()"));
+    CHECK_THAT(edit({{"states<hunting>", "states<hunting, straying>"},
+                     {"co_await 2s;", "co_await 2s;\nsay(\"home\");"}})
+                   .text,
+               StartsWith("reloaded: 4 states went on") && !ContainsSubstring("old code"));
+    CHECK(play(2s) == Words{"stalk@1000", "home@2000"});
+}
+
+TEST_CASE_METHOD(Studio, "a build starts when a header that was missing is made") {
+    std::filesystem::remove(EDITED_FILES "extra.hpp");
+    CHECK_THAT(edit({{"// Only the", "#include \"extra.hpp\"\n//"}}, "tuning.hpp").text,
+               ContainsSubstring("do not compile"));
+    std::ofstream{EDITED_FILES "extra.hpp"} << "#error made\n";
+    CHECK_THAT(wait_for_news().text, ContainsSubstring("made"));
+}
+
 TEST_CASE_METHOD(Studio, "a renamed state goes on once it is listed under its old name") {
     play(2s);
     const Reload unlisted = edit({{"hunting", "prowling"}});
@@ -101,6 +130,7 @@ TEST_CASE_METHOD(Studio, "after each failure the old code goes on from where it 
     ask(Errand::lend);
     play(2s);
     reload(); // a history loses what `say` asked when it is first replayed
+    const Hold hold = world.opener.hold();
     const auto before = saves.save().doc;
     const std::size_t mapped = count_mapped_modules();
     const auto check_refused = [&](const Reload& reload, const std::string& cause) {
@@ -132,6 +162,11 @@ TEST_CASE_METHOD(Studio, "after each failure the old code goes on from where it 
                         {"world, hunger)", "world, hunger, true)"},
                         {"world, 1)", "world, 1, true)"}}),
                   "hunting");
+    check_refused(
+        edit({{"namespace {", "void say(const char*) {}\nnamespace {"}}),
+        "the states define say(char const*), but would use the one that the running game");
+    check_refused(edit({{"say(\"stalk\");", "if (hunger > 0) throw Error{\"oops\"};"}}),
+                  "threw \"oops\"");
     // Only the replay finds that the borrower's local has gone, when the old machines have stopped.
     check_refused(edit({{"Saved<int> coins = 5;", "co_await next_frame(); Saved<int> coins = 5;"}}),
                   "'borrowing'");

@@ -79,6 +79,19 @@ TEST_CASE_METHOD(Studio, "a state that is frozen under another stays so through 
     CHECK(play(10s) == Words{"open@10000", "bite@13000", "howl@13000"});
 }
 
+TEST_CASE_METHOD(Studio, "a hold that is no field lasts through reloads") {
+    play(500ms);
+    Hold first = world.wolf.hold();
+    reload();
+    Hold second = world.wolf.hold();
+    reload();
+    CHECK(play(1s).empty());
+    first = {};
+    CHECK(play(1s).empty());
+    second = {};
+    CHECK(play(1s) == Words{"stalk@3000"});
+}
+
 TEST_CASE_METHOD(Studio, "old code stays loaded until the next tick has thrown its fault") {
     ask(Errand::fail);
     world.extra.stop();
@@ -99,6 +112,18 @@ TEST_CASE_METHOD(Studio, "old code stays loaded for as long as something points 
                                            "is not among its fields points into it"));
         CHECK(std::string{world.motto} == "old words");
         world.motto = nullptr;
+    }
+    SECTION("a callback in a vector of the game") {
+        ask(Errand::leave_callback);
+        CHECK_THAT(reload().text, ContainsSubstring("since a member of the game"));
+        CHECK(world.callbacks.at(0)() == 7);
+        world.callbacks.clear();
+    }
+    SECTION("an object with virtual functions that such a vector owns") {
+        ask(Errand::leave_effect);
+        CHECK_THAT(reload().text, ContainsSubstring("since a member of the game"));
+        CHECK(world.effects.at(0)->strength() == 8);
+        world.effects.clear();
     }
     SECTION("a member of a roster, or anything else in the arena") {
         ask(Errand::leave_pointer);

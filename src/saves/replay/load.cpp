@@ -44,8 +44,8 @@ public:
           replay_(saves, names, bindings_, document.has_data ? data : nullptr, problems) {}
 
     void stop_machines() {
-        std::vector<MachinePin> old = pin_machines(scheduler_);
-        std::ranges::reverse(old);
+        old_ = pin_machines(scheduler_);
+        std::ranges::reverse(old_);
         for (std::size_t number = 0; number < document_.objects.size(); ++number) {
             const SavedObject& object = document_.objects[number];
             if (object.named && has_identity(object.kind))
@@ -59,7 +59,7 @@ public:
         ++scheduler_.hooks->loads;
         scheduler_.load_stage = LoadStage::stopping;
         const auto stop = [&] {
-            for (const MachinePin& machine : old) {
+            for (const MachinePin& machine : old_) {
                 machine->requested.stop = true;
                 request_run(scope_, *machine);
             }
@@ -79,6 +79,8 @@ public:
         }
         clear_events(scheduler_);
         others_ = pin_machines(scheduler_);
+        if (!saves_.is_reloading)
+            old_.clear();
     }
 
     void make_machines() {
@@ -125,6 +127,7 @@ public:
     }
 
     void wait_again() {
+        keep_holds();
         rejoin_machines(bindings_, others_, replay_.with_new_waits);
         // Waiters may be owed something with no event for it, as after a patch.
         for (std::size_t number = 0; number < document_.objects.size(); ++number) {
@@ -167,8 +170,10 @@ public:
             data_->members.set_replaying(false);
             data_->members.remove_others([has_failed](const Holder&) { return !has_failed; });
         }
-        if (has_failed)
+        if (has_failed) {
             tidy_after_failure();
+            attempt([this] { keep_holds(); }, [] {});
+        }
 
         bindings_.release_named();
         scheduler_.load_stage = LoadStage::none;
@@ -191,6 +196,8 @@ public:
     }
 
 private:
+    void keep_holds() { pass_on_holds(bindings_, std::exchange(old_, {})); }
+
     void restore(const std::function<void()>& restore_data) {
         if (data_)
             data_->put_back_saved(bindings_.displaced);
@@ -315,6 +322,8 @@ private:
     LoadBindings bindings_;
     ValueReader reader_;
     Replay replay_;
+    /// The machines that were there before. Only a reload keeps them past their stop.
+    std::vector<MachinePin> old_;
     /// The machines that the save does not have, and whose owners can start them again.
     std::vector<MachinePin> others_;
     HeldKeys held_keys_;

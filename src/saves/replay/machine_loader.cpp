@@ -141,4 +141,15 @@ void rejoin_machines(LoadBindings& bindings, std::span<const MachinePin> others,
     }
 }
 
+void pass_on_holds(const LoadBindings& bindings, std::span<const MachinePin> old) {
+    for (const MachinePin& machine : old) {
+        const auto place = bindings.document.find_machine(machine->id);
+        if (machine->page || !machine->extras || machine->extras->holds == 0 || !place)
+            continue;
+        MachineData& heir = *bindings.machines[*place].data;
+        need_own_clock(heir).holds += machine->extras->holds;
+        machine->extras->heir = share(&heir);
+    }
+}
+
 } // namespace costate::detail

@@ -18,4 +18,8 @@ void restore_machines(LoadBindings& bindings, std::span<const MachinePin> others
 void rejoin_machines(LoadBindings& bindings, std::span<const MachinePin> others,
                      const std::unordered_set<const MachineData*>& with_new_waits);
 
+/// For a reload, which must not free a machine: passes each `Hold` that is still on one of the
+/// `old` machines, and so is no part of the save, to the machine with its id.
+void pass_on_holds(const LoadBindings& bindings, std::span<const MachinePin> old);
+
 } // namespace costate::detail

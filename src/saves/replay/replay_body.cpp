@@ -115,6 +115,8 @@ Replay::Outcome Replay::Body::run_to_wait() {
         return check_wait();
     if (is_over && status_of(frame) == job_.saved.status)
         return {};
+    if (thrown && replay_.saves_.can_turn_back)
+        refuse(fmt::format("{} threw \"{}\"", describe_frame(frame), message_of(thrown->error)));
     return replay_.diverge(
         frame, fmt::format("{}, where the save has {}",
                            frame.progress != Progress::threw ? "ended"
@@ -145,6 +147,10 @@ Replay::Outcome Replay::Body::check_wait() {
                                   : "make what that depends on Saved"));
         }
     } else if (const std::string_view slip = is_over ? waits_.find_slip() : ""; !slip.empty()) {
+        if (replay_.saves_.is_reloading) {
+            return problem_at(&replay_.machine(), frame, SaveProblem::Kind::diverged,
+                              fmt::format("this may not be the wait that was running: {}", slip));
+        }
         report_line(
             shape,
             fmt::format("may not be the wait of the save, since {}. Keep the old function for old "

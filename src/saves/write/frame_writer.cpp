@@ -138,7 +138,8 @@ private:
 
         const std::string_view machine = machine_ ? name_of(*machine_) : "";
         if (!is_remade && values_.failure.empty())
-            refuse_save(fmt::format("machine '{}' has {}", machine, describe_unlisted(function)));
+            refuse_save(
+                fmt::format("machine '{}' has {}", machine, values_.describe_unlisted(function)));
         if (!is_remade) {
             refuse_save(fmt::format("in machine '{}', an argument of {} is {}", machine,
                                     describe_frame(frame), values_.failure));

@@ -23,13 +23,14 @@ Json one_member(const char* key, Json value) {
 
 } // namespace
 
-std::string describe_unlisted(const FunctionOfFrame& function) {
+std::string ValueWriter::describe_unlisted(const FunctionOfFrame& function) const {
     const Site site{plain_name(function.name), function.source.file_name(),
                     static_cast<int>(function.source.line())};
     if (site.state == "lambda")
         return fmt::format("the state {}, which cannot be listed. Make it a function",
                            describe(site));
-    return fmt::format("the state {}, which is not listed. Add saves.states<{}>()", describe(site),
+    return fmt::format("the state {}, which is not listed. Add {}.states<{}>()", describe(site),
+                       saves.is_reloading ? "list" : "saves",
                        qualified_name(function.name, function.source.function_name()));
 }
 
@@ -219,7 +220,8 @@ const Listing* ValueWriter::find_listing(const FunctionOfFrame& function, const 
             if (const Owned<Frame> frame = trial.make_frame(*listing, arguments); frame.get())
                 listing->source = frame->source;
         }
-        if (listing->source && is_same_function(*listing->source, function.source))
+        if (listing->source &&
+            is_same_function(*listing->source, function.source, saves.is_reloading))
             return listing;
     }
     return nullptr;

@@ -28,6 +28,8 @@ public:
     const std::vector<const Listing*>& candidates(const FunctionOfFrame& function);
     /// The listing of a frame's function, or null. `arguments` serve to make a frame to compare.
     const Listing* find_listing(const FunctionOfFrame& function, const Json& arguments);
+    /// Says that the function is not listed, and how to list it.
+    [[nodiscard]] std::string describe_unlisted(const FunctionOfFrame& function) const;
 
     const SavesData& saves;
     const NameTable& names;
@@ -47,8 +49,5 @@ private:
     /// By the address of a function's signature.
     std::unordered_map<const char*, std::vector<const Listing*>> candidates_;
 };
-
-/// Says that the function is not listed, and how to list it.
-std::string describe_unlisted(const FunctionOfFrame& function);
 
 } // namespace costate::detail

@@ -81,6 +81,14 @@ State running_errands(World& world) {
         world.wolf.push(opening, world);
     if (errand == Errand::leave_pointer)
         world.motto = "old words";
+    if (errand == Errand::leave_callback)
+        world.callbacks.emplace_back([] { return 7; });
+    if (errand == Errand::leave_effect) {
+        struct Spark final : Effect {
+            [[nodiscard]] int strength() const override { return 8; }
+        };
+        world.effects.push_back(std::make_unique<Spark>());
+    }
     if (errand == Errand::observe)
         world.watch = world.scheduler.observe([](const Transition&) {});
     if (errand == Errand::post)

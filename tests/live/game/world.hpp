@@ -2,6 +2,15 @@
 
 #include <costate/costate.hpp>
 
+#include <functional>
+#include <memory>
+#include <vector>
+
+struct Effect {
+    virtual ~Effect() = default;
+    [[nodiscard]] virtual int strength() const = 0;
+};
+
 struct Sheep {
     explicit Sheep(costate::Scheduler& scheduler) : brain(scheduler) {}
 
@@ -15,7 +24,19 @@ struct Sheep {
 };
 
 /// What a test asks of the states.
-enum class Errand { stray, count, lend, interrupt, leave_pointer, observe, post, fail, add_sheep };
+enum class Errand {
+    stray,
+    count,
+    lend,
+    interrupt,
+    leave_pointer,
+    leave_callback,
+    leave_effect,
+    observe,
+    post,
+    fail,
+    add_sheep
+};
 
 struct World {
     explicit World(costate::Scheduler& its_scheduler) : scheduler(its_scheduler) {}
@@ -47,4 +68,6 @@ struct World {
     // These are no fields.
     const char* motto = nullptr;
     costate::Watch watch;
+    std::vector<std::function<int()>> callbacks;
+    std::vector<std::unique_ptr<Effect>> effects;
 };
