@@ -44,8 +44,8 @@ public:
           replay_(saves, names, bindings_, document.has_data ? data : nullptr, problems) {}
 
     void stop_machines() {
-        old_ = pin_machines(scheduler_);
-        std::ranges::reverse(old_);
+        std::vector<MachinePin> old = pin_machines(scheduler_);
+        std::ranges::reverse(old);
         for (std::size_t number = 0; number < document_.objects.size(); ++number) {
             const SavedObject& object = document_.objects[number];
             if (object.named && has_identity(object.kind))
@@ -59,7 +59,7 @@ public:
         ++scheduler_.hooks->loads;
         scheduler_.load_stage = LoadStage::stopping;
         const auto stop = [&] {
-            for (const MachinePin& machine : old_) {
+            for (const MachinePin& machine : old) {
                 machine->requested.stop = true;
                 request_run(scope_, *machine);
             }
@@ -79,8 +79,8 @@ public:
         }
         clear_events(scheduler_);
         others_ = pin_machines(scheduler_);
-        if (!saves_.is_reloading)
-            old_.clear();
+        if (saves_.is_reloading)
+            old_ = std::move(old);
     }
 
     void make_machines() {
@@ -322,7 +322,7 @@ private:
     LoadBindings bindings_;
     ValueReader reader_;
     Replay replay_;
-    /// The machines that were there before. Only a reload keeps them past their stop.
+    /// In a reload, the machines that were there before.
     std::vector<MachinePin> old_;
     /// The machines that the save does not have, and whose owners can start them again.
     std::vector<MachinePin> others_;

@@ -146,9 +146,12 @@ void pass_on_holds(const LoadBindings& bindings, std::span<const MachinePin> old
         const auto place = bindings.document.find_machine(machine->id);
         if (machine->page || !machine->extras || machine->extras->holds == 0 || !place)
             continue;
-        MachineData& heir = *bindings.machines[*place].data;
-        need_own_clock(heir).holds += machine->extras->holds;
-        machine->extras->heir = share(&heir);
+        // A load that has failed may not have made it, or have ended it again.
+        MachineData* heir = bindings.machines[*place].data;
+        if (!heir || !heir->page)
+            continue;
+        need_own_clock(*heir).holds += machine->extras->holds;
+        machine->extras->heir = share(heir);
     }
 }
 
