@@ -34,9 +34,9 @@ struct EachFrame : Wait {
 struct Tween : Timer {
     explicit Tween(RawDuration span = Duration{}) noexcept : Timer(span, WaitKind::over) {}
 
+    Poll poll;
     /// How much of its length had passed at its latest call. Negative before the first.
     Duration reported{-1};
-    Poll poll;
 };
 
 /// A string literal that says what a wait is for, and where it was written.
