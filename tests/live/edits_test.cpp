@@ -78,10 +78,10 @@ TEST_CASE_METHOD(Studio, "a new wait above the running one restarts that state a
 
 TEST_CASE_METHOD(Studio, "a new timer above the running one is not taken for it") {
     play(500ms);
-    CHECK_THAT(edit({{"    co_await 1s;", "    co_await 2s;\n    co_await 1s;"}}).text,
+    CHECK_THAT(edit({{"say(\"howl\");", "co_await 2s;\nsay(\"howl\");"}}).text,
                StartsWith("reloaded: 2 states went on, and 1 restarted\n") &&
                    ContainsSubstring("this may not be the wait that was running"));
-    CHECK(play(3s) == Words{"howl@500", "stalk@3500"});
+    CHECK(play(3s) == Words{"howl@2500", "stalk@3500"});
 }
 
 TEST_CASE_METHOD(Studio, "a running state goes on once an edit lists it") {

@@ -6,6 +6,7 @@
 #include <costate/testing.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 using namespace costate;
@@ -99,6 +100,8 @@ struct Platform : Stage {
     }
 
     void move_body() {
+        // 32-bit x86 computes with more digits, and would just miss zero at the top of a jump.
+        hero.vy = std::round(hero.vy * 1000) / 1000;
         x += hero.vx / 100;
         y += hero.vy / 100;
         hero.grounded = y < 0.001F && x < ledge;
