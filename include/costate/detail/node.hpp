@@ -52,8 +52,10 @@ struct Node {
     Node& operator=(const Node&) = delete;
 
     Node* parent = nullptr;
-    NodeKind kind;
+    /// It starts a word, and is odd in a wait that is done or spent. So a `Saves` never takes what
+    /// such a wait leaves in its frame for the address of a heap block.
     Progress progress = Progress::idle;
+    NodeKind kind;
 };
 
 /// The base of all that `co_await` takes. A wait has a `Result` type, `result()` to take it, and

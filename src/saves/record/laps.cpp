@@ -3,6 +3,7 @@
 #include "machine/lifetimes.hpp"
 #include "saves/data/pasts.hpp"
 #include "saves/hash.hpp"
+#include "saves/record/heap_words.hpp"
 #include "saves/record/history_reader.hpp"
 #include "saves/record/wait_shape.hpp"
 
@@ -39,20 +40,6 @@ std::uint64_t hash_of_wait(const Wait& wait) noexcept {
     for (const Wait* part : parts_of(wait))
         hash = mixed(hash, hash_of_wait(*part));
     return hash;
-}
-
-/// Whether an allocator could have given it. On a 64-bit system most numbers are far below any
-/// heap.
-bool looks_like_heap_block(std::uintptr_t word, const void* some_block) noexcept {
-    constexpr std::uint64_t lowest = 1 << 16;
-    constexpr std::uint64_t surely_high = std::uint64_t{1} << 40;
-    constexpr std::uint64_t near = std::uint64_t{1} << 36;
-    // Some systems keep a tag in the top byte of each address.
-    constexpr std::uint64_t tag = std::uint64_t{0xff} << 56;
-    const std::uint64_t sample = reinterpret_cast<std::uintptr_t>(some_block);
-    const std::uint64_t address = word & ((sample & tag) != 0 ? ~tag : ~std::uint64_t{0});
-    return word % sizeof(void*) == 0 && address >= lowest && (address & tag) == 0 &&
-           (address >= surely_high || address + near >= (sample & ~tag));
 }
 
 /// Whether it points to the code or the constants of the module that the frame's function is in. No
@@ -105,7 +92,7 @@ bool may_own_heap(SavesData& saves, Frame& frame, const PlainLocals& locals) {
                !is_borrowed(address, frame) && !saves.scheduler->contains(address) &&
                !is_in_own_module(word, frame) && !saves.catalogue.has_code_at(word) &&
                !(saves.game && saves.game->contains(address)) &&
-               !is_left_by_wait(saves, frame, word);
+               !is_left_by_wait(saves, frame, word) && !is_unmapped_number(word);
     });
     return unexplained > 0;
 }

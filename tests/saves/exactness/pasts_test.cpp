@@ -301,6 +301,23 @@ TEST_CASE("an endless loop forgets its laps, and grants nothing again") {
     CHECK(second.game.number == 500 + 1502);
 }
 
+State paying_by_rate(Game& game, float rate) {
+    for (;;) {
+        co_await 100ms;
+        co_await race(next_frame(), 1s);
+        game.number += static_cast<int>(rate);
+    }
+}
+
+TEST_CASE("a float or a wait that has ended is not taken for a pointer, where the heap lies low") {
+    Play play{Way::fields};
+    play.start<paying_by_rate>(2.0F);
+    play.run(20);
+    const std::size_t early = play.save().size();
+    play.run(1480);
+    CHECK(play.save().size() < early + 50);
+}
+
 State tallying(Game& game) {
     Route tally(1);
     for (;;) {
