@@ -5,6 +5,7 @@
 #include "schedule/scheduler_data.hpp"
 
 #include <costate/detail/callback.hpp>
+#include <costate/detail/frame.hpp>
 #include <costate/detail/recording.hpp>
 
 #include <array>
@@ -37,10 +38,7 @@ enum class FrameUse : std::uint8_t {
 /// padding at its end, where they would be cleared too.
 template <std::derived_from<Wait> W>
 consteval std::size_t unpadded_size() noexcept {
-    struct Derived : W {
-        char first;
-    };
-    static_assert(sizeof(Derived) > sizeof(W), "put its smallest members first");
+    static_assert(!has_tail_padding<W>(), "put its smallest members first");
     return sizeof(W);
 }
 

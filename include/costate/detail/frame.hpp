@@ -73,10 +73,21 @@ struct Frame : Node {
     Node* child = nullptr;
     /// The first of what it keeps alive, if anything.
     KeepAlive* kept = nullptr;
+    const Borrows* borrows = nullptr;
     /// When it was entered, in its machine's time.
     Duration entered{};
-    const Borrows* borrows = nullptr;
 };
+
+/// Whether a compiler may put a derived type's members within the `sizeof` of `Base`.
+template <class Base>
+consteval bool has_tail_padding() noexcept {
+    struct Derived : Base {
+        char first;
+    };
+    return sizeof(Derived) == sizeof(Base);
+}
+
+static_assert(!has_tail_padding<Frame>(), "the addresses that it borrows must start at its end");
 
 /// What to ask `allocate_frame` for, so that all locals are aligned: no compiler tells `operator
 /// new` what they need.
