@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-TEST_CASE("every owner is refused, and of the safe idioms only padding and at most two others") {
+TEST_CASE("every owner is refused, and of the safe idioms only padding and a few others") {
     const bool is_optimised = GENERATE(false, true);
     const idioms::Verdicts verdicts =
         is_optimised ? idioms::judge_optimised() : idioms::judge_unoptimised();
@@ -15,5 +15,11 @@ TEST_CASE("every owner is refused, and of the safe idioms only padding and at mo
     const auto is_not_padding = [](const std::string& name) {
         return !name.starts_with("padding");
     };
-    CHECK(std::ranges::count_if(verdicts.refused, is_not_padding) <= 2);
+#ifdef __wasm__
+    // There the optimiser also leaves the old bytes in an ended local that was moved from.
+    constexpr int most = 4;
+#else
+    constexpr int most = 2;
+#endif
+    CHECK(std::ranges::count_if(verdicts.refused, is_not_padding) <= most);
 }
