@@ -8,11 +8,22 @@
 #endif
 
 namespace costate::detail {
-namespace {
 
-constexpr std::uint64_t surely_an_address = std::uint64_t{1} << 40;
+bool looks_like_heap_block(std::uintptr_t word, const void* some_block) noexcept {
+    constexpr std::uint64_t lowest = 1 << 16;
+    constexpr std::uint64_t surely_high = std::uint64_t{1} << 40;
+    constexpr std::uint64_t usual_end = std::uint64_t{1} << 48;
+    constexpr std::uint64_t near = std::uint64_t{1} << 36;
+    // Some systems keep a tag in the top byte of each address.
+    constexpr std::uint64_t tag = std::uint64_t{0xff} << 56;
+    const std::uint64_t tagged_sample = reinterpret_cast<std::uintptr_t>(some_block);
+    const std::uint64_t sample = tagged_sample & ~tag;
+    const std::uint64_t address = word & (sample != tagged_sample ? ~tag : ~std::uint64_t{0});
+    return word % sizeof(void*) == 0 && address >= lowest &&
+           (address < usual_end || sample >= usual_end) &&
+           (address >= surely_high || address + near >= sample);
+}
 
-/// True where the system is not asked.
 bool may_be_mapped([[maybe_unused]] std::uintptr_t address) noexcept {
 #ifdef __wasm__
     constexpr std::uintptr_t page = 1 << 16;
@@ -26,24 +37,6 @@ bool may_be_mapped([[maybe_unused]] std::uintptr_t address) noexcept {
 #else
     return true;
 #endif
-}
-
-} // namespace
-
-bool looks_like_heap_block(std::uintptr_t word, const void* some_block) noexcept {
-    constexpr std::uint64_t lowest = 1 << 16;
-    constexpr std::uint64_t near = std::uint64_t{1} << 36;
-    // Some systems keep a tag in the top byte of each address.
-    constexpr std::uint64_t tag = std::uint64_t{0xff} << 56;
-    const std::uint64_t sample = reinterpret_cast<std::uintptr_t>(some_block);
-    const std::uint64_t address = word & ((sample & tag) != 0 ? ~tag : ~std::uint64_t{0});
-    return word % sizeof(void*) == 0 && address >= lowest && (address & tag) == 0 &&
-           (address >= surely_an_address || address + near >= (sample & ~tag));
-}
-
-bool is_unmapped_number(std::uintptr_t word) noexcept {
-    const std::uint64_t number = word;
-    return number < surely_an_address && !may_be_mapped(word);
 }
 
 } // namespace costate::detail

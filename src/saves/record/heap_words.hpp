@@ -6,12 +6,11 @@
 
 namespace costate::detail {
 
-/// Whether an allocator could have given it. On a 64-bit system most numbers are far below any
+/// Whether an allocator could have given it. On a 64-bit system most numbers are far from any
 /// heap.
 bool looks_like_heap_block(std::uintptr_t word, const void* some_block) noexcept;
 
-/// Whether it is small enough to be a number, and the process has no memory there. This settles
-/// most words where the heap lies low, as on a 32-bit system. It may cost a system call.
-bool is_unmapped_number(std::uintptr_t word) noexcept;
+/// False if the system says that the process has no memory there. It may cost a system call.
+bool may_be_mapped(std::uintptr_t address) noexcept;
 
 } // namespace costate::detail

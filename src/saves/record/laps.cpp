@@ -92,7 +92,7 @@ bool may_own_heap(SavesData& saves, Frame& frame, const PlainLocals& locals) {
                !is_borrowed(address, frame) && !saves.scheduler->contains(address) &&
                !is_in_own_module(word, frame) && !saves.catalogue.has_code_at(word) &&
                !(saves.game && saves.game->contains(address)) &&
-               !is_left_by_wait(saves, frame, word) && !is_unmapped_number(word);
+               !is_left_by_wait(saves, frame, word) && may_be_mapped(word);
     });
     return unexplained > 0;
 }

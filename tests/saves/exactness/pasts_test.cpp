@@ -302,14 +302,15 @@ TEST_CASE("an endless loop forgets its laps, and grants nothing again") {
 }
 
 State paying_by_rate(Game& game, float rate) {
+    const std::int64_t price = std::int64_t{300} << 32;
     for (;;) {
         co_await 100ms;
         co_await race(next_frame(), 1s);
-        game.number += static_cast<int>(rate);
+        game.number += static_cast<int>(rate) + static_cast<int>(price >> 32);
     }
 }
 
-TEST_CASE("a float or a wait that has ended is not taken for a pointer, where the heap lies low") {
+TEST_CASE("a loop forgets its laps though a number or an ended wait looks like an address") {
     Play play{Way::fields};
     play.start<paying_by_rate>(2.0F);
     play.run(20);
