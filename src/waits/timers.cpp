@@ -123,6 +123,7 @@ constexpr WaitType over_type{.name = "over",
                              .freeze = freeze_tween,
                              .expire = expire_tween,
                              .describe = describe_timer,
+                             .poll = poll_of<Tween>,
                              .fields = fields_of<Tween, tween_fields>,
                              .settle = settle_tween,
                              .is_timer = true};

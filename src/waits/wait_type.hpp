@@ -73,6 +73,8 @@ struct WaitType {
     /// These give a wait's label, and the channel that it waits on.
     const Label& (*label)(const Wait&) noexcept = nullptr;
     Channel* (*source)(const Wait&) noexcept = nullptr;
+    /// Gives its `Poll`, whose closure is the game's own data.
+    const Poll& (*poll)(const Wait&) noexcept = nullptr;
     /// Lists what a save keeps of a leaf that has not ended. See `fields_of`.
     void (*fields)(Wait*, Fields&) = nullptr;
     /// Fits a restored leaf to what a load has made. Returns whether it can simply `rejoin`.
@@ -110,6 +112,11 @@ constexpr WaitType with_label(WaitType type) noexcept {
         return static_cast<const Labelled<Base>&>(wait).label;
     };
     return type;
+}
+
+template <std::derived_from<Wait> W>
+const Poll& poll_of(const Wait& wait) noexcept {
+    return static_cast<const W&>(wait).poll;
 }
 
 inline Channel* source_of_listener(const Wait& wait) noexcept {

@@ -52,8 +52,8 @@ struct Node {
     Node& operator=(const Node&) = delete;
 
     Node* parent = nullptr;
-    /// It starts a word, and is odd in a wait that is done or spent. So a `Saves` never takes what
-    /// such a wait leaves in its frame for the address of a heap block.
+    /// It is the low byte of a word. In a wait that is done or spent that word is then odd, so a
+    /// `Saves` does not take it for the address of a heap block.
     Progress progress = Progress::idle;
     NodeKind kind;
 };

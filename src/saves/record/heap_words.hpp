@@ -6,8 +6,8 @@
 
 namespace costate::detail {
 
-/// Whether an allocator could have given it. On a 64-bit system most numbers are far from any
-/// heap.
+/// Whether the allocator that gave `some_block` could have given `word`. On a 64-bit system most
+/// numbers are far from any heap.
 bool looks_like_heap_block(std::uintptr_t word, const void* some_block) noexcept;
 
 /// False if the system says that the process has no memory there. It may cost a system call.

@@ -14,6 +14,10 @@
 namespace costate::detail {
 namespace {
 
+static_assert(static_cast<int>(Progress::done) % 2 == 1 &&
+                  static_cast<int>(Progress::spent) % 2 == 1,
+              "see Node::progress");
+
 struct Arrival {
     std::uint64_t lap;
     /// Just before the wait's result.
@@ -65,9 +69,11 @@ bool is_borrowed(const void* address, const Frame& frame) noexcept {
 /// Whether it is in the library's own part of the wait, which never points to the game's heap.
 bool is_in_wait(std::uintptr_t word, const Wait& wait) noexcept {
     const auto* bytes = reinterpret_cast<const std::byte*>(&wait);
-    for (std::size_t at = 0; is_leaf(wait) && at + sizeof word <= type_of(wait).size;
-         at += sizeof word) {
-        if (std::memcmp(bytes + at, &word, sizeof word) == 0)
+    const WaitType& type = type_of(wait);
+    const Referent captures =
+        type.poll ? Referent{type.poll(wait).closure, sizeof(Poll::closure)} : Referent{};
+    for (std::size_t at = 0; is_leaf(wait) && at + sizeof word <= type.size; at += sizeof word) {
+        if (!lies_in(bytes + at, captures) && std::memcmp(bytes + at, &word, sizeof word) == 0)
             return true;
     }
     return std::ranges::any_of(parts_of(wait),

@@ -4,6 +4,7 @@
 
 #include <costate/rewind.hpp>
 
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -332,6 +333,40 @@ State counting(Game& game) {
         co_await 100ms;
         game.number = lap;
     }
+}
+
+State watching_tally(Game& game) {
+    const auto tally = std::make_unique<int>(0);
+    for (;;) {
+        co_await race(until([count = tally.get()] { return *count < 0; }), 100ms);
+        game.number = ++*tally;
+    }
+}
+
+State showing_tally(Game& game) {
+    const auto tally = std::make_unique<int>(0);
+    for (;;) {
+        co_await race(each_frame([count = tally.get()](float) { (void)count; }), 100ms);
+        game.number = ++*tally;
+    }
+}
+
+State fading_tally(Game& game) {
+    const auto tally = std::make_unique<int>(0);
+    for (;;) {
+        co_await over(100ms, [count = tally.get()](float) { (void)count; });
+        game.number = ++*tally;
+    }
+}
+
+TEST_CASE("a loop keeps its laps if the heap memory that it owns is captured by its wait") {
+    Play play{Way::fields};
+    play.saver.states<watching_tally, showing_tally, fading_tally>();
+    play.game.a.go(GENERATE(&watching_tally, &showing_tally, &fading_tally)(play.game));
+    play.run(20);
+    play.load(play.save());
+    play.run(1);
+    CHECK(play.game.number == 21);
 }
 
 TEST_CASE("a loop whose locals or heap memory differ keeps its laps, up to the limit") {
