@@ -93,10 +93,12 @@ bool Module::close() noexcept {
         return false;
     }
     ::dlerror(); // or the game would find this failure there
-    // So that a pointer which nothing has found cannot lead into later code.
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    ::mmap(reinterpret_cast<void*>(begin_), end_ - begin_, PROT_NONE,
-           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+    // So that a pointer which nothing has found cannot lead into later code. It fails only if
+    // another thread has taken the place, or there is no room, and the module is closed either way.
+    void* const place = reinterpret_cast<void*>(begin_); // NOLINT(performance-no-int-to-ptr)
+    [[maybe_unused]] const void* const reserved =
+        ::mmap(place, end_ - begin_, PROT_NONE,
+               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
     return true;
 }
 
