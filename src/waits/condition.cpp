@@ -29,7 +29,7 @@ constexpr WaitType until_type{.name = "until",
                               .begin = begin_condition,
                               .rejoin = rejoin_condition,
                               .freeze = freeze_condition,
-                              .poll = poll_of<Condition>,
+                              .poll = poll_in<Condition>,
                               .frame_use = FrameUse::watches};
 
 } // namespace

@@ -81,7 +81,7 @@ constexpr WaitType each_frame_type(FrameUse use) noexcept {
             .size = unpadded_size<EachFrame>(),
             .begin = begin_each_frame,
             .freeze = freeze_each_frame,
-            .poll = poll_of<EachFrame>,
+            .poll = poll_in<EachFrame>,
             .frame_use = use};
 }
 

@@ -115,7 +115,7 @@ constexpr WaitType with_label(WaitType type) noexcept {
 }
 
 template <std::derived_from<Wait> W>
-const Poll& poll_of(const Wait& wait) noexcept {
+const Poll& poll_in(const Wait& wait) noexcept {
     return static_cast<const W&>(wait).poll;
 }
 
