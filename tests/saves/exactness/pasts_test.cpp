@@ -303,7 +303,7 @@ TEST_CASE("an endless loop forgets its laps, and grants nothing again") {
 }
 
 State paying_by_rate(Game& game, float rate) {
-    const std::int64_t price = std::int64_t{300} << 32;
+    const std::int64_t price = std::int64_t{12'000} << 32;
     for (;;) {
         co_await 100ms;
         co_await race(next_frame(), 1s);
