@@ -3,6 +3,7 @@
 #include "machine/history.hpp"
 #include "machine/tree.hpp"
 #include "memory/heap_pointers.hpp"
+#include "saves/data/pasts.hpp"
 #include "schedule/scheduler_data.hpp"
 
 #include <costate/on_exit.hpp>
@@ -88,8 +89,17 @@ std::unordered_set<const void*> find_harmless_blocks(const SchedulerData& schedu
         add(&frame);
         for (const KeepAlive* kept = frame.kept; kept; kept = kept->next)
             add(kept);
-        if (frame.recorded)
-            add(history_of(frame).tape.bytes().data());
+        if (!frame.recorded)
+            return;
+        const History& history = history_of(frame);
+        add(history.tape.bytes().data());
+        // Their padding may have the upper half of an address.
+        if (const Pasts* pasts = pasts_of(history)) {
+            add(pasts);
+            add(pasts->stretches.begin());
+            add(pasts->entries.begin());
+            add(pasts->mentions.begin());
+        }
     };
     for (const SlotPage* page : scheduler.slots.pages()) {
         if (!page)
